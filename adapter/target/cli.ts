@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { BACKENDS } from "../names.ts";
+import { LazyCommand, Variables } from "./command.ts";
+
+/** A `tsumugi` command. */
+export const CliTarget = z.strictObject({
+  command: LazyCommand,
+  env: Variables.optional(),
+  release: z.enum(["n-1", "n"]).optional().describe("Which release of CAP 14.4 this is. Default: n."),
+  phase: z.int().min(0).max(7).optional().describe("The last phase that it claims. Default: all."),
+  backends: z.array(z.enum(BACKENDS)).min(1).optional().describe("Default: each that runs."),
+});
+
+export type CliTarget = z.infer<typeof CliTarget>;

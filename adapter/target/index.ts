@@ -1,0 +1,41 @@
+/** What `--engine` names: up to three surfaces of one product. Paths are relative to the target's own file. */
+import { z } from "zod";
+import type { EmbeddingAdapter } from "../steps.ts";
+import { AclTarget } from "./acl.ts";
+import { CliTarget } from "./cli.ts";
+import { LazyCommand, Variables } from "./command.ts";
+
+export { AclTarget } from "./acl.ts";
+export { CliTarget } from "./cli.ts";
+export { Command, LazyCommand } from "./command.ts";
+
+/** A command that speaks the wire protocol. */
+export const WireTarget = z.strictObject({ command: LazyCommand, env: Variables.optional() });
+
+export function isAdapter(value: unknown): value is EmbeddingAdapter {
+  return typeof (value as Partial<EmbeddingAdapter> | null | undefined)?.describe === "function";
+}
+
+export const Target = z.strictObject({
+  name: z.string().optional(),
+  embedding: z
+    .union([
+      z.custom<EmbeddingAdapter>(isAdapter),
+      z.string().describe("A module that exports an adapter."),
+      WireTarget,
+    ])
+    .optional(),
+  cli: CliTarget.optional(),
+  acl: AclTarget.optional(),
+  core: z
+    .strictObject({
+      sources: z.array(z.string()).min(1).describe("Globs of the source files that make up the engine's core."),
+      allow: z.array(z.string()).optional().describe("Globs of the files among them that may reach the OS."),
+    })
+    .optional(),
+  documents: z.array(z.string()).optional().describe("Globs of the release documents."),
+  cases: z.array(z.string()).optional().describe("Files that hold case tables of your own."),
+});
+
+export type WireTarget = z.infer<typeof WireTarget>;
+export type Target = z.infer<typeof Target>;

@@ -1,0 +1,83 @@
+/** The results format. Every writer reads only this. */
+import { z } from "zod";
+
+export const CaseStatus = z.enum(["pass", "fail", "blocked", "known", "skipped"]);
+export const RequirementStatus = z.enum(["pass", "fail", "partial", "unverified"]);
+
+export const Finding = z.object({
+  check: z.string(),
+  expected: z.string(),
+  actual: z.string(),
+  signature: z.string().optional(),
+});
+
+export const Evidence = z.object({
+  script: z.string().optional(),
+  grants: z.string().optional(),
+  command: z.string().optional(),
+  trace: z.array(z.string()).optional(),
+  stderr: z.string().optional(),
+  notes: z.record(z.string(), z.string()).optional(),
+  replay: z.object({ kind: z.string(), requirement: z.string(), rows: z.array(z.unknown()) }).optional(),
+});
+
+export const CaseResult = z.object({
+  id: z.string(),
+  surface: z.enum(["embedding", "cli", "acl"]),
+  backend: z.enum(["tree", "vm", "both", "none"]).describe("`both` compares the two; `none` depends on neither."),
+  requirements: z.array(z.string()),
+  clauses: z.array(z.string()),
+  phase: z.int(),
+  status: CaseStatus,
+  sampled: z.boolean().optional().describe("A generator or race, which may miss a fault that it found before."),
+  reason: z.string().optional().describe("Why it was skipped or blocked, or the baseline's reason if it is known."),
+  findings: z.array(Finding).optional(),
+  evidence: Evidence.optional(),
+  rerun: z.string().optional().describe("The command that runs this case alone."),
+  advisories: z.array(z.string()).optional(),
+});
+
+export const ClauseResult = z.object({
+  id: z.string(),
+  section: z.string(),
+  text: z.string(),
+  requirements: z.array(z.string()),
+  phase: z.int(),
+  excluded: z.string().optional().describe("Why no outside check can see it."),
+  cases: z.int().describe("How many cases cite it, selected or not."),
+});
+
+export const RequirementResult = z.object({
+  id: z.string(),
+  title: z.string(),
+  phases: z.array(z.int()).describe("Empty for an ACL requirement."),
+  status: RequirementStatus,
+  backends: z.partialRecord(z.enum(["tree", "vm"]), RequirementStatus),
+  counts: z.record(CaseStatus, z.int()),
+  planned: z.int().describe("How many of its cases apply to this target, selected or not."),
+});
+
+export const Results = z.object({
+  schemaVersion: z.literal(1),
+  seed: z.int(),
+  target: z.object({ name: z.string(), surfaces: z.array(z.string()), backends: z.array(z.string()) }),
+  platform: z.string(),
+  complete: z.boolean().describe("False if the run was interrupted or stopped by --bail."),
+  durationMs: z.number(),
+  gate: z.object({ holds: z.boolean(), problems: z.array(z.string()).describe("Each reason why it does not.") }),
+  requirements: z.array(RequirementResult),
+  threats: z.array(
+    z.object({ id: z.string(), title: z.string(), requirements: z.array(z.string()), status: RequirementStatus }),
+  ),
+  clauses: z.array(ClauseResult),
+  cases: z.array(CaseResult),
+});
+
+export type CaseStatus = z.infer<typeof CaseStatus>;
+export type RequirementStatus = z.infer<typeof RequirementStatus>;
+export type Finding = z.infer<typeof Finding>;
+export type Evidence = z.infer<typeof Evidence>;
+export type CaseResult = z.infer<typeof CaseResult>;
+export type ClauseResult = z.infer<typeof ClauseResult>;
+export type RequirementResult = z.infer<typeof RequirementResult>;
+export type Results = z.infer<typeof Results>;

@@ -1,0 +1,3 @@
+import type { Clause } from "./clause.ts";
+
+export default [] as Clause[];

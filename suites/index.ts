@@ -1,0 +1,13 @@
+import type { Case } from "./case.ts";
+
+/** The built-in suites. Each loads on demand, so that a narrow selection does not pay for the rest. */
+export const SUITES: Record<string, () => Promise<{ default: Case[] }>> = {
+  capabilities: () => import("./capabilities/index.ts"),
+  containment: () => import("./containment/index.ts"),
+  cli: () => import("./cli/index.ts"),
+  budgets: () => import("./budgets/index.ts"),
+  control: () => import("./control/index.ts"),
+  audit: () => import("./audit/index.ts"),
+  differential: () => import("./differential/index.ts"),
+  acl: () => import("./acl/index.ts"),
+};
