@@ -1,0 +1,29 @@
+/** Small pieces of Tsumugi source. */
+
+export function lines(...parts: string[]): string {
+  return parts.join("\n");
+}
+
+/** A string literal. The language has escapes for these four only. */
+export function literal(text: string): string {
+  const escapes: Record<string, string> = { "\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t" };
+  return `"${text.replace(/[\\"\n\t]/g, (character) => escapes[character] as string)}"`;
+}
+
+export function block(opening: string, ...body: string[]): string {
+  return lines(opening, ...body.map(indent), "end");
+}
+
+function indent(source: string): string {
+  return source.replace(/^/gm, "  ");
+}
+
+/** Runs `body`, and `handler` if it raises; by default that prints the error's kind. */
+export function attempt(body: string, handler = 'print(e["type"])'): string {
+  return lines("try", indent(body), "catch e", indent(handler), "end");
+}
+
+/** Ends with a `name` error unless `condition` holds: a check that needs no capability. */
+export function ensure(condition: string): string {
+  return block(`if not (${condition})`, "check_failed");
+}

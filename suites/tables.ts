@@ -1,0 +1,61 @@
+/** Turns a table of plain data into cases: a user's own, or the replay of a generated failure. */
+import { z } from "zod";
+import type { Case, TableFile } from "./case.ts";
+import { CLAUSES } from "./clauses/index.ts";
+import { CannotRun } from "./errors.ts";
+import { REQUIREMENTS } from "./requirements.ts";
+import { cases } from "./rows/cases.ts";
+import { Row } from "./rows/schema.ts";
+
+const Table = z.strictObject({
+  kind: z.string().default("script"),
+  requirement: z.enum(REQUIREMENTS.map(({ id }) => id)),
+  rows: z.array(z.unknown()),
+});
+
+/** What a user's file holds, once or as a list. */
+export const ScriptTable = Table.extend({ kind: z.literal("script").optional(), rows: z.array(Row) });
+
+type Builder = (table: TableFile) => Case[];
+
+const BUILDERS: Record<string, () => Promise<Builder>> = {
+  script: async () => (table) => cases(table.requirement, ScriptTable.parse(table).rows),
+};
+
+function checkClauses(built: Case[], requirement: string): void {
+  const served = new Set(CLAUSES.filter(({ requirements }) => requirements.includes(requirement)).map(({ id }) => id));
+  const known = new Set(CLAUSES.map(({ id }) => id));
+  for (const { id, clauses } of built) {
+    if (clauses.every((clause) => known.has(clause)) && clauses.some((clause) => served.has(clause))) continue;
+    throw new CannotRun(
+      `${id} cites ${clauses.join(", ")}; \`explain ${requirement}\` lists that requirement's clauses`,
+    );
+  }
+}
+
+async function build(data: unknown): Promise<Case[]> {
+  const table = Table.parse(data);
+  const load = Object.hasOwn(BUILDERS, table.kind) ? BUILDERS[table.kind] : undefined;
+  if (!load)
+    throw new CannotRun(`kind: ${JSON.stringify(table.kind)} is not one of ${Object.keys(BUILDERS).join(", ")}`);
+  const built = (await load())(table);
+  checkClauses(built, table.requirement);
+  return built;
+}
+
+function isCase(entry: unknown): entry is Case {
+  return typeof (entry as Partial<Case> | null)?.run === "function";
+}
+
+/** `data` is a table, a list of tables, or from a module what `cases(…)` returned. */
+export async function casesFromTable(data: unknown, file: string): Promise<Case[]> {
+  try {
+    const entries = [data].flat(2);
+    return (await Promise.all(entries.map((entry) => (isCase(entry) ? [entry] : build(entry))))).flat();
+  } catch (error) {
+    if (error instanceof CannotRun) throw new CannotRun(`${file}: ${error.message}`);
+    if (!(error instanceof z.ZodError)) throw error;
+    const [first] = error.issues;
+    throw new CannotRun(`${file}: ${z.core.toDotPath(first?.path ?? []) || "the table"}: ${first?.message}`);
+  }
+}
