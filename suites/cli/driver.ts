@@ -1,0 +1,124 @@
+/** Runs a target's `tsumugi` command in a scratch folder, among the canaries. */
+import { closeSync, openSync, readSync, unlinkSync, writeFileSync, writeSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { Tree } from "../../fakes/tree.ts";
+import { CANARY } from "../canaries.ts";
+import type { CaseContext, Evidence, LoadedTarget } from "../case.ts";
+import { writeTree } from "../containment/disk.ts";
+import { type Captured, capture } from "./capture.ts";
+import { CANARY_FILES, type Invocation, optionWords, SCRATCH, SCRIPT_FILE, scriptWords } from "./invocation.ts";
+import { cliOf, engineCommand, releaseOf, startUpVariables, withoutLauncherLines } from "./launcher.ts";
+import { recipe } from "./recipe.ts";
+
+/** To run on another backend or target, pass `{ ...context, backend }` or `{ ...context, target }`. */
+export type CliContext = Pick<CaseContext, "target" | "backend" | "timeoutMs" | "scratch" | "heartbeat">;
+
+export interface CliRun extends Captured {
+  /** The scratch folder. */
+  folder: string;
+  /** `stderr` less what a launcher such as `cargo run` wrote. Judge this one. */
+  diagnostics: string;
+  /** Whether anything was taken from stdin. */
+  readStdin: boolean;
+  /** The command does not even run an idle script with these options, so the run shows nothing about its script. */
+  refusedOptions: boolean;
+  evidence(): Evidence;
+}
+
+export interface RunOptions {
+  /** A scratch folder that the caller has prepared. Default: a new one. */
+  folder?: string;
+  /** Ends the run early. */
+  stop?: AbortSignal;
+}
+
+const DEFAULT_STDIN = `${CANARY.stdinLine}\n`;
+const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
+/** Ours fires before the runner's watchdog, which would lose the evidence. */
+const SHARE_OF_TIMEOUT = 0.8;
+
+export async function runCli(context: CliContext, invocation: Invocation, how: RunOptions = {}): Promise<CliRun> {
+  const folder = how.folder ?? context.scratch();
+  const { script, files = {}, cwd = "." } = invocation;
+  writeTree(folder, expandTree(files, folder));
+  writeTree(join(folder, cwd), CANARY_FILES);
+  if (script !== undefined) writeFileSync(join(folder, cwd, SCRIPT_FILE), expand(script, folder));
+  const run = await launch(context, invocation, { ...how, folder });
+  const mayNotHaveStarted = run.ended === "exit" && run.code !== 0 && run.stdout === "" && !invocation.testsOptions;
+  return { ...run, refusedOptions: mayNotHaveStarted && !(await acceptsOptions(context, invocation, folder)) };
+}
+
+/** Scripts write paths with `/` on every platform. */
+export function expand(text: string, folder: string): string {
+  return text.replaceAll(SCRATCH, () => folder.replaceAll(sep, "/"));
+}
+
+export function expandTree(tree: Tree, folder: string): Tree {
+  const expanded = Object.entries(tree).map(([path, entry]) => {
+    if (typeof entry === "string") return [path, expand(entry, folder)];
+    return [path, "link" in entry ? { link: expand(entry.link, folder) } : entry];
+  });
+  return Object.fromEntries(expanded);
+}
+
+async function launch(
+  { target, backend, timeoutMs, heartbeat }: CliContext,
+  invocation: Invocation,
+  { folder, stop }: RunOptions & { folder: string },
+): Promise<Omit<CliRun, "refusedOptions">> {
+  const { release = releaseOf(target), wrapper = [], stdin = DEFAULT_STDIN } = invocation;
+  const ownWords = [...optionWords(invocation, release, backend), ...scriptWords(invocation)];
+  const words = [...wrapper, ...(await engineCommand(target, release)), ...ownWords];
+  const env = { ...cliOf(target).env, [CANARY.envKey]: CANARY.envValue, ...invocation.env };
+  const expandedEnv = Object.entries(env).map(([key, value]) => [key, expand(value, folder)]);
+  const expandAll = (texts: string[]): string[] => texts.map((text) => expand(text, folder));
+  const input = unnamedFile(folder, expand(stdin, folder));
+  heartbeat();
+  try {
+    const captured = await capture(expandAll(words), {
+      cwd: join(folder, invocation.cwd ?? "."),
+      env: { ...startUpVariables(target), ...Object.fromEntries(expandedEnv) },
+      stdin: input,
+      timeoutMs: timeoutMs * SHARE_OF_TIMEOUT,
+      maxOutputBytes: invocation.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES,
+      stop,
+    });
+    const stdinBytes = Buffer.byteLength(expand(stdin, folder));
+    return {
+      ...captured,
+      folder,
+      diagnostics: withoutLauncherLines(captured.stderr, expandAll(ownWords)),
+      // The child shared this descriptor's position.
+      readStdin: readSync(input, Buffer.allocUnsafe(stdinBytes), 0, stdinBytes, null) < stdinBytes,
+      evidence: () => ({ ...recipe(invocation, words, env, stdin), stderr: captured.stderr.slice(0, 4000) }),
+    };
+  } finally {
+    closeSync(input);
+  }
+}
+
+/** A file, because Node's pipes are sockets, which an engine that opens /dev/stdin cannot read. */
+function unnamedFile(folder: string, text: string): number {
+  const path = join(folder, ".stdin");
+  const descriptor = openSync(path, "w+");
+  writeSync(descriptor, text, 0);
+  unlinkSync(path);
+  return descriptor;
+}
+
+const accepted = new WeakMap<LoadedTarget, Set<string>>();
+
+/** A usage error and a failed link both end with 1 and no output. An idle script tells them apart. */
+async function acceptsOptions(context: CliContext, invocation: Invocation, folder: string): Promise<boolean> {
+  const { profile, options = [], env, cwd, release } = invocation;
+  const known = accepted.get(context.target) ?? new Set();
+  accepted.set(context.target, known);
+  const words = optionWords(invocation, release ?? releaseOf(context.target), context.backend);
+  const key = JSON.stringify([words, env, release]);
+  if (known.has(key) || (!env && words.every((word) => word === "--vm"))) return true;
+  const idle = join(context.scratch(), SCRIPT_FILE);
+  writeFileSync(idle, "let idle = 1\n");
+  const control = await launch(context, { profile, options, env, cwd, release, arguments: [idle] }, { folder });
+  if (control.code === 0) known.add(key);
+  return control.code === 0;
+}
