@@ -1,0 +1,138 @@
+/** Folds thousands of cases into the few things that a reader has to act on. */
+import type { CaseResult, CaseStatus, ClauseResult, Results } from "./results.ts";
+import { count, digits, firstOf, oneLine } from "./text.ts";
+
+/** The failures of one clause. */
+export interface FailureGroup {
+  clause: ClauseResult;
+  /** Smallest first. */
+  cases: CaseResult[];
+  example: CaseResult;
+  /** How many blocked cases wait for one of these. */
+  blocks: number;
+}
+
+/** Cases that share a reason or an advisory. */
+export interface Fold {
+  text: string;
+  cases: CaseResult[];
+  example: CaseResult;
+}
+
+/** Such as `CAP-AT-06/denied [embedding, tree]`: unique within a run. */
+export function caseLabel({ id, surface, backend }: CaseResult): string {
+  return `${oneLine(id)} [${backend === "none" ? surface : `${surface}, ${backend}`}]`;
+}
+
+export function clauseLabel({ id, section }: ClauseResult): string {
+  return oneLine(section ? `${id} (${section})` : id);
+}
+
+/** In the order in which to fix them: later phases build on earlier ones, and then the most cases come first. */
+export function failureGroups(results: Results, status: "fail" | "known" = "fail"): FailureGroup[] {
+  const clauses = new Map(results.clauses.map((clause) => [clause.id, clause]));
+  const likeliestClause = clauseChooser(results.cases);
+  const waiting = blockedByTwin(results.cases);
+  const groups = fold(withStatus(results, status), (result) => [likeliestClause(result)]).map(
+    ({ text: id, cases, example }): FailureGroup => ({
+      clause: clauses.get(id) ?? { id, section: "", text: "", requirements: [], phase: example.phase, cases: 0 },
+      cases,
+      example,
+      blocks: cases.reduce((sum, { id, backend }) => sum + (waiting.get(`${id} ${backend}`) ?? 0), 0),
+    }),
+  );
+  const weight = (group: FailureGroup): number => group.cases.length + group.blocks;
+  return groups.sort((a, b) => a.clause.phase - b.clause.phase || weight(b) - weight(a));
+}
+
+/** Such as `500 cases (tree, vm), blocking 12 more`. */
+export function extentOf({ cases, blocks }: FailureGroup): string {
+  const places = new Set(cases.map(({ surface, backend }) => (backend === "none" ? surface : backend)));
+  const blocking = blocks > 0 ? `, blocking ${digits(blocks)} more` : "";
+  return `${count(cases.length, "case")} (${[...places].sort().join(", ")})${blocking}`;
+}
+
+export function requirementsOf({ cases }: FailureGroup): string {
+  return firstOf([...new Set(cases.flatMap(({ requirements }) => requirements))], 6, (id) => oneLine(id, 40)).join(
+    ", ",
+  );
+}
+
+/** The ways of failing that a group's example does not show, since one clause can be broken by two faults. */
+export function otherSymptoms({ cases, example }: FailureGroup): Fold[] {
+  const checks = ({ findings = [] }: CaseResult): string => [...new Set(findings.map(({ check }) => check))].join(", ");
+  return fold(cases, (result) => (checks(result) === checks(example) ? [] : [checks(result)]));
+}
+
+export function foldByReason(results: Results, status: CaseStatus): Fold[] {
+  return fold(withStatus(results, status), (result) => [reasonOf(result)]);
+}
+
+export function foldAdvisories(results: Results): Fold[] {
+  return fold(results.cases, ({ advisories = [] }) => [...new Set(advisories)]);
+}
+
+/** Such as `12 cases, such as CAP-AT-06/denied [embedding, tree]`. */
+export function membersOf({ cases, example }: Fold): string {
+  return cases.length === 1 ? caseLabel(example) : `${count(cases.length, "case")}, such as ${caseLabel(example)}`;
+}
+
+export function reasonOf({ reason, findings }: CaseResult): string {
+  const finding = findings?.[0];
+  return reason ?? (finding ? `${finding.check}: ${finding.actual}` : "no reason given");
+}
+
+export function excludedClauses(results: Results): ClauseResult[] {
+  return results.clauses.filter(({ excluded }) => excluded !== undefined);
+}
+
+function withStatus(results: Results, status: CaseStatus): CaseResult[] {
+  return results.cases.filter((result) => result.status === status);
+}
+
+/** Largest fold first. */
+function fold(cases: CaseResult[], textsOf: (result: CaseResult) => string[]): Fold[] {
+  const folds = new Map<string, Fold>();
+  const members = cases.flatMap((result) => textsOf(result).map((text) => ({ text, result, size: sizeOf(result) })));
+  for (const { text, result } of members.sort((a, b) => a.size - b.size)) {
+    const existing = folds.get(text);
+    if (existing) existing.cases.push(result);
+    else folds.set(text, { text, cases: [result], example: result });
+  }
+  return [...folds.values()].sort((a, b) => b.cases.length - a.cases.length);
+}
+
+/** How much there is to read. A case that shows no input at all makes the worst example. */
+function sizeOf({ evidence = {} }: CaseResult): number {
+  const { script = "", grants = "", command = "", trace = [] } = evidence;
+  return script.length + grants.length + command.length + trace.length || Number.MAX_SAFE_INTEGER;
+}
+
+/** Of the clauses that a case cites, the likeliest to be broken is the one whose cases fail most often. */
+function clauseChooser(cases: CaseResult[]): (result: CaseResult) => string {
+  const ran = new Map<string, number>();
+  const failed = new Map<string, number>();
+  for (const { status, clauses } of cases) {
+    if (status === "skipped" || status === "blocked") continue;
+    for (const id of clauses) {
+      increment(ran, id);
+      if (status !== "pass") increment(failed, id);
+    }
+  }
+  const rate = (id: string): number => (failed.get(id) ?? 0) / (ran.get(id) ?? 1);
+  return ({ id, clauses }) => clauses.toSorted((a, b) => rate(b) - rate(a))[0] ?? id;
+}
+
+/** Counts blocked cases under each case ID that their reason names, with their backend. */
+function blockedByTwin(cases: CaseResult[]): Map<string, number> {
+  const waiting = new Map<string, number>();
+  for (const { status, reason = "", backend } of cases) {
+    const twin = status === "blocked" && /[A-Z]+-AT-\d+\/[\w./+-]*[\w+-]/.exec(reason.slice(0, 1000));
+    if (twin) increment(waiting, `${twin[0]} ${backend}`);
+  }
+  return waiting;
+}
+
+function increment(counts: Map<string, number>, key: string): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}
