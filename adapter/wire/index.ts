@@ -1,0 +1,2 @@
+export * from "./protocol.ts";
+export { serve } from "./serve.ts";

@@ -1,0 +1,90 @@
+/** Starts a command that speaks the wire protocol, and presents it as an ordinary adapter. */
+import type { Host } from "../../adapter/host.ts";
+import { type EmbeddingAdapter, STEPS } from "../../adapter/steps.ts";
+import type { WireTarget } from "../../adapter/target/index.ts";
+import { HANDSHAKE } from "../../adapter/wire/handshake.ts";
+import { PROTOCOL_VERSION, READ_VARIABLE, WRITE_VARIABLE } from "../../adapter/wire/protocol.ts";
+import type { EngineProcess } from "../../suites/embedding/connection.ts";
+import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
+import { commandWords } from "../../suites/process/command.ts";
+import { Link } from "./link.ts";
+import type { Peer } from "./peer.ts";
+
+export interface WireOptions {
+  /** Where the command starts. */
+  callerFolder: string;
+  env: Record<string, string>;
+  /** The scratch folder that the adapter moves to. */
+  folder: string;
+  /** How long one step may take. */
+  timeoutMs: number;
+  /** How long the command may take to answer the handshake. */
+  startupMs: number;
+}
+
+export interface WireConnection {
+  adapter: EmbeddingAdapter;
+  process: EngineProcess;
+  alive(): boolean;
+  close(): Promise<void>;
+}
+
+/** Returns the ID of the adapter's process. */
+async function shakeHands(peer: Peer, folder: string): Promise<number> {
+  const reply = await peer.request("handshake", { protocol: PROTOCOL_VERSION, folder });
+  // The version comes first: another version may well have other fields.
+  const version = (reply as { protocol?: unknown } | null)?.protocol;
+  if (typeof version === "number" && version !== PROTOCOL_VERSION) {
+    throw new AdapterFault(`the adapter speaks protocol version ${version}, and this kit speaks ${PROTOCOL_VERSION}`);
+  }
+  const parsed = HANDSHAKE.result.safeParse(reply);
+  if (parsed.success) return parsed.data.pid;
+  const problems = parsed.error.issues.map((issue) => `${issue.path.join(".") || "(top)"}: ${issue.message}`);
+  throw new AdapterFault(`the reply to \`handshake\` breaks the schema at ${problems.join("; ")}`);
+}
+
+function startFailure(error: unknown, words: string[], stdout: string, stderr: string): CannotRun {
+  const cause = error instanceof NotImplemented ? "the adapter has no `handshake` method" : (error as Error).message;
+  const lines = [`cannot start the adapter \`${words.join(" ")}\`: ${cause}`];
+  if (error instanceof EngineDied && (error.death.how === "timeout" || error.death.code === 0)) {
+    lines.push(
+      `An adapter speaks on the pipes named in ${READ_VARIABLE} and ${WRITE_VARIABLE}, not on stdin and stdout.`,
+    );
+  }
+  if (stdout.trim()) lines.push("Its stdout:", stdout.trimEnd());
+  if (stderr.trim()) lines.push("Its stderr:", stderr.trimEnd());
+  return new CannotRun(lines.join("\n"), { cause: error });
+}
+
+function adapterOver(peer: Peer): EmbeddingAdapter {
+  const step = (name: string) => (params: unknown, host: Host) => peer.request(name, params, host);
+  const steps = Object.fromEntries(Object.keys(STEPS).map((name) => [name, step(name)]));
+  // An adapter with nothing to drop may leave `reset` out, here as in TypeScript.
+  const reset = (params: unknown, host: Host): Promise<unknown> =>
+    peer
+      .request("reset", params, host)
+      .catch((error) => (error instanceof NotImplemented ? {} : Promise.reject(error)));
+  return { ...steps, reset } as unknown as EmbeddingAdapter;
+}
+
+export async function connectWire(target: WireTarget, options: WireOptions): Promise<WireConnection> {
+  const words = await commandWords(target.command);
+  const link = new Link(options.startupMs);
+  await link.start(words, options.callerFolder, { ...options.env, ...target.env }).catch((error) => {
+    throw startFailure(error, words, "", "");
+  });
+  const pid = await shakeHands(link.peer, options.folder).catch(async (error) => {
+    await link.close();
+    throw startFailure(error, words, link.process.takeStdout().slice(0, 2000), link.process.stderr.slice(-4000));
+  });
+  link.connected();
+  link.limitMs = options.timeoutMs;
+  // What a wrapper such as npm printed on the way is not the engine's doing.
+  link.process.takeStdout();
+  return {
+    adapter: adapterOver(link.peer),
+    process: { pid, folder: options.folder, takeStdout: () => link.process.takeStdout() },
+    alive: () => link.alive,
+    close: () => link.close(),
+  };
+}
