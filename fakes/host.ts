@@ -80,7 +80,7 @@ export class FakeHost implements Host {
     const { target } = params as { target: Handle };
     const due = this.#due(method, target);
     const injected = due.find((injection) => injection.reply)?.reply as HostReply<HostValue<M>> | undefined;
-    let reply = injected ?? this.#answer(method, target, params);
+    let reply = injected ?? this.answer(method, target, params);
     const orders = due.flatMap((injection) => injection.orders ?? []);
     if (orders.length > 0) reply = { ...reply, orders: [...orders, ...(reply.orders ?? [])] };
     this.trace.push({ method, params, reply } as Call);
@@ -98,7 +98,8 @@ export class FakeHost implements Host {
     return due;
   }
 
-  #answer<M extends HostMethod>(method: M, target: Handle, params: HostParams<M>): HostReply<HostValue<M>> {
+  /** What the fake itself says, with no injection and no record: also the late result of a call that pended. */
+  answer<M extends HostMethod>(method: M, target: Handle, params: HostParams<M>): HostReply<HostValue<M>> {
     if (NOTIFICATIONS.has(method)) return ok({} as HostValue<M>);
     const fake = this.#fakes.get(target);
     const answer = fake?.[method];

@@ -4,6 +4,7 @@ import type { StepResult } from "../../adapter/steps.ts";
 import type { Call } from "../../fakes/host.ts";
 import type { Tree } from "../../fakes/tree.ts";
 import type { Seen } from "../rows/judge.ts";
+import type { Ledger } from "../rows/ledger.ts";
 import { type Ending, endingOf } from "../rows/outcomes.ts";
 import type { Run } from "../rows/schema.ts";
 import type { GrantedFakes } from "./grants.ts";
@@ -59,6 +60,18 @@ export class Observation implements Seen {
     this.ending = endingOfReply(reply);
     this.stdout = prepared.fakes?.stdout?.text ?? "";
     this.usage = reply.status === "finished" ? reply.usage : undefined;
+  }
+
+  get ledger(): Ledger {
+    const { reply } = this;
+    const ended = reply.status === "finished" ? reply.outcome : reply.status === "failed" ? reply.error : undefined;
+    const end = ended?.kind === "LinkError" ? ended.error : ended;
+    return {
+      limits: this.prepared.run.limits ?? {},
+      ran: reply.status === "finished",
+      usage: this.usage,
+      failure: end?.kind === "BudgetExceeded" ? end.failure : undefined,
+    };
   }
 
   errorText(): string {

@@ -22,11 +22,11 @@ export const ENGINE = "engine";
 export const CONTEXT = "context";
 export const MANUAL_CLOCK = "monotonic";
 
-/** Ends a case early: its set-up failed, or this target or machine cannot show it. */
+/** Ends a case early: it has failed beyond going on, its set-up failed, or this target or machine cannot show it. */
 export class Stop extends Error {
-  readonly status: "blocked" | "skipped";
+  readonly status: "fail" | "blocked" | "skipped";
 
-  constructor(status: "blocked" | "skipped", reason = "") {
+  constructor(status: Stop["status"], reason = "") {
     super(reason);
     this.status = status;
   }
@@ -156,7 +156,7 @@ export class Session {
       script,
       operationId,
       capabilities: linkFakes?.name,
-      budget,
+      budget: budgetOf({ ...run, limits: run.linkLimits ?? run.limits }),
       token,
     });
     if (token && run.token === "cancelled-after-link") await this.step("cancel", { token });

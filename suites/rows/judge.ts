@@ -6,6 +6,7 @@ import { showRequest } from "../../fakes/trace.ts";
 import type { Tree } from "../../fakes/tree.ts";
 import type { Finding } from "../case.ts";
 import { matchesCall, significantCalls } from "./calls.ts";
+import { type Ledger, ledgerFindings, readFindings } from "./ledger.ts";
 import { type Ending, matchesOutcome, showOutcome } from "./outcomes.ts";
 import type { Expectation } from "./schema.ts";
 
@@ -16,6 +17,7 @@ export interface Seen {
   /** Every other text that came out: the outcome, its Debug and Display forms, stderr. */
   errorText(): string;
   calls?: Call[];
+  ledger?: Ledger;
   /** Each mount's tree before and after. */
   trees?(): Record<string, { before: Tree; after: Tree }>;
 }
@@ -102,9 +104,8 @@ export function* leakFindings(where: string, text: string, secrets: string[]): I
 }
 
 function findingsOf(seen: Seen, expectation: Expectation): Finding[] {
-  const findings = [outcomeFindings, stdoutFindings, callFindings, fileFindings].flatMap((check) => [
-    ...check(seen, expectation),
-  ]);
+  const checks = [outcomeFindings, stdoutFindings, callFindings, fileFindings, ledgerFindings, readFindings];
+  const findings = checks.flatMap((check) => [...check(seen, expectation)]);
   const { hidden } = expectation;
   if (hidden)
     findings.push(...leakFindings("stdout", seen.stdout, hidden), ...leakFindings("errors", seen.errorText(), hidden));

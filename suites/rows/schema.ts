@@ -1,5 +1,6 @@
 /** A script case as plain data. Built-in tables, users' tables, replays and `export` all use this one form. */
 import { z } from "zod";
+import { BudgetFailure } from "../../adapter/budget.ts";
 import { U64, Value } from "../../adapter/data.ts";
 import { HostFunctionDescriptor } from "../../adapter/grants.ts";
 import { HOST_METHODS, HostFailure, type HostMethod } from "../../adapter/host.ts";
@@ -13,6 +14,8 @@ function oneOrMore<T extends z.ZodType>(schema: T): z.ZodUnion<[T, z.ZodArray<T>
 
 const Hex = z.strictObject({ hex: z.string() });
 const Amount = z.union([z.int().nonnegative(), U64]);
+const Limits = z.partialRecord(z.enum(RESOURCES), Amount);
+const Range = z.union([Amount, z.strictObject({ least: Amount.optional(), most: Amount.optional() })]);
 
 const Tree = z.record(
   z.string(),
@@ -105,6 +108,20 @@ export const Expectation = z.strictObject({
     .optional()
     .describe("The whole tree of each named mount afterwards. The others must be unchanged."),
   hidden: z.array(z.string()).optional().describe("Text that appears in no output, outcome or error text."),
+  usage: z
+    .partialRecord(z.enum(RESOURCES), Range)
+    .optional()
+    .describe("Committed totals, or peaks of heap and per-item resources. Even `{}` checks that the counters add up."),
+  failure: z
+    .strictObject({ limit: Range, used: Range, requested: Range, phase: z.array(BudgetFailure.shape.phase) })
+    .partial()
+    .optional()
+    .describe("Fields of a BudgetExceeded. Even `{}` checks that they add up."),
+  readsWithin: z
+    .int()
+    .nonnegative()
+    .optional()
+    .describe("The engine never let its reads of stdin, files and modules bring in more bytes than this."),
 });
 
 export const Run = z.strictObject({
@@ -113,7 +130,8 @@ export const Run = z.strictObject({
   linkGrant: Grants.optional().describe("Another set for linking. Default: the same."),
   args: z.array(z.string()).optional(),
   inject: z.array(Injection).optional(),
-  limits: z.partialRecord(z.enum(RESOURCES), Amount).optional(),
+  limits: Limits.optional(),
+  linkLimits: Limits.optional().describe("Other limits for linking. Default: the same."),
   deadline: Amount.optional().describe("Nanoseconds on the manual clock, which needs `manualClock`."),
   token: z.enum(["live", "cancelled", "cancelled-after-link"]).optional(),
   clearUserState: z.boolean().optional().describe("Clear the context first."),
@@ -158,6 +176,8 @@ export const Row = Trial.extend({
 });
 
 export type Grants = z.infer<typeof Grants>;
+export type Limits = z.infer<typeof Limits>;
+export type Range = z.infer<typeof Range>;
 export type MountSpec = z.infer<typeof MountSpec>;
 export type FunctionSpec = z.infer<typeof FunctionSpec>;
 export type OutcomePattern = z.infer<typeof OutcomePattern>;
