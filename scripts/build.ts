@@ -1,0 +1,24 @@
+/** Builds the package's JavaScript and declarations into dist/. */
+import { execFileSync } from "node:child_process";
+import { cpSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = join(root, "dist");
+// Built aside, so that a failed build leaves the last one whole.
+const draft = join(root, `dist-${process.pid}`);
+const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");
+
+try {
+  execFileSync(process.execPath, [tsc, "-p", join(root, "tsconfig.build.json"), "--outDir", draft], {
+    stdio: "inherit",
+  });
+  cpSync(join(root, "templates"), join(draft, "templates"), { recursive: true });
+  writeFileSync(join(draft, "capconf.js"), '#!/usr/bin/env node\nimport "./runner/index.js";\n', { mode: 0o755 });
+  rmSync(dist, { recursive: true, force: true });
+  renameSync(draft, dist);
+} finally {
+  rmSync(draft, { recursive: true, force: true });
+}
