@@ -26,6 +26,8 @@ export interface WireConnection {
   adapter: EmbeddingAdapter;
   process: EngineProcess;
   alive(): boolean;
+  /** Changes how long one step may take. */
+  setTimeout(ms: number): void;
   close(): Promise<void>;
 }
 
@@ -85,6 +87,9 @@ export async function connectWire(target: WireTarget, options: WireOptions): Pro
     adapter: adapterOver(link.peer),
     process: { pid, folder: options.folder, takeStdout: () => link.process.takeStdout() },
     alive: () => link.alive,
+    setTimeout: (ms) => {
+      link.limitMs = ms;
+    },
     close: () => link.close(),
   };
 }

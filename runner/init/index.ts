@@ -1,0 +1,63 @@
+/** `capconf init`: writes a starter adapter, its target file and a CI workflow. */
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { join as shellJoin } from "shlex";
+import { CannotRun } from "../../suites/errors.ts";
+import { GENERATED } from "./generated.ts";
+
+export interface InitOptions {
+  /** `typescript` (or `ts`), which is the default, or `rust`. */
+  lang?: string;
+}
+
+const TYPESCRIPT = { template: "typescript", adapter: "conformance/adapter.ts" };
+const LANGUAGES = new Map([
+  ["typescript", TYPESCRIPT],
+  ["ts", TYPESCRIPT],
+  ["rust", { template: "rust", adapter: "conformance/src/adapter.rs" }],
+]);
+
+/** The starter's files, by their paths within it. */
+async function starterFiles(template: string): Promise<[path: string, text: string][]> {
+  const root = fileURLToPath(new URL(`../../templates/${template}`, import.meta.url));
+  const entries = await readdir(root, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  return Promise.all(
+    files.sort().map(async (file) => [
+      // npm leaves a file named .gitignore out of a package.
+      relative(root, file).replace(/gitignore$/, ".gitignore"),
+      (await readFile(file, "utf8")).replace(
+        /(?:\S.*)?\/\/ capconf:([\w-]+)/g,
+        (line, name) => GENERATED[name]?.() ?? line,
+      ),
+    ]),
+  );
+}
+
+/** Returns false if something is already there. */
+async function writeNew(file: string, text: string): Promise<boolean> {
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, text, { flag: "wx" });
+    return true;
+  } catch (error) {
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    if (code === "EEXIST" && syscall === "open") return false;
+    throw new CannotRun(`cannot write ${file}: ${message}`);
+  }
+}
+
+/** Writes each file of the starter that does not exist yet, and returns what to tell the user. */
+export async function init(folder: string, { lang = "typescript" }: InitOptions = {}): Promise<string> {
+  const language = LANGUAGES.get(lang);
+  if (!language) throw new CannotRun(`there is no starter for ${JSON.stringify(lang)}: choose typescript or rust`);
+  const lines: string[] = [];
+  for (const [path, text] of await starterFiles(language.template)) {
+    const file = join(folder, path);
+    lines.push((await writeNew(file, text)) ? `wrote  ${file}` : `kept   ${file} (it was already there)`);
+  }
+  const run = shellJoin(["npx", "capconf", "--engine", join(folder, "capconf.yaml"), "--bail"]);
+  const next = `Its failure names the next method to write in ${join(folder, language.adapter)}.`;
+  return [...lines, "", `Now run: ${run}`, next].join("\n");
+}
