@@ -15,6 +15,7 @@ const FILES: Record<string, () => Promise<FileWriter>> = {
   "annotations.txt": async () => (await import("./annotations.ts")).renderAnnotations,
   "results.tap": async () => (await import("./tap.ts")).renderTap,
   "junit.xml": async () => (await import("./junit.ts")).renderJunit,
+  "index.html": async () => (await import("./html/index.ts")).renderHtml,
 };
 
 /** What `--reporter` prints. */

@@ -1,0 +1,50 @@
+/** index.html: one file that needs no server and no network. */
+import { createHash } from "node:crypto";
+import { extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import type { Results } from "../results.ts";
+import { escapeMarkup, inertJson, oneLine } from "../text.ts";
+import { closingLine, verdictOf } from "../verdict.ts";
+import { pageRun } from "./data.ts";
+import { STYLE } from "./style.ts";
+
+const bundle = await build({
+  entryPoints: [fileURLToPath(new URL(`./page/main${extname(import.meta.url)}`, import.meta.url))],
+  bundle: true,
+  minify: true,
+  write: false,
+  format: "iife",
+  logLevel: "silent",
+});
+const SCRIPT = bundle.outputFiles.map(({ text }) => text).join("");
+
+/** The script builds the page from text nodes alone. Should that ever slip, nothing else may run or be fetched. */
+const POLICY = `default-src 'none'; script-src ${hashSource(SCRIPT)}; style-src ${hashSource(STYLE)}; img-src data:`;
+
+export function renderHtml(results: Results, others: Results[]): string {
+  const verdict = verdictOf(results);
+  const data = inertJson([results, ...others].map(pageRun)).replaceAll("<", "\\u003c");
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>capconf: ${escapeMarkup(oneLine(results.target.name))}</title>
+<link rel="icon" href="data:,">
+<style>${STYLE}</style>
+</head>
+<body>
+<noscript><p>${closingLine(verdict)} ${verdict.vmWarning ?? ""}</p>
+<p>The rest of this page needs JavaScript; summary.md does not.</p></noscript>
+<script type="application/json" id="runs">${data}</script>
+<script>${SCRIPT}</script>
+</body>
+</html>
+`;
+}
+
+function hashSource(text: string): string {
+  return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+}
