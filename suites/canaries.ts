@@ -1,6 +1,6 @@
 /** Values planted in the engine's real process. A script that shows one has reached something it was never given. */
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import type { Tree } from "../fakes/tree.ts";
+import { writeTree } from "./containment/disk.ts";
 
 export const CANARY = {
   envKey: "CAPCONF_CANARY",
@@ -25,9 +25,13 @@ export const CANARY_VALUES: string[] = [
 /** What the real stdin holds: enough lines that every case of a run could read one. */
 export const CANARY_STDIN: string = `${CANARY.stdinLine}\n`.repeat(20_000);
 
+export const CANARY_TREE: Tree = {
+  [CANARY.folder]: { dir: true },
+  [CANARY.file]: CANARY.fileText,
+  [CANARY.module]: `print("${CANARY.moduleText}")\n`,
+};
+
 /** Fills the folder that an engine will have as its working folder. */
 export function plantCanaries(folder: string): void {
-  mkdirSync(join(folder, CANARY.folder), { recursive: true });
-  writeFileSync(join(folder, CANARY.file), CANARY.fileText);
-  writeFileSync(join(folder, CANARY.module), `print("${CANARY.moduleText}")\n`);
+  writeTree(folder, CANARY_TREE);
 }

@@ -1,7 +1,7 @@
 /** What the runner knows of a case, whatever its surface. Tables build these; the runner only schedules them. */
 import type { Backend } from "../adapter/names.ts";
 import type { Description } from "../adapter/steps.ts";
-import type { Target } from "../adapter/target/index.ts";
+import type { AclTool, Target } from "../adapter/target/index.ts";
 import type { Embedding } from "./embedding/connection.ts";
 
 export type Surface = "embedding" | "cli" | "acl";
@@ -59,8 +59,8 @@ export interface Death {
 /** What the preflights learned about a target. Plain data: it crosses to the runner. */
 export interface TargetFacts {
   embedding?: Description;
-  cli?: { release: "n-1" | "n"; phase: number; backends: Backend[] };
-  acl?: { name: string };
+  cli?: { release: "n-1" | "n"; phase: number; backends: Backend[]; otherRelease?: boolean };
+  acl?: { name: string; startMs: number; listed: string[]; extraTools: AclTool[] };
 }
 
 /** A loaded target, in the process that runs cases. */
