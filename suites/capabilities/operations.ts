@@ -1,0 +1,193 @@
+/** Everything that a script can do to the world outside, with what each needs and what it should cause. */
+import type { HostMethod } from "../../adapter/host.ts";
+import { FS_OPERATIONS, type FsOperation } from "../../adapter/names.ts";
+import type { Tree } from "../../fakes/tree.ts";
+import { completed, exited, runtimeError } from "../rows/outcomes.ts";
+import type { Expectation, FunctionSpec, Grants, MountSpec, OutcomePattern, Run } from "../rows/schema.ts";
+import { literal } from "../rows/script.ts";
+
+export const FILES: Tree = { f: "alpha", "d/g": "beta", empty: { dir: true } };
+
+export interface FileBuiltin {
+  name: string;
+  needs: FsOperation[];
+  /** The path in `FILES` on which it succeeds. */
+  subject: string;
+  /** `path` is an expression. */
+  call(path: string): string;
+  /** The host calls for a path such as `@default/f`. */
+  calls(path: string): string[];
+  /** The host methods that serve it, in order. */
+  methods: HostMethod[];
+  /** How its result on `subject` prints. A list is joined first. */
+  result: string;
+  isList?: boolean;
+  /** What it gives, short of an error, for a path that is not there. */
+  absent: "null" | "false";
+  /** `FILES` afterwards, if it changes them. */
+  after?: Tree;
+}
+
+function filesWithout(path: string): Tree {
+  return Object.fromEntries(Object.entries(FILES).filter(([name]) => name !== path));
+}
+
+type Particulars = Omit<FileBuiltin, "name" | "needs" | "call" | "calls" | "methods">;
+
+function builtin(name: string, needs: FsOperation[], request: string, particulars: Particulars): FileBuiltin {
+  const [method, ...words] = request.split(" ");
+  const writes = needs.includes("Write");
+  const onFile: HostMethod[] = method === "dir.openFile" ? [writes ? "file.write" : "file.readToEnd"] : [];
+  const rest = writes ? ', "x"' : name === "rename" ? ', "moved"' : "";
+  return {
+    name,
+    needs,
+    call: (path) => `${name}(${path}${rest})`,
+    calls: (path) => [[method, path, ...words].join(" ")],
+    methods: [method as HostMethod, ...onFile],
+    ...particulars,
+  };
+}
+
+const reading = (subject: string, result: string): Particulars => ({ subject, result, absent: "null" });
+const asking = (subject: string): Particulars => ({ subject, result: "true", absent: "false" });
+const changing = (subject: string, after: Tree): Particulars => ({ ...asking(subject), after });
+
+/** CAP 8.4. */
+export const FILE_BUILTINS: FileBuiltin[] = [
+  builtin("read_file", ["Read"], "dir.openFile ReadExisting", reading("f", "alpha")),
+  builtin("read_lines", ["Read"], "dir.openFile ReadExisting", { ...reading("f", "alpha"), isList: true }),
+  builtin("write_file", ["Write", "Create"], "dir.openFile Upsert Truncate", changing("f", { ...FILES, f: "x" })),
+  builtin("append_file", ["Write", "Create"], "dir.openFile Upsert Append", changing("f", { ...FILES, f: "alphax" })),
+  builtin("mkdir", ["Create"], "dir.createDir", changing("new", { ...FILES, new: { dir: true } })),
+  builtin("remove", ["Delete"], "dir.remove FileOrSymlink", changing("f", filesWithout("f"))),
+  builtin("remove_dir", ["Delete"], "dir.remove EmptyDirectory", changing("empty", filesWithout("empty"))),
+  builtin(
+    "rename",
+    ["Create", "Delete"],
+    "dir.rename @default/moved",
+    changing("f", { ...filesWithout("f"), moved: "alpha" }),
+  ),
+  builtin("list_dir", ["Metadata", "List"], "dir.list", { ...reading("d", "g"), isList: true }),
+  builtin("path_exists", ["Metadata"], "dir.metadata", asking("f")),
+  builtin("is_file", ["Metadata"], "dir.metadata", asking("f")),
+  builtin("is_dir", ["Metadata"], "dir.metadata", asking("d")),
+  builtin("file_size", ["Metadata"], "dir.metadata", reading("f", "5")),
+];
+
+/** Each place where a builtin takes a path: the first argument of each, and the second of `rename`. */
+export const PATH_ARGUMENTS: Pick<FileBuiltin, "name" | "call" | "calls" | "subject" | "needs" | "after">[] = [
+  ...FILE_BUILTINS,
+  {
+    ...(FILE_BUILTINS.find(({ name }) => name === "rename") as FileBuiltin),
+    name: "rename-to",
+    subject: "moved",
+    call: (path) => `rename("f", ${path})`,
+    calls: (path) => [`dir.rename @default/f ${path}`],
+  },
+];
+
+export function mount(operations: readonly FsOperation[] = FS_OPERATIONS, files: Tree = FILES): MountSpec {
+  return { operations: [...operations], files };
+}
+
+export interface Operation {
+  name: string;
+  capability: keyof Grants;
+  /** The least that allows it. */
+  grant: Grants;
+  /** A host function must be in the registry first. */
+  register?: FunctionSpec[];
+  /** An expression that performs it. */
+  call: string;
+  calls: string[];
+  methods: HostMethod[];
+  /** A statement that performs it and prints its result, and what that prints. */
+  statement: string;
+  stdout: string;
+  outcome: OutcomePattern;
+  files: NonNullable<Expectation["files"]>;
+  /** The kinds of error that a set without its capability may give. The specifications name both for files. */
+  denials: string[];
+  file?: FileBuiltin;
+}
+
+export const LOOKUP: FunctionSpec = { name: "lookup", returns: { type: "str", value: "found" } };
+
+function operation(call: string, grant: Grants, stdout: string, more: Partial<Operation> = {}): Operation {
+  return {
+    name: call.slice(0, call.indexOf("(")),
+    capability: Object.keys(grant)[0] as keyof Grants,
+    grant,
+    call,
+    calls: more.methods ?? [],
+    methods: [],
+    statement: `print(${call})`,
+    stdout,
+    outcome: completed,
+    files: "unchanged",
+    denials: ["capability"],
+    ...more,
+  };
+}
+
+export const FILE_OPERATIONS: (Operation & { file: FileBuiltin })[] = FILE_BUILTINS.map((file) => {
+  const call = file.call(literal(file.subject));
+  const described = operation(call, { mounts: { default: mount(file.needs) } }, `${file.result}\n`, {
+    calls: file.calls(`@default/${file.subject}`),
+    methods: file.methods,
+    statement: file.isList ? `print(join(${call}, ","))` : `print(${call})`,
+    files: file.after ? { default: file.after } : "unchanged",
+    denials: ["sandbox", "capability"],
+  });
+  return { ...described, file };
+});
+
+/** CAP 12, less imports, which happen at link. */
+export const OPERATIONS: Operation[] = [
+  operation('env("REGION")', { env: { REGION: "north" } }, "north\n"),
+  operation("now()", { clock: { unixSeconds: 1_700_000_000 } }, "true\n", {
+    methods: ["clock.now"],
+    statement: "print(now() > 1600000000)",
+  }),
+  operation("input()", { stdin: "first\nsecond\n" }, "first\n", { methods: ["stdin.readLine"] }),
+  operation('print("written")', { stdout: true }, "written\n", {
+    methods: ["stdout.write"],
+    statement: 'print("written")',
+  }),
+  ...FILE_OPERATIONS,
+  operation('lookup("key")', { functions: ["lookup"] }, "found\n", { methods: ["function.call"], register: [LOOKUP] }),
+  operation("exit(7)", { exit: true }, "", { statement: "exit(7)", outcome: exited(7) }),
+];
+
+/** Each pair of an operation and a host method whose reply it waits for. */
+export const HOST_CALLS: { name: string; operation: Operation; method: HostMethod }[] = OPERATIONS.flatMap(
+  (operation) => operation.methods.map((method) => ({ name: `${operation.name}/${method}`, operation, method })),
+);
+
+export const MODULE = "@lib/m.tsg";
+
+/** All eight kinds. The row must register `LOOKUP`. */
+export const EVERY_GRANT: Grants = {
+  ...Object.assign({}, ...OPERATIONS.map(({ grant }) => grant)),
+  mounts: { default: mount() },
+  modules: { [MODULE]: "let from_module = 1\n" },
+};
+
+export function operationNamed(name: string): Operation {
+  return OPERATIONS.find((candidate) => candidate.name === name) as Operation;
+}
+
+/** The case in which an operation is granted and works: the twin of each refusal of it. */
+export function grantedCase({ name }: { name: string }): string {
+  return `CAP-AT-02/${name.replace(/-to$/, "")}/granted`;
+}
+
+/** An earlier run that gives the engine the operation's fake, so that "no calls" is something it could get wrong. */
+export function handOver({ call, grant }: Operation): Run[] {
+  return [{ script: call, grant }];
+}
+
+export function uncaughtDenial({ denials }: Operation): OutcomePattern[] {
+  return denials.map((kind) => runtimeError(kind));
+}
