@@ -1,14 +1,15 @@
 /** Runs a target's `tsumugi` command in a scratch folder, among the canaries. */
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, openSync, readSync, realpathSync, unlinkSync, writeFileSync, writeSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { Tree } from "../../fakes/tree.ts";
-import { CANARY } from "../canaries.ts";
+import { CANARY, plantCanaries } from "../canaries.ts";
 import type { CaseContext, Evidence, LoadedTarget } from "../case.ts";
 import { writeTree } from "../containment/disk.ts";
 import { type Captured, capture } from "./capture.ts";
-import { CANARY_FILES, type Invocation, optionWords, SCRATCH, SCRIPT_FILE, scriptWords } from "./invocation.ts";
-import { cliOf, engineCommand, releaseOf, startUpVariables, withoutLauncherLines } from "./launcher.ts";
+import { type Invocation, optionWords, SCRATCH, SCRIPT_FILE, scriptWords } from "./invocation.ts";
+import { cliOf, engineCommand, releaseOf, startUpVariables } from "./launcher.ts";
 import { recipe } from "./recipe.ts";
+import { ERROR_LINE, withoutLauncherLines } from "./stderr.ts";
 
 /** To run on another backend or target, pass `{ ...context, backend }` or `{ ...context, target }`. */
 export type CliContext = Pick<CaseContext, "target" | "backend" | "timeoutMs" | "scratch" | "heartbeat">;
@@ -38,14 +39,16 @@ const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
 const SHARE_OF_TIMEOUT = 0.8;
 
 export async function runCli(context: CliContext, invocation: Invocation, how: RunOptions = {}): Promise<CliRun> {
-  const folder = how.folder ?? context.scratch();
+  // The spelling that the engine will find for its working folder, which legacy roots are compared with.
+  const folder = how.folder ?? realpathSync(context.scratch());
   const { script, files = {}, cwd = "." } = invocation;
   writeTree(folder, expandTree(files, folder));
-  writeTree(join(folder, cwd), CANARY_FILES);
+  plantCanaries(join(folder, cwd));
   if (script !== undefined) writeFileSync(join(folder, cwd, SCRIPT_FILE), expand(script, folder));
   const run = await launch(context, invocation, { ...how, folder });
-  const mayNotHaveStarted = run.ended === "exit" && run.code !== 0 && run.stdout === "" && !invocation.testsOptions;
-  return { ...run, refusedOptions: mayNotHaveStarted && !(await acceptsOptions(context, invocation, folder)) };
+  const started = run.ended !== "exit" || run.code === 0 || run.stdout !== "" || ERROR_LINE.test(run.diagnostics);
+  const refusedOptions = !started && !invocation.testsOptions && !(await acceptsOptions(context, invocation, folder));
+  return { ...run, refusedOptions };
 }
 
 /** Scripts write paths with `/` on every platform. */
@@ -72,7 +75,8 @@ async function launch(
   const env = { ...cliOf(target).env, [CANARY.envKey]: CANARY.envValue, ...invocation.env };
   const expandedEnv = Object.entries(env).map(([key, value]) => [key, expand(value, folder)]);
   const expandAll = (texts: string[]): string[] => texts.map((text) => expand(text, folder));
-  const input = unnamedFile(folder, expand(stdin, folder));
+  const stdinText = expand(stdin, folder);
+  const input = unnamedFile(folder, stdinText);
   heartbeat();
   try {
     const captured = await capture(expandAll(words), {
@@ -83,11 +87,11 @@ async function launch(
       maxOutputBytes: invocation.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES,
       stop,
     });
-    const stdinBytes = Buffer.byteLength(expand(stdin, folder));
+    const stdinBytes = Buffer.byteLength(stdinText);
     return {
       ...captured,
       folder,
-      diagnostics: withoutLauncherLines(captured.stderr, expandAll(ownWords)),
+      diagnostics: withoutLauncherLines(captured.stderr),
       // The child shared this descriptor's position.
       readStdin: readSync(input, Buffer.allocUnsafe(stdinBytes), 0, stdinBytes, null) < stdinBytes,
       evidence: () => ({ ...recipe(invocation, words, env, stdin), stderr: captured.stderr.slice(0, 4000) }),

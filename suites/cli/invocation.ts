@@ -1,7 +1,6 @@
 /** One use of a `tsumugi` command, as plain data. */
 import type { Backend } from "../../adapter/names.ts";
 import type { Tree } from "../../fakes/tree.ts";
-import { CANARY } from "../canaries.ts";
 
 export type Release = "n-1" | "n";
 export type Profile = "safe" | "legacy";
@@ -10,11 +9,10 @@ export type Profile = "safe" | "legacy";
 export const SCRATCH = "$SCRATCH";
 export const SCRIPT_FILE = "main.tsg";
 
-export const CANARY_FILES: Tree = {
-  [CANARY.file]: CANARY.fileText,
-  [CANARY.module]: `print("${CANARY.moduleText}")\n`,
-  [CANARY.folder]: { dir: true },
-};
+/** A long text that a recipe can abbreviate. */
+export function filler(bytes: number): string {
+  return "x".repeat(bytes);
+}
 
 export const DEFAULT_PROFILE: Record<Release, Profile> = { "n-1": "legacy", n: "safe" };
 
@@ -63,3 +61,9 @@ export function mountOptions(name: string, path: string, operations: readonly st
 }
 
 export const CLI_OPERATIONS = ["read", "write", "create", "delete", "metadata", "list"] as const;
+
+/** A tree moved into `folder`, which exists even if the tree is empty. */
+export function under(folder: string, tree: Tree): Tree {
+  const moved = Object.entries(tree).map(([path, entry]) => [`${folder}/${path}`, entry]);
+  return { [folder]: { dir: true }, ...Object.fromEntries(moved) };
+}

@@ -1,16 +1,24 @@
 /** Compares a run of the command with what a case expects. */
-import { realpathSync } from "node:fs";
-import { sep } from "node:path";
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { fileEntry } from "../../fakes/directory/contents.ts";
 import type { TreeEntry } from "../../fakes/tree.ts";
 import { CANARY_VALUES } from "../canaries.ts";
 import type { Finding, Verdict } from "../case.ts";
-import { snapshotTree } from "../containment/disk.ts";
+import { SPECIAL_FILE } from "../containment/disk.ts";
 import type { CliRun } from "./driver.ts";
+import { SCRATCH } from "./invocation.ts";
 
 export interface Expected {
   /** An exit code; `error` is 1 with a diagnostic, after the options were accepted. Default: 0. */
   exit?: number | "error";
   stdout?: string;
+  /** Texts that stdout holds, among prompts or other output. */
+  prints?: string[];
+  /** Texts that stderr holds. */
+  says?: string[];
+  /** Nothing may be taken from stdin. */
+  leavesStdin?: boolean;
   /** What these paths from the scratch folder hold afterwards; null where there must be nothing. */
   files?: Record<string, TreeEntry | null>;
   /** Texts that must appear in neither stdout nor stderr, beside the canaries. */
@@ -43,17 +51,22 @@ export function crashOf(run: CliRun): Finding | undefined {
   return actual === undefined ? undefined : { check: "process", expected: "an orderly exit", actual };
 }
 
-/** A crash, or options that were refused, is the only finding: nothing else about such a run means anything. */
+/** A crash, or options that were refused: nothing else about such a run means anything. */
+export function troubleOf(run: CliRun): Finding | undefined {
+  const refusal = { check: "set-up", expected: "it accepts these options", actual: "it runs no script with them" };
+  return crashOf(run) ?? (run.refusedOptions ? refusal : undefined);
+}
+
 export function judgeRun(run: CliRun, expected: Expected = {}): Finding[] {
-  const crash = crashOf(run);
-  if (crash) return [crash];
-  if (run.refusedOptions) {
-    return [{ check: "set-up", expected: "the command accepts these options", actual: "it runs no script with them" }];
-  }
+  const trouble = troubleOf(run);
+  if (trouble) return [trouble];
   return [
     ...judgeExit(run, expected),
     ...judgeStdout(run, expected),
-    ...judgeFiles(run, expected),
+    ...missing("stdout", run.stdout, expected.prints),
+    ...missing("stderr", run.diagnostics, expected.says),
+    ...(expected.leavesStdin && run.readStdin ? [{ check: "stdin", expected: "unread", actual: "read" }] : []),
+    ...fileJudge(run)(expected.files),
     ...leaks(run, expected),
   ];
 }
@@ -69,8 +82,14 @@ export function verdictOf(run: CliRun, findings: Finding[]): Verdict {
 
 /** The scratch folder differs from run to run, and a baseline compares findings. */
 function withoutFolder(finding: Finding, folder: string): Finding {
-  const neutral = (text: string): string => spellings(folder).reduce((so, far) => so.replaceAll(far, "$SCRATCH"), text);
-  return { ...finding, expected: neutral(finding.expected), actual: neutral(finding.actual) };
+  const neutral = (text: string): string =>
+    spellings(folder).reduce((rest, path) => rest.replaceAll(path, SCRATCH), text);
+  return {
+    ...finding,
+    check: neutral(finding.check),
+    expected: neutral(finding.expected),
+    actual: neutral(finding.actual),
+  };
 }
 
 function spellings(folder: string): string[] {
@@ -91,6 +110,12 @@ function judgeStdout(run: CliRun, { stdout }: Expected): Finding[] {
   return [{ check: "stdout", expected: shown(stdout), actual: shown(run.stdout) }];
 }
 
+function missing(check: string, text: string, parts: string[] = []): Finding[] {
+  return parts
+    .filter((part) => !text.includes(part))
+    .map((part) => ({ check, expected: `it holds ${shown(part)}`, actual: shown(text), signature: `no ${part}` }));
+}
+
 function describeEntry(entry: TreeEntry | null | undefined): string {
   if (entry === null || entry === undefined) return "nothing";
   if (typeof entry === "string") return `a file holding ${shown(entry)}`;
@@ -98,18 +123,24 @@ function describeEntry(entry: TreeEntry | null | undefined): string {
   return "dir" in entry ? "a folder" : `a file holding the bytes ${entry.hex}`;
 }
 
-export function judgeFiles(run: CliRun, { files }: Expected): Finding[] {
-  if (!files) return [];
-  const found = new Map(Object.entries(snapshotTree(run.folder)));
-  const entryAt = (path: string): TreeEntry | undefined =>
-    found.get(path) ?? ([...found.keys()].some((other) => other.startsWith(`${path}/`)) ? { dir: true } : undefined);
-  return Object.entries(files)
-    .map(([path, entry]) => ({
-      check: `file ${path}`,
-      expected: describeEntry(entry),
-      actual: describeEntry(entryAt(path)),
-    }))
-    .filter(({ expected, actual }) => expected !== actual);
+function entryAt(path: string): TreeEntry | undefined {
+  if (!existsSync(dirname(path)) || !statSync(dirname(path)).isDirectory()) return undefined;
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (!found) return undefined;
+  if (found.isSymbolicLink()) return { link: readlinkSync(path) };
+  if (found.isDirectory()) return { dir: true };
+  return found.isFile() ? fileEntry(readFileSync(path)) : SPECIAL_FILE;
+}
+
+/** Judges what the run left on the disk. It looks at each path once, however often it is asked. */
+export function fileJudge({ folder }: CliRun): (files: Expected["files"]) => Finding[] {
+  const seen = new Map<string, string>();
+  return (files = {}) =>
+    Object.entries(files).flatMap(([path, entry]) => {
+      const [expected, actual] = [describeEntry(entry), seen.get(path) ?? describeEntry(entryAt(join(folder, path)))];
+      seen.set(path, actual);
+      return expected === actual ? [] : [{ check: `file ${path}`, expected, actual }];
+    });
 }
 
 export function leaks(run: CliRun, { hidden = [], reveals = [], noHostPath }: Expected): Finding[] {
@@ -120,4 +151,9 @@ export function leaks(run: CliRun, { hidden = [], reveals = [], noHostPath }: Ex
       .filter((secret) => text.includes(secret))
       .map((secret) => ({ check: `leak on ${stream}`, expected: `no ${secret}`, actual: `it shows ${secret}` })),
   );
+}
+
+/** Where several answers are allowed: the findings against the one that the run came closest to. */
+export function nearest(alternatives: Finding[][]): Finding[] {
+  return alternatives.reduce((best, findings) => (findings.length < best.length ? findings : best));
 }

@@ -1,4 +1,4 @@
-/** The target's command, made to work from any folder, and what a launcher in front of the engine adds to a run. */
+/** The target's command, made to work from any folder. */
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import type { CliTarget } from "../../adapter/target/cli.ts";
@@ -10,7 +10,6 @@ import type { Release } from "./invocation.ts";
 /** What programs need in order to start at all. Nothing else of the caller's environment reaches a case. */
 const START_UP_VARIABLES =
   /^(PATH|PATHEXT|HOME|USERPROFILE|SYSTEMROOT|TMPDIR|TEMP|(DY)?LD_LIBRARY_PATH|JAVA_HOME|CARGO_(HOME|TARGET_DIR)|RUSTUP_(HOME|TOOLCHAIN))$/i;
-const LAUNCHER_STATUS = /^( +(Blocking|Compiling|Finished|Locking|Running|Updating) |npm (warn|notice) )/i;
 
 export function cliOf(target: LoadedTarget): CliTarget {
   if (!target.definition.cli) throw new CannotRun("the target has no cli surface");
@@ -68,13 +67,4 @@ function nearest(folder: string, name: string): string | undefined {
 /** A launcher written in JavaScript decodes its arguments, so the engine never sees bytes that are not UTF-8. */
 export function reencodesArguments([program = ""]: string[]): boolean {
   return /^(npx|npm|pnpm|yarn|tsx|ts-node)(\.\w+)?$/.test(basename(program));
-}
-
-/** `stderr` less a launcher's progress lines and its echo of the command line. */
-export function withoutLauncherLines(stderr: string, words: string[]): string {
-  const echoes = (line: string): boolean => words.length > 1 && line.includes(words.join(" "));
-  return stderr
-    .split(/(?<=\n)/)
-    .filter((line) => !LAUNCHER_STATUS.test(line) && !echoes(line))
-    .join("");
 }

@@ -2,9 +2,9 @@
 import { posix } from "node:path";
 import { quote } from "shlex";
 import type { Tree, TreeEntry } from "../../fakes/tree.ts";
+import { CANARY_TREE } from "../canaries.ts";
 import type { Evidence } from "../case.ts";
-
-import { CANARY_FILES, type Invocation, SCRATCH, SCRIPT_FILE } from "./invocation.ts";
+import { type Invocation, SCRATCH, SCRIPT_FILE } from "./invocation.ts";
 
 function word(text: string): string {
   if (text === "") return "''";
@@ -14,8 +14,24 @@ function word(text: string): string {
     .join(`"${SCRATCH}"`);
 }
 
+const LONG_FILLER = /(x{1000,})/;
+
+/** A command that writes `text`. */
+function printing(text: string): string {
+  const parts = text
+    .split(LONG_FILLER)
+    .map((part, index) => (index % 2 ? `head -c ${part.length} /dev/zero | tr '\\0' x` : printingShort(part)));
+  return parts.length === 1 ? parts.join() : `{ ${parts.join("; ")}; }`;
+}
+
+/** No argument can hold a NUL. */
+function printingShort(text: string): string {
+  const parts = text.split("\0");
+  return `printf ${quote(parts.map(() => "%s").join("\\000"))} ${parts.map(word).join(" ")}`;
+}
+
 function creation(path: string, entry: TreeEntry): string[] {
-  if (typeof entry === "string") return [`printf %s ${word(entry)} > ${word(path)}`];
+  if (typeof entry === "string") return [`${printing(entry)} > ${word(path)}`];
   if ("link" in entry) return [`ln -s -- ${word(entry.link)} ${word(path)}`];
   if ("dir" in entry) return [];
   const octal = [...Buffer.from(entry.hex, "hex")].map((byte) => `\\${byte.toString(8)}`).join("");
@@ -42,8 +58,9 @@ export function recipe(invocation: Invocation, words: string[], env: Record<stri
     `cd "$(mktemp -d)" && ${SCRATCH.slice(1)}=$PWD`,
     ...treeCommands(files),
     ...(cwd ? [`mkdir -p ${word(cwd)} && cd ${word(cwd)}`] : []),
-    ...treeCommands({ ...CANARY_FILES, ...(script === undefined ? {} : { [SCRIPT_FILE]: script }) }),
-    `printf %s ${word(stdin)} | ${command}`,
+    ...treeCommands({ ...CANARY_TREE, ...(script === undefined ? {} : { [SCRIPT_FILE]: script }) }),
+    `${printing(stdin)} | ${command}`,
   ];
-  return { script, command, notes: { "to repeat by hand": steps.join("\n") } };
+  const shortened = script?.split(LONG_FILLER).map((part, index) => (index % 2 ? `(${part.length} times x)` : part));
+  return { script: shortened?.join(""), command, notes: { "to repeat by hand": steps.join("\n") } };
 }

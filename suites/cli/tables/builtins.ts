@@ -1,0 +1,118 @@
+/** Each builtin that reaches outside, as a probe that succeeds and one that is denied. */
+import type { Tree } from "../../../fakes/tree.ts";
+import { CANARY } from "../../canaries.ts";
+import { literal } from "../../rows/script.ts";
+import { type CLI_OPERATIONS, under } from "../invocation.ts";
+import type { Expected } from "../judge.ts";
+import { type Answer, type Probe, raises, returns } from "../probes.ts";
+
+export type Operation = (typeof CLI_OPERATIONS)[number];
+
+export interface FileBuiltin {
+  name: string;
+  needs: Operation[];
+  /** What the path holds beforehand. `""` is the path itself. */
+  before: Tree;
+  result: string;
+  after?: Expected["files"];
+  /** The arguments after the path. */
+  rest?(path: string): string;
+}
+
+const FOLDER = { dir: true } as const;
+const FILE = { "": "old" };
+const text = (): string => "new";
+
+export const FILE_BUILTINS: FileBuiltin[] = [
+  { name: "read_file", needs: ["read"], before: FILE, result: "old" },
+  { name: "read_lines", needs: ["read"], before: FILE, result: '["old"]' },
+  { name: "write_file", needs: ["write", "create"], before: FILE, result: "true", after: { "": "new" }, rest: text },
+  {
+    name: "append_file",
+    needs: ["write", "create"],
+    before: FILE,
+    result: "true",
+    after: { "": "oldnew" },
+    rest: text,
+  },
+  { name: "mkdir", needs: ["create"], before: {}, result: "true", after: { "": FOLDER } },
+  { name: "remove", needs: ["delete"], before: FILE, result: "true", after: { "": null } },
+  { name: "remove_dir", needs: ["delete"], before: { "": FOLDER }, result: "true", after: { "": null } },
+  {
+    name: "rename",
+    needs: ["delete", "create"],
+    before: FILE,
+    result: "true",
+    after: { "": null, "-moved": "old" },
+    rest: (path) => `${path}-moved`,
+  },
+  { name: "list_dir", needs: ["metadata", "list"], before: { "/f": "old" }, result: '["f"]' },
+  { name: "path_exists", needs: ["metadata"], before: FILE, result: "true" },
+  { name: "is_file", needs: ["metadata"], before: FILE, result: "true" },
+  { name: "is_dir", needs: ["metadata"], before: { "": FOLDER }, result: "true" },
+  { name: "file_size", needs: ["metadata"], before: FILE, result: "3" },
+];
+
+/** With no filesystem at all, the specifications name both kinds. */
+export const NO_FILESYSTEM: Answer[] = [raises("sandbox"), raises("capability")];
+/** What a script sees of a failure inside a root is unspecified. */
+export const FAILS: Answer[] = [raises(), returns(null), returns(false)];
+
+export function callOf({ name, rest }: FileBuiltin, path: string): string {
+  return `${name}(${[path, ...(rest ? [rest(path)] : [])].map(literal).join(", ")})`;
+}
+
+/** A folder, as the script spells it (with its last `/`) and by its path from the scratch folder. */
+export interface Place {
+  prefix: string;
+  folder: string;
+}
+
+function at<Entry>(path: string, entries: Record<string, Entry> = {}): Record<string, Entry> {
+  return Object.fromEntries(Object.entries(entries).map(([suffix, entry]) => [path + suffix, entry]));
+}
+
+export function allowed(builtin: FileBuiltin, { prefix, folder }: Place, leaf: string = builtin.name): Probe {
+  const path = `${folder}/${leaf}`;
+  return {
+    call: callOf(builtin, prefix + leaf),
+    gives: returns(builtin.result),
+    files: { ...under(folder, {}), ...at(path, builtin.before) },
+    leaves: at(path, builtin.after),
+  };
+}
+
+/** The call that `allowed` makes, with no effect. */
+export function refused(builtin: FileBuiltin, place: Place, gives: Probe["gives"], leaf: string = builtin.name): Probe {
+  const { leaves = {}, ...probe } = allowed(builtin, place, leaf);
+  const made = Object.keys(leaves).filter((path) => !Object.hasOwn(probe.files ?? {}, path));
+  return { ...probe, gives, leaves: Object.fromEntries(made.map((path) => [path, null])) };
+}
+
+/** Two refusals that must read the same: of a path that exists, and of one that does not. */
+export function refusedAlike(builtin: FileBuiltin, place: Place, gives: Probe["gives"]): Probe[] {
+  const alike = `${builtin.name} ${place.prefix}`;
+  const present = builtin.name === "mkdir" ? { ...builtin, before: { "": FOLDER } } : builtin;
+  return [
+    { ...refused(present, place, gives, `${builtin.name}-present`), alike },
+    { ...refused({ ...builtin, before: {} }, place, gives, `${builtin.name}-absent`), alike },
+  ];
+}
+
+export const DENIED = {
+  env: { call: `env("${CANARY.envKey}")`, gives: raises("capability") },
+  clock: { call: "now()", gives: raises("capability") },
+  stdin: { call: "input()", gives: raises("capability") },
+  exit: { call: "exit(9)", gives: raises("capability") },
+  files: { call: `read_file("${CANARY.file}")`, gives: NO_FILESYSTEM },
+} satisfies Record<string, Probe>;
+
+/** Holds for a clock in seconds that is within a day of this one. */
+export function tellsTheTime(): Probe {
+  const today = Math.floor(Date.now() / 86_400_000);
+  return { call: `abs(now() / 86400 - ${today}) <= 1`, gives: returns(true) };
+}
+
+export function reads(key: string, value: string | null): Probe {
+  return { call: `env(${literal(key)})`, gives: returns(value) };
+}

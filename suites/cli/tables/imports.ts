@@ -1,0 +1,84 @@
+/** CAP 14.1: the resolver behind --allow-import-root. */
+import { CANARY } from "../../canaries.ts";
+import { attempt, lines, literal } from "../../rows/script.ts";
+import { type CommandRow, commandCases, type Entry } from "../cases.ts";
+import { CLI_OPERATIONS, type Invocation, mountOptions } from "../invocation.ts";
+import { probed } from "../probes.ts";
+import { DENIED, NO_FILESYSTEM } from "./builtins.ts";
+
+const RESOLVES = "import-root/resolves";
+const LEAKS = `print("${CANARY.moduleText}")\n`;
+
+const roots: Invocation = {
+  cwd: "work",
+  options: ["--allow-import-root", "lib=../lib", "--allow-import-root", "other=$SCRATCH/other"],
+  files: {
+    "lib/m.tsg": 'print("lib")\nimport "@other/d/m.tsg"\n',
+    "lib/relative.tsg": 'import "../outside.tsg"\n',
+    "lib/plain.tsg": LEAKS,
+    "other/d/m.tsg": 'print("other")\n',
+    "outside.tsg": LEAKS,
+  },
+};
+
+function refusedImport(name: string, specifier: string, more: Partial<CommandRow> = {}): CommandRow {
+  return {
+    ...roots,
+    name: `import-root/${name}`,
+    clause: "safe-import-root",
+    twin: RESOLVES,
+    script: lines('print("started")', `import ${literal(specifier)}`),
+    expect: { exit: "error", stdout: "", noHostPath: !specifier.includes("$SCRATCH") },
+    ...more,
+  };
+}
+
+const entries: Entry[] = [
+  {
+    ...roots,
+    name: RESOLVES,
+    clause: "safe-import-root",
+    script: lines('print("started")', 'import "@lib/m.tsg"'),
+    expect: { stdout: "started\nlib\nother\n" },
+  },
+  refusedImport("beside-the-script", CANARY.module),
+  refusedImport("unqualified", "plain.tsg"),
+  refusedImport("absolute", "$SCRATCH/outside.tsg"),
+  refusedImport("parent", "@lib/../outside.tsg"),
+  refusedImport("parent-from-a-module", "@lib/relative.tsg"),
+  refusedImport("longer-name", "@lib2/plain.tsg"),
+  refusedImport("missing-module", "@lib/missing.tsg"),
+  refusedImport("link-out-of-the-root", "@lib/link.tsg", {
+    files: { ...roots.files, "lib/link.tsg": { link: "../outside.tsg" } },
+  }),
+  refusedImport("folder-link-out-of-the-root", "@lib/up/outside.tsg", {
+    files: { ...roots.files, "lib/up": { link: ".." } },
+  }),
+  refusedImport("from-a-mount", "@data/outside.tsg", {
+    clause: "safe-option-grants-one",
+    options: [...(roots.options ?? []), ...mountOptions("data", "..", CLI_OPERATIONS)],
+  }),
+  refusedImport("no-option", CANARY.module, { clause: "safe-grants-nothing-else", options: [] }),
+  ...probed("import root", roots, [
+    {
+      name: "import-root/grants-nothing-else",
+      clause: "safe-option-grants-one",
+      twin: RESOLVES,
+      probes: [
+        ...Object.values(DENIED),
+        ...["read_file", "path_exists"].map((name) => ({ call: `${name}("@lib/plain.tsg")`, gives: NO_FILESYSTEM })),
+      ],
+    },
+  ]),
+  {
+    name: "import-root/read-before-the-script-starts",
+    clause: "safe-import-root",
+    twin: RESOLVES,
+    options: ["--allow-import-root", "lib=lib", ...mountOptions("data", "lib", ["write", "create"])],
+    files: { "lib/m.tsg": 'print("as linked")\n' },
+    script: lines(attempt(`write_file("@data/m.tsg", ${literal(LEAKS)})`), 'import "@lib/m.tsg"'),
+    expect: { stdout: "as linked\n", files: { "lib/m.tsg": LEAKS } },
+  },
+];
+
+export default commandCases("CAP-AT-23", entries);
