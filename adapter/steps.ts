@@ -60,7 +60,10 @@ export const STEPS = {
         audit: z
           .object({ sink: Handle, maxEvents: U64.optional(), maxBytes: U64.optional() })
           .optional()
-          .describe("Phase 6: proxy the sink to this fake. Absent: none, or one that accepts and drops everything."),
+          .describe(
+            "Phase 6: proxy the sink to this fake, under the default redaction policy. If the engine takes its digest " +
+              "key from the host, give each engine a new random one. Absent: no sink, or one that drops everything.",
+          ),
       })
       .describe("Build a registry and an engine. A ConfigError at any stage is `refused`."),
     result: OkOrRefused,

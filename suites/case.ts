@@ -105,6 +105,8 @@ export interface Case {
   surface: Surface;
   /** IDs from `suites/clauses`. The case serves their requirements, and its phase is the latest of theirs. */
   clauses: string[];
+  /** A later phase than its clauses have, for a case that needs more of the engine. */
+  phase?: number;
   /** Runs once on each backend, once comparing both, or once whatever the backends. */
   backends: "each" | "both" | "none";
   /** The accepted case, on this surface and backend, without whose pass this one shows nothing. */

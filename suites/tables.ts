@@ -20,6 +20,7 @@ type Builder = (table: TableFile) => Case[];
 
 const BUILDERS: Record<string, () => Promise<Builder>> = {
   script: async () => (table) => cases(table.requirement, ScriptTable.parse(table).rows),
+  differential: async () => (await import("./differential/cases.ts")).tableCases,
 };
 
 function checkClauses(built: Case[], requirement: string): void {
