@@ -1,26 +1,64 @@
-import type { AuditEnvelope } from "../adapter/audit.ts";
+import type { AuditEnvelope, AuditEvent } from "../adapter/audit.ts";
+import type { U128 } from "../adapter/data.ts";
 import type { HostParams, HostResult, HostValue } from "../adapter/host.ts";
-import { type Fake, hostError, ok } from "./host.ts";
+import { u128 } from "./function.ts";
+import { type Call, type Fake, hostError, ok } from "./host.ts";
 
-/** Acknowledges each batch whole. Delivery is at least once, so an event that comes again is kept once. */
+/** What a sink can do wrong. All but `fails-for-good` go wrong once, and then recover. */
+export type SinkFaultKind = "fails-once" | "fails-for-good" | "acks-foreign-id" | "acks-unsent-event" | "acks-too-few";
+
+export interface SinkFault {
+  kind: SinkFaultKind;
+  executionId: U128;
+  /** It strikes the batch that holds this event, however the engine batches: by number, or the first of a name. */
+  at: number | AuditEvent["name"];
+}
+
+type Answer = HostResult<HostValue<"audit.submit">>;
+
+/** Acknowledges each batch whole, unless it is given a fault. The host's trace keeps the events. */
 export class FakeAuditSink implements Fake {
-  readonly events: AuditEnvelope[] = [];
-  readonly #seen = new Map<string, AuditEnvelope>();
+  fault: SinkFault | undefined;
 
-  "audit.submit"({ events }: HostParams<"audit.submit">): HostResult<HostValue<"audit.submit">> {
-    const earlier = new Map(events.map((event) => [keyOf(event), this.#seen.get(keyOf(event))]));
-    for (const event of events) {
-      const again = earlier.get(keyOf(event));
-      // A different event under a used number is no redelivery: keep it, so that a checker sees the clash.
-      if (again && JSON.stringify(again) === JSON.stringify(event)) continue;
-      this.#seen.set(keyOf(event), event);
-      this.events.push(event);
-    }
+  "audit.submit"({ events }: HostParams<"audit.submit">): Answer {
     const last = events.at(-1);
-    return last ? ok({ executionId: last.executionId, throughSequence: last.sequence }) : hostError("empty_batch");
+    if (!last) return hostError("empty_batch");
+    const { executionId, sequence: throughSequence } = last;
+    const { fault } = this;
+    const isDue = ({ sequence, event }: AuditEnvelope): boolean =>
+      typeof fault?.at === "number" ? sequence >= fault.at : event.name === fault?.at;
+    const struck = fault?.executionId === executionId && events.find(isDue);
+    if (!fault || !struck) return ok({ executionId, throughSequence });
+    this.fault = fault.kind === "fails-for-good" ? { ...fault, at: 0 } : undefined;
+    switch (fault.kind) {
+      case "fails-once":
+      case "fails-for-good":
+        return hostError("sink_failed");
+      case "acks-foreign-id":
+        return ok({ executionId: u128(0xf0e1), throughSequence });
+      case "acks-unsent-event":
+        return ok({ executionId, throughSequence: throughSequence + 1 });
+      case "acks-too-few":
+        return ok({ executionId, throughSequence: struck.sequence - 1 });
+    }
   }
 }
 
-function keyOf({ executionId, sequence }: AuditEnvelope): string {
-  return `${executionId}/${sequence}`;
+/**
+ * The events of one execution among `calls`, in order of first delivery. Delivery is at least once, so an event that
+ * comes again is kept once. A different event under a used number is no redelivery, and is kept.
+ */
+export function eventsIn(calls: Call[], executionId: U128): AuditEnvelope[] {
+  const events: AuditEnvelope[] = [];
+  const numbered = new Map<number, AuditEnvelope>();
+  for (const call of calls) {
+    if (call.method !== "audit.submit") continue;
+    for (const event of call.params.events) {
+      const earlier = numbered.get(event.sequence);
+      if (event.executionId !== executionId || (earlier && JSON.stringify(earlier) === JSON.stringify(event))) continue;
+      numbered.set(event.sequence, event);
+      events.push(event);
+    }
+  }
+  return events;
 }

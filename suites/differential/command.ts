@@ -1,0 +1,58 @@
+/** Performs a program through a command line. */
+import type { CaseContext, LoadedTarget } from "../case.ts";
+import { type CliRun, runCli } from "../cli/driver.ts";
+import type { Invocation } from "../cli/invocation.ts";
+import { troubleOf } from "../cli/judge.ts";
+import { reportedError, wordedLines } from "../cli/stderr.ts";
+import { snapshotTree } from "../containment/disk.ts";
+import type { Comparison, Performance } from "./trial.ts";
+import { filesOf } from "./view.ts";
+import { PLAIN_COMMAND, SAFE_COMMAND } from "./world.ts";
+
+/** Whether it takes capability options under its default profile. */
+export function isSafeByDefault({ facts: { cli } }: LoadedTarget): boolean {
+  return cli?.release === "n" && cli.phase >= 2;
+}
+
+function stderrOf({ diagnostics, folder }: CliRun): string {
+  return diagnostics.replaceAll(folder, "$SCRATCH");
+}
+
+const warnings = new WeakMap<LoadedTarget, Map<string, string[]>>();
+
+/** What the command says of a script that does nothing: the VM's warning and the profile's, whatever their text. */
+async function warningsOf(context: CaseContext, invocation: Invocation): Promise<string[]> {
+  const byBackend = warnings.get(context.target) ?? new Map<string, string[]>();
+  warnings.set(context.target, byBackend);
+  const known = byBackend.get(context.backend);
+  const lines = known ?? wordedLines(stderrOf(await runCli(context, { ...invocation, script: "let idle = 1\n" })));
+  byBackend.set(context.backend, lines);
+  return lines;
+}
+
+async function errorLines(context: CaseContext, invocation: Invocation, run: CliRun): Promise<string[]> {
+  const idle = run.diagnostics === "" ? [] : await warningsOf(context, invocation);
+  return stderrOf(run)
+    .split(/\r?\n/)
+    .filter((line) => wordedLines(line).some((worded) => !idle.includes(worded)));
+}
+
+export async function performCommand(context: CaseContext, { script, against }: Comparison): Promise<Performance> {
+  const world = isSafeByDefault(context.target) ? SAFE_COMMAND : PLAIN_COMMAND;
+  const run = await runCli(context, { ...world, script: `${script}\n` });
+  const trouble = troubleOf(run);
+  const error = reportedError(run.diagnostics);
+  return {
+    view: {
+      stdout: run.stdout.split("\n").slice(0, run.stdout.endsWith("\n") || !run.stdout ? -1 : undefined),
+      "exit code": [String(run.code ?? run.signal)],
+      stderr: against ? (error ? [`an error at line ${error.line}`] : []) : await errorLines(context, world, run),
+      files: filesOf(snapshotTree(run.folder)),
+    },
+    stdout: run.stdout,
+    trouble: trouble ? [trouble] : [],
+    exhausted: error?.kind === "budget",
+    died: run.ended === "timeout" ? { how: "timeout", stderr: run.stderr } : undefined,
+    evidence: run.evidence,
+  };
+}
