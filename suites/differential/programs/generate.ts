@@ -134,7 +134,7 @@ class Grower {
     if (adds.includes("function")) {
       statements.push({ sort: "statement", parts: ["return ", this.#expression("int", scope, 1)], uses: ["function"] });
     }
-    return { ...blockOf(statements), binds: adds };
+    return { ...blockOf(statements), binds: [...adds, ...bound] };
   }
 
   #expression(sort: Sort, scope: Scope, depth: number): Syntax {
@@ -158,7 +158,9 @@ class Grower {
     });
     const [only, ...others] = parts.filter((part) => part !== "");
     if (typeof only === "object" && others.length === 0) return { ...only, sort };
-    return { sort, rule, parts, infix, uses: names.use, binds: names.bind, declares: names.new };
+    // A statement binds names for its blocks only: `for x in [x]` reads an outer `x`.
+    const binds = sort === "statement" ? [] : names.bind;
+    return { sort, rule, parts, infix, uses: names.use, binds, declares: names.new };
   }
 
   #hole(hole: string, scope: Scope, bound: string[], depth: number): Syntax {

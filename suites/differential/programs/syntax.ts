@@ -46,10 +46,12 @@ export function childrenOf({ parts }: Syntax): Syntax[] {
 
 export function sourceOf(node: Syntax): string {
   if (node.sort === "block") return childrenOf(node).map(sourceOf).join("\n");
-  const shown = node.parts.map((part) => {
+  const shown = node.parts.map((part, index) => {
     if (typeof part === "string") return part;
     const source = sourceOf(part);
-    if (part.sort === "block") return source && `${source.replace(/^/gm, "  ")}\n`;
+    // A block stands one step further in than the line that closes it.
+    if (part.sort === "block")
+      return source && `${source.replace(/^/gm, `  ${/^ */.exec(`${node.parts[index + 1]}`)}`)}\n`;
     return part.infix && node.infix ? `(${source})` : source;
   });
   return shown.join("");
