@@ -20,7 +20,7 @@ export interface Fold {
 }
 
 /** Such as `CAP-AT-06/denied [embedding, tree]`: unique within a run. */
-export function caseLabel({ id, surface, backend }: CaseResult): string {
+export function caseLabel({ id, surface, backend }: Pick<CaseResult, "id" | "surface" | "backend">): string {
   return `${oneLine(id)} [${backend === "none" ? surface : `${surface}, ${backend}`}]`;
 }
 

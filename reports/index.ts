@@ -18,13 +18,20 @@ const FILES: Record<string, () => Promise<FileWriter>> = {
   "index.html": async () => (await import("./html/index.ts")).renderHtml,
 };
 
+/** The JSON lists every requirement. A reader is shown, and a verdict counts, only those of this kind of target. */
+function forReaders(results: Results): Results {
+  const requirements = results.requirements.filter(({ applies }) => applies !== false);
+  const threats = results.threats.filter((threat) => requirements.some(({ id }) => threat.requirements.includes(id)));
+  return requirements.length < results.requirements.length ? { ...results, requirements, threats } : results;
+}
+
 /** What `--reporter` prints. */
 export async function render(reporter: Reporter, results: Results, options: { color: boolean }): Promise<string> {
   switch (reporter) {
     case "pretty":
-      return (await import("./terminal.ts")).renderTerminal(results, options.color);
+      return (await import("./terminal.ts")).renderTerminal(forReaders(results), options.color);
     case "tap":
-      return (await import("./tap.ts")).renderTap(results);
+      return (await import("./tap.ts")).renderTap(forReaders(results));
     case "json":
       return (await import("./json.ts")).renderJson(results);
   }
@@ -50,7 +57,10 @@ export async function writeReports(folder: string, results: Results, others: Res
     }
   };
 
-  for (const [name, load] of Object.entries(FILES)) await save(name, async () => (await load())(results, others));
+  for (const [name, load] of Object.entries(FILES)) {
+    const shown = name === "results.json" ? results : forReaders(results);
+    await save(name, async () => (await load())(shown, others.map(forReaders)));
+  }
   for (const result of results.cases) {
     const table = result.evidence?.replay;
     if (table) await save(replayPath(result), async () => `${JSON.stringify(table, null, 2)}\n`);

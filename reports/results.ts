@@ -21,10 +21,24 @@ export const Evidence = z.object({
   replay: z.object({ kind: z.string(), requirement: z.string(), rows: z.array(z.unknown()) }).optional(),
 });
 
+const Surface = z.enum(["embedding", "cli", "acl"]);
+const RunBackend = z.enum(["tree", "vm", "both", "none"]);
+
+export const CaseProblem = z.enum([
+  "fails",
+  "blocked",
+  "new failure",
+  "fails differently",
+  "new skip",
+  "now passes",
+  "required but known",
+  "required but skipped",
+]);
+
 export const CaseResult = z.object({
   id: z.string(),
-  surface: z.enum(["embedding", "cli", "acl"]),
-  backend: z.enum(["tree", "vm", "both", "none"]).describe("`both` compares the two; `none` depends on neither."),
+  surface: Surface,
+  backend: RunBackend.describe("`both` compares the two; `none` depends on neither."),
   requirements: z.array(z.string()),
   clauses: z.array(z.string()),
   phase: z.int(),
@@ -35,6 +49,10 @@ export const CaseResult = z.object({
   evidence: Evidence.optional(),
   rerun: z.string().optional().describe("The command that runs this case alone."),
   advisories: z.array(z.string()).optional(),
+  signature: z.string().optional().describe("How it fails, without paths, ports, seeds or times."),
+  problem: CaseProblem.optional().describe("Why this case fails the gate."),
+  knownAs: z.enum(["fail", "blocked"]).optional().describe("The status of a known case without its baseline."),
+  missedKnownFault: z.boolean().optional().describe("It passed, but the baseline says that it sometimes fails."),
 });
 
 export const ClauseResult = z.object({
@@ -51,11 +69,41 @@ export const RequirementResult = z.object({
   id: z.string(),
   title: z.string(),
   phases: z.array(z.int()).describe("Empty for an ACL requirement."),
+  applies: z.boolean().optional().describe("False for ACL requirements on a Tsumugi engine, and the reverse."),
   status: RequirementStatus,
   backends: z.partialRecord(z.enum(["tree", "vm"]), RequirementStatus),
   counts: z.record(CaseStatus, z.int()),
   planned: z.int().describe("How many of its cases apply to this target, selected or not."),
 });
+
+export const Scope = z
+  .object({
+    selection: z.object({
+      only: z.array(z.string()),
+      require: z.array(z.string()),
+      surfaces: z.array(Surface),
+      backends: z.array(z.enum(["tree", "vm"])),
+      tables: z.array(z.string()),
+    }),
+    offers: z.partialRecord(Surface, z.array(RunBackend)).describe("Empty: it lacks the surface. Absent: not asked."),
+    whole: z.boolean().describe("Whether every suite that bears on the selected requirements was loaded."),
+    citations: z.record(z.string(), z.int()).describe("How many cases cite each clause."),
+    planned: z.record(z.string(), z.object({ all: z.int(), tree: z.int(), vm: z.int() })),
+    unmet: z.array(z.string()).describe("Why --require cannot hold, however the cases end."),
+  })
+  .describe("What the gate must know of the cases that did not run.");
+
+const Shard = z
+  .object({
+    index: z.int().positive(),
+    count: z.int().positive().max(9999),
+    total: z.int().describe("How many cases all the shards have."),
+    plan: z.string().describe("A hash of those cases."),
+    baseline: z.string().optional().describe("A hash of the baseline."),
+    baselineProblems: z.array(z.string()),
+    scope: Scope,
+  })
+  .describe("What `merge` needs.");
 
 export const Results = z.object({
   schemaVersion: z.literal(1),
@@ -65,6 +113,7 @@ export const Results = z.object({
   complete: z.boolean().describe("False if the run was interrupted or stopped by --bail."),
   durationMs: z.number(),
   gate: z.object({ holds: z.boolean(), problems: z.array(z.string()).describe("Each reason why it does not.") }),
+  shard: Shard.optional(),
   requirements: z.array(RequirementResult),
   threats: z.array(
     z.object({ id: z.string(), title: z.string(), requirements: z.array(z.string()), status: RequirementStatus }),
@@ -81,3 +130,5 @@ export type CaseResult = z.infer<typeof CaseResult>;
 export type ClauseResult = z.infer<typeof ClauseResult>;
 export type RequirementResult = z.infer<typeof RequirementResult>;
 export type Results = z.infer<typeof Results>;
+export type CaseProblem = z.infer<typeof CaseProblem>;
+export type Scope = z.infer<typeof Scope>;
