@@ -1,0 +1,146 @@
+/** A target as a worker holds it: its preflights, and the connection to its engine. */
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import type { EmbeddingAdapter } from "../../adapter/steps.ts";
+import { isAdapter, type Target, type WireTarget } from "../../adapter/target/index.ts";
+import { plantCanaries } from "../../suites/canaries.ts";
+import type { LoadedTarget, Surface, TargetFacts } from "../../suites/case.ts";
+import { Embedding, type EngineProcess } from "../../suites/embedding/connection.ts";
+import { preflight as preflightEmbedding } from "../../suites/embedding/preflight.ts";
+import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
+import type { DefinedTarget } from "../input/target.ts";
+import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
+import type { WireConnection } from "../wire/connect.ts";
+import type { Journal } from "./journal.ts";
+
+/** A driver that times a process of its own gives the better diagnosis, so the watchdog waits this much longer. */
+const DRIVER_GRACE_MS = 5000;
+/** The preflights of commands end by their own limits, well within this. */
+const LONGEST_PREFLIGHT_MS = 3_600_000;
+const STDOUT_KEPT = 2 ** 20;
+
+/** The target's adapter would not start. */
+export class StartFailure extends CannotRun {}
+
+/** A working folder with the canaries, deep enough that a script which climbs out of it is still in `scratch`. */
+export function canaryFolder(scratch: string): string {
+  const folder = join(mkdtempSync(join(scratch, "e")), "a", "b", "c", "cwd");
+  plantCanaries(folder);
+  return folder;
+}
+
+export class HostedTarget implements LoadedTarget {
+  readonly definition: Target;
+  readonly folder: string;
+  readonly callerFolder: string;
+  readonly callerEnv: Record<string, string>;
+  facts: TargetFacts = {};
+  readonly #settings: Settings;
+  readonly #journal: Journal;
+  readonly #scratch: string;
+  #embedding: Embedding | undefined;
+  #wire: WireConnection | undefined;
+  #stepLimitMs: number;
+  #trace: ((line: string) => void) | undefined;
+
+  constructor({ definition, folder }: DefinedTarget, settings: Settings, journal: Journal, scratch: string) {
+    this.definition = definition;
+    this.folder = folder;
+    this.callerFolder = settings.callerFolder;
+    this.callerEnv = settings.callerEnv;
+    this.#settings = settings;
+    this.#journal = journal;
+    this.#scratch = scratch;
+    this.#stepLimitMs = settings.timeoutMs;
+    if (settings.trace) this.#trace = (trace) => journal.write({ trace });
+  }
+
+  /** Whether the engine shares this process. */
+  get inProcess(): boolean {
+    return isAdapter(this.definition.embedding);
+  }
+
+  /** Whether an adapter's own process has ended since it was started. */
+  get lost(): boolean {
+    return this.#wire?.alive() === false;
+  }
+
+  /** Sets the limit for a case, and returns how long the watchdog must then wait. */
+  limit(timeoutMs: number): number {
+    this.#stepLimitMs = timeoutMs;
+    this.#wire?.setTimeout(timeoutMs);
+    return timeoutMs + (this.inProcess ? 0 : DRIVER_GRACE_MS);
+  }
+
+  // A property, so that it survives a case's `{ ...target }`.
+  embedding = async (): Promise<Embedding> => {
+    if (this.#embedding && !this.lost) return this.#embedding;
+    await this.close();
+    const limitMs = this.#settings.startTimeoutMs ?? DEFAULT_START_TIMEOUT_MS;
+    try {
+      const watchdogMs = this.inProcess ? limitMs : 2 * (limitMs + DRIVER_GRACE_MS);
+      this.#embedding = await this.#journal.allowing(watchdogMs, () => this.#open(limitMs));
+      return this.#embedding;
+    } catch (error) {
+      await this.close();
+      throw startFailure(error);
+    }
+  };
+
+  /** The next case that needs the engine's process starts a new one. */
+  async close(): Promise<void> {
+    const wire = this.#wire;
+    this.#embedding = this.#wire = undefined;
+    await wire?.close();
+  }
+
+  async preflight(surfaces: Surface[]): Promise<TargetFacts> {
+    const needs = (surface: Surface): boolean => surfaces.includes(surface) && this.definition[surface] !== undefined;
+    if (needs("embedding")) this.facts.embedding = (await this.embedding()).description;
+    const scratch = (): string => mkdtempSync(join(this.#scratch, "p"));
+    this.#journal.allow(LONGEST_PREFLIGHT_MS);
+    [this.facts.cli, this.facts.acl] = await Promise.all([
+      needs("cli")
+        ? (await import("../../suites/cli/preflight.ts")).preflight(this, scratch(), this.#settings.startTimeoutMs)
+        : undefined,
+      needs("acl")
+        ? import("../../suites/acl/preflight.ts").then(({ preflight }) => preflight(this, scratch()))
+        : undefined,
+    ]);
+    return this.facts;
+  }
+
+  async #open(limitMs: number): Promise<Embedding> {
+    const { embedding } = this.definition;
+    if (!embedding) throw new CannotRun("the target has no embedding adapter");
+    const { adapter, process } = isAdapter(embedding)
+      ? this.#inThisProcess(embedding)
+      : await this.#connect(embedding as WireTarget, limitMs);
+    const watched = this.#trace ? (await import("./trace.ts")).traced(adapter, this.#trace) : adapter;
+    const opened = await Embedding.open(watched, process);
+    await preflightEmbedding(opened);
+    this.#wire?.setTimeout(this.#stepLimitMs);
+    return opened;
+  }
+
+  #inThisProcess(adapter: EmbeddingAdapter): { adapter: EmbeddingAdapter; process: EngineProcess } {
+    const takeStdout = (): string => this.#journal.stdout.take(0, STDOUT_KEPT);
+    return { adapter, process: { pid: process.pid, folder: process.cwd(), takeStdout } };
+  }
+
+  async #connect(target: WireTarget, startupMs: number): Promise<WireConnection> {
+    const { connectWire } = await import("../wire/connect.ts");
+    const { callerFolder, callerEnv: env } = this;
+    const folder = canaryFolder(this.#scratch);
+    this.#wire = await connectWire(target, { callerFolder, env, folder, startupMs, timeoutMs: startupMs });
+    return this.#wire;
+  }
+}
+
+function startFailure(error: unknown): unknown {
+  if (error instanceof CannotRun) return new StartFailure(error.message);
+  if (!(error instanceof AdapterFault || error instanceof EngineDied || error instanceof NotImplemented)) return error;
+  const cause = error instanceof NotImplemented ? `not implemented: ${error.message}` : error.message;
+  const stderr = error instanceof EngineDied ? error.death.stderr : "";
+  return new StartFailure(`the adapter did not start: ${cause}\n${stderr}`.trimEnd());
+}

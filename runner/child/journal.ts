@@ -1,0 +1,57 @@
+/** A worker's side of its journal, its pulse and its real output. See pool/protocol.ts. */
+import { openSync, writeSync } from "node:fs";
+import { clip } from "../../reports/text.ts";
+import { trees } from "../../suites/process/tree.ts";
+import { OutputFile } from "../pool/output-file.ts";
+import { type JournalEntry, workerFile } from "../pool/protocol.ts";
+
+const LONGEST_NOTE = 4000;
+
+export class Journal {
+  readonly stdout: OutputFile;
+  readonly stderr: OutputFile;
+  readonly #journal: number;
+  readonly #pulse: number;
+  #beats = 0;
+  #noted = false;
+  #limitMs = 0;
+
+  constructor(folder: string) {
+    this.#journal = openSync(workerFile(folder, "journal"), "a");
+    this.#pulse = openSync(workerFile(folder, "pulse"), "r+");
+    this.stdout = new OutputFile(workerFile(folder, "stdout"));
+    this.stderr = new OutputFile(workerFile(folder, "stderr"));
+    trees.on("start", (tree) => this.write({ tree, live: true }));
+    trees.on("end", (tree) => this.write({ tree, live: false }));
+  }
+
+  write(entry: JournalEntry): void {
+    writeSync(this.#journal, `${JSON.stringify(entry)}\n`);
+  }
+
+  heartbeat(note?: string): void {
+    this.#noted = Boolean(note);
+    writeSync(this.#pulse, `${++this.#beats} ${note ? JSON.stringify(clip(note, LONGEST_NOTE)) : ""}\n`, 0);
+  }
+
+  /** One case's note must not be shown for the death of the next. */
+  forgetNote(): void {
+    if (this.#noted) this.heartbeat();
+  }
+
+  /** Sets how long the watchdog waits for the next sign of life. */
+  allow(limitMs: number): void {
+    if (limitMs !== this.#limitMs) this.write({ limitMs });
+    this.#limitMs = limitMs;
+  }
+
+  async allowing<T>(limitMs: number, work: () => Promise<T>): Promise<T> {
+    const before = this.#limitMs;
+    this.allow(limitMs);
+    try {
+      return await work();
+    } finally {
+      if (before > 0) this.allow(before);
+    }
+  }
+}

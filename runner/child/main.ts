@@ -1,0 +1,34 @@
+/** A worker: the process in which a user's modules are loaded, and the cases run. */
+import { CannotRun } from "../../suites/errors.ts";
+import type { Reply, Requests } from "../pool/protocol.ts";
+import { Station } from "./station.ts";
+
+const send = process.send?.bind(process) as (reply: Reply) => void;
+const exit = process.exit.bind(process);
+// The channel is the kit's. Code that finds `process.send` takes it for its own.
+process.send = undefined;
+
+let station: Station;
+
+const requests: Requests = {
+  async load({ settings, folder }) {
+    station = await Station.load(settings, folder);
+  },
+  plan: () => station.plan(),
+  adopt: async (facts) => station.adopt(facts),
+  run: ({ jobs, stressSeconds }) => station.run(jobs, stressSeconds),
+  inspect: async (params) => (await import("./inspect.ts")).inspect(params),
+};
+
+process.on("message", async ({ name, params }: { name: keyof Requests | "exit"; params: never }) => {
+  if (name === "exit") {
+    await station?.close();
+    return exit(0);
+  }
+  try {
+    send({ value: (await requests[name](params)) ?? null });
+  } catch (error) {
+    send({ error: error instanceof CannotRun ? error.message : ((error as Error)?.stack ?? String(error)) });
+  }
+});
+process.on("disconnect", () => exit(1));

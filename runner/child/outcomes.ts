@@ -1,0 +1,52 @@
+/** Makes a verdict of whatever a case threw, and keeps any verdict to a size that thousands of them can have. */
+import { clip } from "../../reports/text.ts";
+import type { Case, Evidence, Verdict } from "../../suites/case.ts";
+import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
+import { verdictOfDeath } from "../verdicts.ts";
+
+const MOST = { characters: 8000, findings: 20, notes: 20, traceLines: 200, traceCharacters: 500, replay: 2 ** 20 };
+
+export function verdictOfError(error: unknown, subject: Case): Verdict {
+  if (error instanceof EngineDied) {
+    const note = [error.message, error.death.note].filter(Boolean).join("\n");
+    return verdictOfDeath({ ...error.death, note }, subject);
+  }
+  const evidence = subject.inputs?.() ?? {};
+  const failure = (check: string, expected: string, actual: string, status: "fail" | "blocked" = "fail"): Verdict => ({
+    status,
+    findings: [{ check, expected, actual, signature: actual.split("\n", 1)[0] }],
+    evidence,
+  });
+  if (error instanceof NotImplemented) return failure("step", error.message, `not implemented: ${error.message}`);
+  if (error instanceof AdapterFault) return failure("adapter", "a valid reply", error.message);
+  if (error instanceof CannotRun) return failure("start", "the target starts", error.message, "blocked");
+  return failure("case", "a verdict", `the case threw ${(error instanceof Error && error.stack) || String(error)}`);
+}
+
+export function bounded(verdict: Verdict): Verdict {
+  if (!("findings" in verdict)) return verdict;
+  const findings = verdict.findings.slice(0, MOST.findings).map(({ check, expected, actual, signature }) => ({
+    check: short(check),
+    expected: short(expected),
+    actual: short(actual),
+    signature: signature && short(signature),
+  }));
+  return { ...verdict, findings, evidence: boundedEvidence(verdict.evidence) };
+}
+
+function short(text: string): string {
+  return clip(String(text), MOST.characters);
+}
+
+function boundedEvidence({ script, grants, command, trace, stderr, notes = {}, replay }: Evidence): Evidence {
+  const kept = Object.entries(notes).filter(([, text], index) => text !== undefined && index < MOST.notes);
+  return {
+    script: script && short(script),
+    grants: grants && short(grants),
+    command: command && short(command),
+    trace: trace?.slice(0, MOST.traceLines).map((line) => clip(line, MOST.traceCharacters)),
+    stderr: stderr ? short(stderr) : undefined,
+    notes: kept.length > 0 ? Object.fromEntries(kept.map(([title, text]) => [title, short(text)])) : undefined,
+    replay: replay && JSON.stringify(replay).length <= MOST.replay ? replay : undefined,
+  };
+}

@@ -1,0 +1,151 @@
+/** All that a worker holds for one run: the target, the cases, and the means to run them. */
+import { resolve } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Backend } from "../../adapter/names.ts";
+import type { Surface, Verdict } from "../../suites/case.ts";
+import { CannotRun } from "../../suites/errors.ts";
+import { type DefinedTarget, defineTarget, surfacesOf } from "../input/target.ts";
+import type { Settings } from "../options.ts";
+import { Catalog, keyOf, type Listed } from "../plan/catalog.ts";
+import { applicable, backendsOn, planRun, surfacesNeeded } from "../plan/plan.ts";
+import type { Facts, Plan } from "../plan/types.ts";
+import type { Job, Outcome } from "../pool/protocol.ts";
+import { verdictOfDeath } from "../verdicts.ts";
+import { Group } from "./group.ts";
+import { canaryFolder, HostedTarget, StartFailure } from "./hosted.ts";
+import { Journal } from "./journal.ts";
+import { bounded, verdictOfError } from "./outcomes.ts";
+
+const STDERR_KEPT = 4000;
+
+export function ownTablesOf({ definition, folder }: DefinedTarget): string[] {
+  return (definition.cases ?? []).map((file) => resolve(folder, file));
+}
+
+export class Station {
+  readonly #settings: Settings;
+  readonly #journal: Journal;
+  readonly #group: Group;
+  readonly #target: HostedTarget;
+  readonly #against: HostedTarget | undefined;
+  readonly #catalog: Catalog;
+  #cases: Map<string, Listed> | undefined;
+
+  private constructor(
+    settings: Settings,
+    folder: string,
+    catalog: Catalog,
+    target: DefinedTarget,
+    against?: DefinedTarget,
+  ) {
+    this.#settings = settings;
+    this.#journal = new Journal(folder);
+    this.#group = new Group(folder);
+    this.#catalog = catalog;
+    this.#target = new HostedTarget(target, settings, this.#journal, folder);
+    this.#against = against && new HostedTarget(against, settings, this.#journal, folder);
+  }
+
+  /** A user's modules load in the caller's folder. Then the process moves among the canaries. */
+  static async load(settings: Settings, folder: string): Promise<Station> {
+    const { selection, callerFolder } = settings;
+    const target = await defineTarget(settings.target, callerFolder);
+    const against =
+      settings.against === undefined ? undefined : await defineTarget({ engine: settings.against }, callerFolder);
+    const surfaces = surfacesOf(target.definition);
+    const catalog = await Catalog.load({ selection, surfaces, ownTables: ownTablesOf(target), callerFolder });
+    process.chdir(canaryFolder(folder));
+    return new Station(settings, folder, catalog, target, against);
+  }
+
+  async plan(): Promise<Plan> {
+    const { definition } = this.#target;
+    const surfaces = surfacesOf(definition);
+    const needed = surfacesNeeded(this.#catalog, surfaces, this.#settings.selection);
+    const facts = { target: await this.#target.preflight(needed), against: await this.#against?.preflight(needed) };
+    this.adopt(facts);
+    const { engine, adapter, cli, mcp } = this.#settings.target;
+    const names = [definition.name, facts.target.embedding?.name, facts.target.acl?.name, engine, adapter, cli, mcp];
+    return planRun(names.find(Boolean) ?? "target", this.#catalog, surfaces, facts, this.#settings);
+  }
+
+  adopt(facts: Facts): void {
+    if (this.#cases) return;
+    this.#target.facts = facts.target;
+    if (this.#against && facts.against) this.#against.facts = facts.against;
+    this.#catalog.grow(facts.target);
+    this.#cases = new Map(applicable(this.#catalog, facts).map((each) => [keyOf(each), each]));
+  }
+
+  async run(jobs: Job[], stressSeconds: number): Promise<{ spoiled: boolean }> {
+    const { stdout, stderr } = this.#journal;
+    stdout.take(0, 1);
+    stderr.take(0, 1);
+    for (const [index, job] of jobs.entries()) {
+      const subject = this.#caseOf(job);
+      const { verdict, trouble } = job.death
+        ? outcomeOf(verdictOfDeath(job.death, subject), job.surface)
+        : await this.#try(subject, job, stressSeconds);
+      const isolated = subject.isolation !== undefined && job.surface === "embedding" && !job.death;
+      const spoiled = isolated && this.#target.inProcess;
+      const next = trouble || spoiled ? undefined : jobs[index + 1];
+      const staysInGroup = next?.surface === job.surface && subject.group && this.#caseOf(next).group === subject.group;
+      if (!staysInGroup) await this.#group.end();
+      if (isolated) await this.#target.close();
+      // An error that the engine left for the event loop must end the process while this case is still the one to blame.
+      await nextTurn();
+
+      stdout.take(0, 1);
+      const written = stderr.take(-STDERR_KEPT);
+      if ("evidence" in verdict && written) verdict.evidence = { stderr: written, ...verdict.evidence };
+      this.#journal.forgetNote();
+      this.#journal.write({ verdict: bounded(verdict), trouble });
+      if (!next) return { spoiled };
+    }
+    return { spoiled: false };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#target.close(), this.#against?.close()]);
+  }
+
+  #caseOf(job: Job): Listed {
+    const found = this.#cases?.get(keyOf(job));
+    if (!found) throw new CannotRun(`${job.id} is there in one process and not in the next: a table must not vary`);
+    return found;
+  }
+
+  async #try(subject: Listed, { id, surface, backend }: Job, stressSeconds: number): Promise<Outcome> {
+    const { seed, selection, trace } = this.#settings;
+    const target = this.#target;
+    const timeoutMs = subject.isolation?.timeoutMs ?? this.#settings.timeoutMs;
+    this.#journal.allow(Math.max(target.limit(timeoutMs), this.#against?.limit(timeoutMs) ?? 0));
+    if (trace) this.#journal.write({ trace: `── ${id} [${surface}, ${backend}]` });
+    const perBackend = backend === "tree" || backend === "vm";
+    const verdict = await this.#group
+      .run(subject, {
+        target,
+        against: this.#against,
+        backend: perBackend ? backend : (backendsOn(surface, target.facts, selection.backends)[0] as Backend),
+        seed,
+        stressSeconds: subject.sampled ? stressSeconds : 0,
+        timeoutMs,
+        heartbeat: (note) => this.#journal.heartbeat(note),
+      })
+      .then(
+        (given): Outcome => outcomeOf(given, surface),
+        (error): Outcome => {
+          const given = verdictOfError(error, subject);
+          return error instanceof StartFailure ? { verdict: given, trouble: "start" } : outcomeOf(given, surface);
+        },
+      );
+    const lostAdapter = surface === "embedding" && target.lost && verdict.verdict.status === "fail";
+    return lostAdapter ? { trouble: "exit", ...verdict } : verdict;
+  }
+}
+
+/** A command that crashes costs no more than one that does not, so only an embedded engine's crash is trouble. */
+function outcomeOf(verdict: Verdict, surface: Surface): Outcome {
+  const how = "findings" in verdict ? verdict.died?.how : undefined;
+  return how && (how === "timeout" || surface === "embedding") ? { verdict, trouble: how } : { verdict };
+}

@@ -1,0 +1,78 @@
+import { DETAILED, evidenceLines, evidenceRows } from "../../reports/evidence.ts";
+import { count, firstOf, visible } from "../../reports/text.ts";
+import { CLAUSES, type Clause } from "../../suites/clauses/index.ts";
+import { CannotRun } from "../../suites/errors.ts";
+import { REQUIREMENTS, type Requirement } from "../../suites/requirements.ts";
+import { THREATS } from "../../suites/threats.ts";
+import type { RunOptions } from "../options.ts";
+import { isAcl, isCaseId } from "../plan/selectors.ts";
+import type { CaseInfo } from "../pool/protocol.ts";
+import { inspect } from "./inspect.ts";
+import { phasesText } from "./list.ts";
+
+const BACKENDS_TEXT = { each: "on each backend", both: "comparing the backends", none: "once" };
+
+function indented(lines: string[]): string[] {
+  return lines.map((line) => line && `  ${line}`);
+}
+
+function statement({ id, section, text, phase, requirements }: Clause): string[] {
+  return [`${id} (${section}${requirements.some(isAcl) ? "" : `, phase ${phase}`})`, `  ${text}`];
+}
+
+function clauseLines(clause: Clause, cases: CaseInfo[], shown: number): string[] {
+  if (clause.excluded) return [...statement(clause), `  No outside check can see it: ${clause.excluded}`];
+  const ids = [...new Set(cases.filter(({ clauses }) => clauses.includes(clause.id)).map(({ id }) => id))];
+  const names = indented(indented(firstOf(ids, shown, String)));
+  return [...statement(clause), ids.length > 0 ? `  ${count(ids.length, "case")}:` : "  It has no case yet.", ...names];
+}
+
+function requirementLines({ id, title, phases }: Requirement, cases: CaseInfo[]): string[] {
+  const threats = THREATS.filter(({ requirements }) => requirements.includes(id));
+  const clauses = CLAUSES.filter(({ requirements }) => requirements.includes(id));
+  return [
+    `${id}: ${title}${phases.length > 0 ? ` (${phasesText(phases)})` : ""}`,
+    ...threats.map((threat) => `It answers ${threat.id}: ${threat.title}`),
+    ...indented(clauses.flatMap((clause) => ["", ...clauseLines(clause, cases, 2)])),
+    "",
+  ];
+}
+
+function caseLines(info: CaseInfo): string[] {
+  const { id, surface, backends, requirements, twin, sampled, inputs, table } = info;
+  const rows = evidenceRows({ ...info, backend: "none", status: "pass", evidence: inputs }, DETAILED);
+  const [row] = (table?.rows ?? []) as { expect?: unknown }[];
+  if (row) rows.push(row.expect ? ["expected", JSON.stringify(row.expect)] : ["row", JSON.stringify(row)]);
+  return [
+    `${id} [${surface}], run ${BACKENDS_TEXT[backends]}${sampled ? ", on generated inputs" : ""}`,
+    `It serves ${requirements.join(", ")}.`,
+    ...(twin ? [`It counts only if its twin ${twin} passes.`] : []),
+    "",
+    ...CLAUSES.filter((clause) => info.clauses.includes(clause.id)).flatMap(statement),
+    "",
+    ...evidenceLines(rows),
+    "",
+  ];
+}
+
+async function explanation(id: string, options: RunOptions): Promise<string[]> {
+  const threat = THREATS.find((each) => each.id === id.toUpperCase());
+  const requirements = REQUIREMENTS.filter((each) => (threat?.requirements ?? [id.toUpperCase()]).includes(each.id));
+  if (requirements.length > 0) {
+    const cases = await inspect({ ...options, only: requirements.map((each) => each.id) });
+    const heading = threat ? [`${threat.id}: ${threat.title}`, ""] : [];
+    return [...heading, ...requirements.flatMap((each) => requirementLines(each, cases))];
+  }
+  const clause = CLAUSES.find((each) => each.id === id.replace(/^clause:/, ""));
+  if (clause) {
+    const cases = await inspect({ ...options, only: [`clause:${clause.id}`] });
+    return [...clauseLines(clause, cases, 20), `It serves ${clause.requirements.join(", ")}.`];
+  }
+  const cases = isCaseId(id) ? await inspect({ ...options, only: [id] }, ["inputs", "table"]) : [];
+  if (cases.length === 0) throw new CannotRun(`${id} is no requirement, threat, clause or case: \`list\` shows them`);
+  return cases.flatMap(caseLines);
+}
+
+export async function explain(id: string, options: RunOptions): Promise<void> {
+  console.log(visible((await explanation(id, options)).join("\n")).trimEnd());
+}

@@ -1,0 +1,78 @@
+/** Puts the results together, and decides the gate. A merge of shards ends here too, and so comes to the same. */
+
+import { caseLabel } from "../../reports/groups.ts";
+import type { CaseProblem, CaseResult, Results, Scope } from "../../reports/results.ts";
+import { count, firstOf } from "../../reports/text.ts";
+import { CLAUSES } from "../../suites/clauses/index.ts";
+import { anyOf } from "../plan/selectors.ts";
+import { requirementResults, threatResults } from "./statuses.ts";
+
+const NAMED = 5;
+
+const WORDING: Record<CaseProblem, [one: string, many: string]> = {
+  fails: ["case fails", "cases fail"],
+  blocked: ["case is blocked", "cases are blocked"],
+  "new failure": ["new failure, not in the baseline", "new failures, not in the baseline"],
+  "fails differently": [
+    "case fails differently from its baseline entry",
+    "cases fail differently from their baseline entries",
+  ],
+  "new skip": ["new skip, not in the baseline", "new skips, not in the baseline"],
+  "now passes": [
+    "case in the baseline now passes (--update-baseline removes it)",
+    "cases in the baseline now pass (--update-baseline removes them)",
+  ],
+  "required but known": ["case under --require is a known failure", "cases under --require are known failures"],
+  "required but skipped": ["case under --require is skipped", "cases under --require are skipped"],
+};
+
+export interface RunFacts extends Pick<Results, "seed" | "target" | "platform" | "complete" | "durationMs" | "shard"> {
+  scope: Scope;
+  /** What is wrong with the baseline as a whole. */
+  baselineProblems: string[];
+}
+
+export function compareCases(a: Pick<CaseResult, "id" | "surface" | "backend">, b: typeof a): number {
+  const order = (x: string, y: string): number => (x < y ? -1 : x > y ? 1 : 0);
+  return order(a.id, b.id) || order(a.surface, b.surface) || order(a.backend, b.backend);
+}
+
+function markProblems(cases: CaseResult[], require: string[]): void {
+  const required = anyOf(require);
+  for (const result of cases) {
+    const { status } = result;
+    if (result.problem || (status === "pass" && !result.missedKnownFault)) continue;
+    if (status === "fail" || status === "blocked") result.problem = status === "fail" ? "fails" : status;
+    else if (required(result)) result.problem = status === "skipped" ? "required but skipped" : "required but known";
+  }
+}
+
+function caseProblems(cases: CaseResult[]): string[] {
+  const troubled = cases.filter(({ problem }) => problem);
+  return Object.entries(WORDING).flatMap(([kind, wording]) => {
+    const own = troubled.filter(({ problem }) => problem === kind);
+    return own.length > 0 ? `${count(own.length, ...wording)}: ${firstOf(own, NAMED, caseLabel).join(", ")}` : [];
+  });
+}
+
+export function assess(unsorted: CaseResult[], { scope, baselineProblems, shard, ...run }: RunFacts): Results {
+  const cases = unsorted.toSorted(compareCases);
+  markProblems(cases, scope.selection.require);
+  const problems = [...caseProblems(cases), ...baselineProblems, ...scope.unmet];
+  if (!run.complete) problems.unshift("The run was stopped before its end.");
+  else if (!shard && !cases.some(({ status }) => status === "pass" || status === "known"))
+    problems.push("No case passed.");
+
+  const clauses = CLAUSES.map((clause) => ({ ...clause, cases: scope.citations[clause.id] ?? 0 }));
+  const requirements = requirementResults(cases, clauses, scope, run.target);
+  return {
+    schemaVersion: 1,
+    ...run,
+    gate: { holds: problems.length === 0, problems },
+    ...(shard && { shard }),
+    requirements,
+    threats: threatResults(requirements),
+    clauses,
+    cases,
+  };
+}

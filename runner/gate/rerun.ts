@@ -1,0 +1,37 @@
+import { relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { join as shellJoin } from "shlex";
+import type { CaseResult } from "../../reports/results.ts";
+import { DEFAULT_TIMEOUT_MS, type Settings } from "../options.ts";
+
+function program(callerFolder: string): string[] {
+  if (!import.meta.url.endsWith(".ts")) return ["npx", "capconf"];
+  return ["npx", "tsx", relative(callerFolder, fileURLToPath(new URL("..", import.meta.url))) || "."];
+}
+
+function option(name: string, ...values: (string | number | undefined)[]): string[] {
+  return values.flatMap((value) => (value === undefined ? [] : [`--${name}`, String(value)]));
+}
+
+/** Makes the command that runs one case alone, from the caller's folder. */
+export function rerunner(settings: Settings, stressSeconds: number): (result: CaseResult) => string {
+  const { target, selection, timeoutMs } = settings;
+  const start = shellJoin([
+    ...program(settings.callerFolder),
+    ...Object.entries(target).flatMap(([name, value]) => option(name, value)),
+    ...option("against", settings.against),
+    ...option("cases", ...selection.tables),
+    ...option("timeout", timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : timeoutMs),
+    ...option("start-timeout", settings.startTimeoutMs),
+  ]);
+  return ({ id, surface, backend, sampled }) => {
+    const own = [
+      ...option("only", id),
+      ...option("surface", surface),
+      ...option("backend", ...(backend === "tree" || backend === "vm" ? [backend] : selection.backends)),
+      ...option("seed", settings.seed),
+      ...option("stress", sampled && stressSeconds > 0 ? Math.ceil(stressSeconds) : undefined),
+    ];
+    return `${start} ${shellJoin(own)}`;
+  };
+}

@@ -1,0 +1,73 @@
+/** From the statuses of cases to those of requirements and threats. */
+import type { Backend } from "../../adapter/names.ts";
+import type { CaseResult, ClauseResult, RequirementStatus, Results, Scope } from "../../reports/results.ts";
+import { REQUIREMENTS } from "../../suites/requirements.ts";
+import { THREATS } from "../../suites/threats.ts";
+import { isAcl } from "../plan/selectors.ts";
+
+type Counts = Results["requirements"][number]["counts"];
+
+/** ACL requirements are for an MCP server, and the others for a Tsumugi engine. */
+export function appliesTo(surfaces: string[], requirement: string): boolean {
+  return surfaces.some((surface) => (surface === "acl") === isAcl(requirement));
+}
+
+/** The backends whose status a run bears on. A difference between the two is held against the VM. */
+export function columnsOf({ surface, backend }: Pick<CaseResult, "surface" | "backend">): Backend[] {
+  if (surface === "acl") return [];
+  if (backend === "none") return ["tree", "vm"];
+  return [backend === "both" ? "vm" : backend];
+}
+
+function noCounts(): Counts {
+  return { pass: 0, fail: 0, blocked: 0, known: 0, skipped: 0 };
+}
+
+function statusOf({ pass, fail, blocked, known }: Counts, planned: number, covered: boolean): RequirementStatus {
+  if (fail + blocked + known > 0) return "fail";
+  if (pass === 0) return "unverified";
+  return covered && pass === planned ? "pass" : "partial";
+}
+
+export function requirementResults(
+  cases: CaseResult[],
+  clauses: ClauseResult[],
+  scope: Scope,
+  target: Results["target"],
+): Results["requirements"] {
+  const tallies = new Map(REQUIREMENTS.map(({ id }) => [id, { all: noCounts(), tree: noCounts(), vm: noCounts() }]));
+  for (const result of cases) {
+    const columns = ["all" as const, ...columnsOf(result)];
+    for (const id of result.requirements) {
+      const tally = tallies.get(id);
+      if (tally) for (const column of columns) tally[column][result.status]++;
+    }
+  }
+  const uncovered = new Set(clauses.flatMap((each) => (each.cases > 0 || each.excluded ? [] : each.requirements)));
+  return REQUIREMENTS.map(({ id, title, phases }) => {
+    const tally = tallies.get(id) as Record<"all" | Backend, Counts>;
+    const planned = scope.planned[id] ?? { all: 0, tree: 0, vm: 0 };
+    const on = (column: "all" | Backend): RequirementStatus =>
+      statusOf(tally[column], planned[column], scope.whole && !uncovered.has(id));
+    const columns = (target.backends as Backend[]).filter((backend) => planned[backend] > 0);
+    return {
+      id,
+      title,
+      phases,
+      applies: appliesTo(target.surfaces, id),
+      status: on("all"),
+      backends: Object.fromEntries(columns.map((backend) => [backend, on(backend)])),
+      counts: tally.all,
+      planned: planned.all,
+    };
+  });
+}
+
+export function threatResults(requirements: Results["requirements"]): Results["threats"] {
+  return THREATS.map((threat) => {
+    const own = requirements.filter(({ id }) => threat.requirements.includes(id)).map(({ status }) => status);
+    const [first = "unverified"] = own;
+    const status = own.includes("fail") ? "fail" : own.every((each) => each === first) ? first : "partial";
+    return { ...threat, status };
+  });
+}

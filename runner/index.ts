@@ -1,0 +1,173 @@
+/** The command line. Each command's code loads only when it is called, so that `--help` starts as fast as Node does. */
+import { Command, type CommanderError, InvalidArgumentError, Option } from "commander";
+import { BACKENDS } from "../adapter/names.ts";
+import { CannotRun } from "../suites/errors.ts";
+import { DEFAULT_SEED, DEFAULT_START_TIMEOUT_MS, DEFAULT_TIMEOUT_MS, type Shard } from "./options.ts";
+
+const LARGEST_INT32 = 2 ** 31 - 1;
+const DAY_MS = 86_400_000;
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+function seconds(text: string): number {
+  if (/^\d{1,6}(\.\d+)?$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a number of seconds.");
+}
+
+function seed(text: string): number {
+  return text === "random" ? Math.floor(Math.random() * LARGEST_INT32) : wholeNumber(0, 2 ** 32 - 1)(text);
+}
+
+function shard(text: string): Shard {
+  const [, index, count] = /^(\d{1,4})\/(\d{1,4})$/.exec(text) ?? [];
+  if (!count) throw new InvalidArgumentError("Give I/N, such as 1/4.");
+  return { index: Number(index), count: Number(count) };
+}
+
+function repeatable(flags: string, description: string, choices?: readonly string[]): Option {
+  return new Option(flags, `${description} (repeatable)`).argParser((value, earlier: string[] = []) => {
+    if (choices && !choices.includes(value)) throw new InvalidArgumentError(`Choose from ${choices.join(", ")}.`);
+    return [...earlier, value];
+  });
+}
+
+const engine = new Option("--engine <path>", "an adapter or target module, a YAML or JSON target file, or `reference`");
+const only = repeatable("--only <selector>", "a requirement, a threat, a case ID, a glob, clause:ID or phase:N");
+const surface = repeatable("--surface <name>", "embedding, cli or acl", ["embedding", "cli", "acl"]);
+const cases = repeatable("--cases <file>", "a case table to use in place of the built-in suites");
+const required = repeatable("--require <selector>", "fail unless all of this selection ran and passed");
+const baseline = new Option("--baseline <file>", "the known failures and expected skips");
+const updateBaseline = new Option("--update-baseline", "write what fails and is skipped now to the baseline");
+const out = new Option("--out <dir>", "also write results.json, TAP, JUnit, Markdown, HTML and a badge there");
+const reporter = (...choices: string[]): Option =>
+  new Option("--reporter <name>", "what goes to stdout").choices(choices).default("pretty");
+
+const program = new Command("capconf")
+  .description("Tests a Tsumugi engine, or an MCP server with CPersona's ACL, against the specifications.")
+  .enablePositionalOptions()
+  .exitOverride();
+
+program
+  .command("list")
+  .description("list the requirements, or the cases of a selection")
+  .argument("[selector...]", "as for --only; '*' lists every case")
+  .addOption(only)
+  .addOption(surface)
+  .addOption(engine)
+  .addOption(cases)
+  .addOption(reporter("pretty", "json"))
+  .action(async (selectors, options) => (await import("./commands/list.ts")).list(selectors, options));
+program
+  .command("explain")
+  .description("show a requirement, threat, clause or case")
+  .argument("<id>")
+  .addOption(engine)
+  .addOption(cases)
+  .action(async (id, options) => (await import("./commands/explain.ts")).explain(id, options));
+program
+  .command("init")
+  .description("write a starter adapter, a target file and a CI workflow")
+  .argument("[dir]", "where to write them", ".")
+  .option("--lang <name>", "typescript or rust")
+  .action(async (folder, options) => console.log(await (await import("./init/index.ts")).init(folder, options)));
+program
+  .command("merge")
+  .description("join the results of all the shards of a run")
+  .argument("<results...>", "results.json files, or the folders that hold them")
+  .addOption(baseline)
+  .addOption(updateBaseline)
+  .addOption(required)
+  .addOption(reporter("pretty", "tap", "json"))
+  .addOption(out)
+  .action(async (paths, options) => (await import("./commands/merge.ts")).merge(paths, options));
+program
+  .command("diff")
+  .description("compare two results by case; exit 1 if the second is worse in any")
+  .argument("<before>")
+  .argument("<after>")
+  .addOption(reporter("pretty", "json"))
+  .option("--out <dir>", "also write the second's reports there, with both side by side in index.html")
+  .action(async (before, after, options) => (await import("./commands/diff.ts")).diff(before, after, options));
+program
+  .command("export")
+  .description("write the requirements, cases and vectors as JSON")
+  .argument("[dir]", "the same as --out")
+  .option("--out <dir>", "a folder for the files; by default one document goes to stdout")
+  .addOption(only)
+  .addOption(surface)
+  .addOption(engine)
+  .action(async (out, options) => (await import("./commands/export.ts")).exportAll({ out, ...options }));
+
+program
+  .optionsGroup("Target:")
+  .addOption(engine)
+  .option("--adapter <command>", "a command that speaks the wire protocol")
+  .option("--cli <command>", "a `tsumugi` command")
+  .option("--mcp <command>", "a command that starts an MCP server")
+  .addOption(new Option("--release <name>", "which release that command is (default: n)").choices(["n-1", "n"]))
+  .option("--phase <n>", "the last phase that the engine claims", wholeNumber(0, 7))
+  .option("--against <target>", "a second engine to compare with, named as for --engine")
+  .optionsGroup("Selection:")
+  .addOption(only)
+  .addOption(repeatable("--backend <name>", "tree or vm", BACKENDS))
+  .addOption(surface)
+  .addOption(cases)
+  .option("--shard <i/n>", "run one of n even parts", shard)
+  .optionsGroup("Gate:")
+  .addOption(required)
+  .addOption(baseline)
+  .addOption(updateBaseline)
+  .optionsGroup("Running:")
+  .option("--seed <n|random>", `for the generators (default: ${DEFAULT_SEED})`, seed)
+  .option("--stress <seconds>", "give generators and races this much more time in all", seconds)
+  .option("--jobs <n>", "how many processes run cases (default: one for each core, up to 8)", wholeNumber(1, 256))
+  .option("--timeout <ms>", `for each case (default: ${DEFAULT_TIMEOUT_MS})`, wholeNumber(1, DAY_MS))
+  .option(
+    "--start-timeout <ms>",
+    `for an adapter to start (default: ${DEFAULT_START_TIMEOUT_MS})`,
+    wholeNumber(1, DAY_MS),
+  )
+  .option("--bail", "stop at the first failure that the baseline does not list")
+  .optionsGroup("Output:")
+  .addOption(reporter("pretty", "tap", "json"))
+  .addOption(out)
+  .option("--trace", "show the messages to and from the adapter on stderr; needs --only or --cases")
+  .optionsGroup("Options:")
+  .option("-V, --version", "print the version")
+  .allowExcessArguments()
+  .action(async (options, { args: [word] }: Command) => {
+    if (word !== undefined)
+      throw new CannotRun(`${JSON.stringify(word)} is no command: --help lists them, and a target needs --engine`);
+    await (await import("./commands/run.ts")).run(options);
+  })
+  .hook("preSubcommand", (root, command) => {
+    for (const [name, value] of Object.entries(root.opts())) {
+      if (root.getOptionValueSource(name) !== "cli") continue;
+      if (!command.options.some((option) => option.attributeName() === name))
+        throw new CannotRun(`\`${command.name()}\` does not take --${name}`);
+      command.setOptionValue(name, value);
+    }
+  })
+  .addHelpText("after", "\nExit 0: the gate holds. Exit 1: it does not. Exit 2: could not run.");
+
+// A reader that has seen enough, such as `head`, is no reason to lose the reports or the exit code.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") process.exitCode = 2;
+  });
+}
+
+program.parseAsync().catch(async (error: Error) => {
+  const said = (error as CommanderError).code?.startsWith("commander.");
+  process.exitCode = said && (error as CommanderError).exitCode === 0 ? 0 : 2;
+  if (said) return;
+  const { clip, visible } = await import("../reports/text.ts");
+  const text = error instanceof CannotRun ? error.message : (error.stack ?? String(error));
+  // The gutter keeps an engine's own lines from passing for commands to a CI service.
+  console.error(`capconf: ${visible(clip(text, 12_000)).replaceAll("\n", "\n  │ ")}`);
+});

@@ -1,0 +1,90 @@
+/** Turns `--engine` and the shorthands into one definition of a target. */
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { EmbeddingAdapter } from "../../adapter/steps.ts";
+import { isAdapter, Target } from "../../adapter/target/index.ts";
+import type { Surface } from "../../suites/case.ts";
+import { CannotRun } from "../../suites/errors.ts";
+import type { TargetOptions } from "../options.ts";
+import { findModule, isFile, isModule, loadFile, loadModule } from "./modules.ts";
+
+const TARGET_FILES = ["capconf.yaml", "capconf.yml", "capconf.json"];
+const SURFACES: Surface[] = ["embedding", "cli", "acl"];
+
+export interface DefinedTarget {
+  /** An adapter that it named by its module has been loaded. */
+  definition: Target;
+  /** What its paths are relative to. */
+  folder: string;
+}
+
+export function surfacesOf(definition: Target): Surface[] {
+  return SURFACES.filter((surface) => definition[surface] !== undefined);
+}
+
+export async function defineTarget(options: TargetOptions, callerFolder: string): Promise<DefinedTarget> {
+  const { adapter, cli, mcp, release, phase } = options;
+  const hasShorthand = [adapter, cli, mcp].some((command) => command !== undefined);
+  const engine = options.engine ?? (hasShorthand ? undefined : targetFileIn(callerFolder));
+  if (engine === undefined && !hasShorthand) {
+    throw new CannotRun("name a target with --engine, --adapter, --cli or --mcp; `--engine reference` is built in");
+  }
+  const { definition, folder }: DefinedTarget =
+    engine === undefined ? { definition: {}, folder: callerFolder } : await readTarget(engine, callerFolder);
+
+  if (adapter !== undefined) definition.embedding = { command: adapter };
+  if (mcp !== undefined) definition.acl = { ...definition.acl, command: mcp };
+  if (cli !== undefined) definition.cli = { ...definition.cli, command: await anchoredCommand(cli, callerFolder) };
+  if (release && !definition.cli) throw new CannotRun("--release describes a command, and the target has none (--cli)");
+  if (definition.cli && release) definition.cli.release = release;
+  if (definition.cli && phase !== undefined) definition.cli.phase = phase;
+  if (typeof definition.embedding === "string") {
+    definition.embedding = await loadAdapter(resolve(folder, definition.embedding));
+  }
+  if (surfacesOf(definition).length === 0) {
+    throw new CannotRun(`${engine} has no surface to test: give it \`embedding\`, \`cli\` or \`acl\``);
+  }
+  return { definition, folder };
+}
+
+function targetFileIn(folder: string): string | undefined {
+  return TARGET_FILES.map((name) => join(folder, name)).find(isFile);
+}
+
+async function readTarget(engine: string, callerFolder: string): Promise<DefinedTarget> {
+  const path =
+    engine === "reference" ? fileURLToPath(new URL("../../impl", import.meta.url)) : resolve(callerFolder, engine);
+  const file = targetFileIn(path) ?? (await findModule(path));
+  if (!file) {
+    const cause = existsSync(path) ? "holds no capconf.yaml, index module or package.json main" : "does not exist";
+    throw new CannotRun(`cannot load the target ${engine}: ${path} ${cause}`);
+  }
+  const folder = dirname(file);
+  const data = await loadFile(file);
+  if (isAdapter(data)) return { definition: { embedding: data }, folder };
+  if (isModule(file) && !SURFACES.some((surface) => (data as Target | null)?.[surface])) {
+    throw new CannotRun(
+      `${file} has no usable export: its default export must be an adapter, with \`describe\`, or a target, with \`embedding\`, \`cli\` or \`acl\``,
+    );
+  }
+  const definition = Target.safeParse(data).data ?? (await import("./documents.ts")).parseAs(Target, data, file);
+  return { definition, folder };
+}
+
+async function loadAdapter(path: string): Promise<EmbeddingAdapter> {
+  const file = await findModule(path);
+  if (!file) throw new CannotRun(`embedding: ${path} does not exist. A command is written as { command: … }`);
+  const adapter = await loadModule(file);
+  if (isAdapter(adapter)) return adapter;
+  throw new CannotRun(
+    `${basename(file)} has no usable export: its default export must be an adapter, with \`describe\``,
+  );
+}
+
+/** A target's own command is relative to its file, but one on the command line is relative to the caller. */
+async function anchoredCommand(command: string, callerFolder: string): Promise<string[]> {
+  const { anchored } = await import("../../suites/cli/launcher.ts");
+  const { commandWords } = await import("../../suites/process/command.ts");
+  return anchored(await commandWords(command), callerFolder);
+}

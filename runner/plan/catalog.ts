@@ -1,0 +1,135 @@
+/** The cases that there are, before anything is known of the engine. */
+import { resolve } from "node:path";
+import type { Case, Surface, TargetFacts } from "../../suites/case.ts";
+import { CLAUSES } from "../../suites/clauses/index.ts";
+import { comparisonsOf } from "../../suites/differential/derived.ts";
+import { SUITES, type Suite } from "../../suites/index.ts";
+import { loadFile } from "../input/modules.ts";
+import { admits, type Selection } from "../options.ts";
+import { isAcl, isCaseId, requirementOf, type Selectable } from "./selectors.ts";
+
+/** A case with what follows from its clauses. */
+export type Listed = Case & Selectable;
+
+export interface CatalogRequest {
+  selection: Selection;
+  /** The target's surfaces. */
+  surfaces: Surface[];
+  /** The target's own tables, as absolute paths. */
+  ownTables: string[];
+  callerFolder: string;
+}
+
+const CLAUSES_BY_ID = new Map(CLAUSES.map((clause) => [clause.id, clause]));
+
+export function keyOf({ surface, id }: { surface: Surface; id: string }): string {
+  return `${surface} ${id}`;
+}
+
+export class Catalog {
+  readonly cases: Listed[] = [];
+  /** False if suites were left unloaded that may hold more cases for the requirements of these. */
+  whole = true;
+  readonly #surfaces: Surface[];
+  readonly #suites: Suite[] = [];
+
+  private constructor(surfaces: Surface[]) {
+    this.#surfaces = surfaces;
+  }
+
+  /** Loads no more suites than the selection can touch. */
+  static async load({ selection, surfaces, ownTables, callerFolder }: CatalogRequest): Promise<Catalog> {
+    const catalog = new Catalog(surfaces);
+    const replaced = selection.tables.length > 0;
+    for (const file of replaced ? selection.tables : ownTables) {
+      const { casesFromTable } = await import("../../suites/tables.ts");
+      catalog.#add(await casesFromTable(await loadFile(resolve(callerFolder, file)), file));
+    }
+    if (replaced) await catalog.#borrowTwins();
+    else await catalog.#loadSuites(selection);
+    return catalog;
+  }
+
+  /** Whether the preflight of an MCP server may bring more cases. */
+  get mayGrow(): boolean {
+    return this.#suites.some(({ casesFor }) => casesFor);
+  }
+
+  /** Adds the cases that depend on what the preflights found. */
+  grow(facts: TargetFacts): void {
+    for (const suite of this.#suites) this.#add(suite.casesFor?.(facts) ?? []);
+  }
+
+  #add(cases: Case[]): void {
+    for (const each of [...cases, ...comparisonsOf(cases)]) this.cases.push(this.#listed(each));
+  }
+
+  #listed(source: Case): Listed {
+    const clauses = source.clauses.flatMap((id) => CLAUSES_BY_ID.get(id) ?? []);
+    const requirements = new Set([requirementOf(source.id), ...clauses.flatMap((clause) => clause.requirements)]);
+    const moves = source.anySurface && !this.#surfaces.includes(source.surface);
+    return {
+      ...source,
+      surface: (moves && this.#surfaces.find((surface) => surface !== "acl")) || source.surface,
+      requirements: [...requirements],
+      phase: Math.max(source.phase ?? 0, ...clauses.map(({ phase }) => phase)),
+    };
+  }
+
+  async #loadSuites(selection: Selection): Promise<void> {
+    const { only, require, surfaces } = selection;
+    const onlyCaseIds = only.length > 0 && require.length === 0 && only.every(isCaseId);
+    for (const [name, load] of Object.entries(SUITES)) {
+      if (!this.#touches(selection, name === "acl")) continue;
+      if (onlyCaseIds && only.every((id) => this.#holdsWithTwins(id, surfaces))) {
+        this.whole = false;
+        return;
+      }
+      const suite = await load();
+      this.#suites.push(suite);
+      this.#add(suite.default);
+    }
+  }
+
+  /** The ACL suite and the Tsumugi suites have no requirement in common. */
+  #touches({ only, require, surfaces }: Selection, acl: boolean): boolean {
+    const own = this.#surfaces.filter((surface) => (surface === "acl") === acl);
+    const reaches = (selector: string): boolean => {
+      const clause = CLAUSES_BY_ID.get(selector.replace(/^clause:/, ""));
+      const name = clause?.requirements[0] ?? selector;
+      return /^(ACL-|CAP-|TM-|phase:)/.test(name) ? isAcl(name) === acl : true;
+    };
+    const admitted = surfaces.length === 0 || surfaces.some((surface) => (surface === "acl") === acl);
+    return own.length > 0 && (require.some(reaches) || (admitted && (only.length === 0 || only.some(reaches))));
+  }
+
+  #holdsWithTwins(id: string, surfaces: Surface[]): boolean {
+    const wanted = new Set([id]);
+    for (const next of wanted) {
+      const found = this.cases.filter((each) => each.id === next && admits(surfaces, each.surface));
+      if (found.length === 0) return false;
+      for (const { twin } of found) if (twin) wanted.add(twin);
+    }
+    return true;
+  }
+
+  /** A table that runs in place of the suites may still name one of their cases as a twin. */
+  async #borrowTwins(): Promise<void> {
+    this.whole = false;
+    const held = new Set(this.cases.map(keyOf));
+    let builtIn: Map<string, Case> | undefined;
+    for (const { surface, twin } of this.cases) {
+      const key = twin && keyOf({ surface, id: twin });
+      if (!key || held.has(key)) continue;
+      builtIn ??= await builtInCases();
+      const borrowed = builtIn.get(key);
+      if (borrowed) this.cases.push(this.#listed(borrowed));
+      held.add(key);
+    }
+  }
+}
+
+async function builtInCases(): Promise<Map<string, Case>> {
+  const suites = await Promise.all(Object.values(SUITES).map((load) => load()));
+  return new Map(suites.flatMap((suite) => suite.default).map((each) => [keyOf(each), each]));
+}

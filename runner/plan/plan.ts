@@ -1,0 +1,146 @@
+/** Decides which cases run, on which backends, and which are skipped or left out. */
+import { BACKENDS, type Backend } from "../../adapter/names.ts";
+import type { Scope } from "../../reports/results.ts";
+import type { Surface, TargetFacts } from "../../suites/case.ts";
+import { CLAUSES } from "../../suites/clauses/index.ts";
+import { CannotRun } from "../../suites/errors.ts";
+import { admits, type Selection, type Settings } from "../options.ts";
+import { type Catalog, keyOf, type Listed } from "./catalog.ts";
+import { scopeOf } from "./scope.ts";
+import { isAcl, matcherOf, selecting } from "./selectors.ts";
+import { beyondClaim, LACKING } from "./skips.ts";
+import type { Facts, Plan, PlannedCase, RunBackend } from "./types.ts";
+
+const LAST_PHASE = 7;
+const TSUMUGI_SURFACES = ["embedding", "cli"] as const;
+
+/** The target's surfaces that the selection has a case on. Only those get a preflight. */
+export function surfacesNeeded(
+  catalog: Catalog,
+  surfaces: Surface[],
+  { only, surfaces: chosen }: Selection,
+): Surface[] {
+  const selected = selecting(only);
+  const hasCase = (surface: Surface): boolean =>
+    (surface === "acl" && catalog.mayGrow) || catalog.cases.some((each) => each.surface === surface && selected(each));
+  const needed = surfaces.filter((surface) => admits(chosen, surface) && hasCase(surface));
+  // The cases of a surface that it lacks are skipped on each backend that it has.
+  const tsumugi = surfaces.filter((surface) => surface !== "acl");
+  const lacksOne = TSUMUGI_SURFACES.some((surface) => !surfaces.includes(surface) && hasCase(surface));
+  return lacksOne ? [...new Set([...needed, ...tsumugi])] : needed;
+}
+
+/** A surface that the target lacks, or that had no preflight, is taken to be like its other one and to claim all. */
+function withStandIns(facts: TargetFacts): TargetFacts {
+  const backends = (facts.embedding ?? facts.cli)?.backends ?? [...BACKENDS];
+  return {
+    acl: facts.acl ?? { name: "", startMs: 0, listed: [], extraTools: [] },
+    cli: facts.cli ?? { release: "n", phase: LAST_PHASE, backends },
+    embedding: facts.embedding ?? { name: "", languageRevision: "", backends, phase: LAST_PHASE, orders: [] },
+  };
+}
+
+export function applicable(catalog: Catalog, { target, against }: Facts): Listed[] {
+  const facts = withStandIns(target);
+  return catalog.cases.filter((each) => each.applies?.(facts, against) ?? true);
+}
+
+/** The selected backends that a surface has, the tree first. */
+export function backendsOn(surface: Surface, facts: TargetFacts, chosen: Backend[]): Backend[] {
+  const offered = surface === "acl" ? BACKENDS : withStandIns(facts)[surface]?.backends;
+  return BACKENDS.filter((backend) => offered?.includes(backend) && admits(chosen, backend));
+}
+
+function expand(mode: Listed["backends"], backends: Backend[]): RunBackend[] {
+  if (mode === "each" || backends.length === 0) return backends;
+  return mode === "none" || backends.length === BACKENDS.length ? [mode] : [];
+}
+
+/** Every case that applies to the target, selected or not. */
+function plannedCases(catalog: Catalog, surfaces: Surface[], facts: Facts, settings: Settings): PlannedCase[] {
+  const backends = new Map(
+    (["embedding", "cli", "acl"] as const).map((each) => [
+      each,
+      backendsOn(each, facts.target, settings.selection.backends),
+    ]),
+  );
+  const cases = applicable(catalog, facts).flatMap((listed): PlannedCase[] => {
+    const { id, surface, requirements, clauses, phase, twin, group, sampled } = listed;
+    const on = expand(listed.backends, backends.get(surface) ?? []);
+    const claim = surface === "acl" ? undefined : facts.target[surface]?.phase;
+    const beyond = phase > Math.min(claim ?? LAST_PHASE, settings.target.phase ?? LAST_PHASE);
+    const skip = beyond ? beyondClaim(phase) : undefined;
+    return on.length > 0
+      ? [{ id, surface, backends: on, requirements, clauses, phase, twin, group, sampled, skip }]
+      : [];
+  });
+
+  const shown = new Set(cases.flatMap(({ surface, clauses }) => (surfaces.includes(surface) ? clauses : [])));
+  const family = (surface: Surface): boolean => surfaces.some((own) => (own === "acl") === (surface === "acl"));
+  return cases.flatMap((each) => {
+    if (surfaces.includes(each.surface)) return each;
+    const needed = family(each.surface) && each.clauses.some((clause) => !shown.has(clause));
+    return needed ? { ...each, twin: undefined, skip: LACKING[each.surface] } : [];
+  });
+}
+
+function select(planned: PlannedCase[], catalog: Catalog, { only, surfaces }: Selection): PlannedCase[] {
+  const matches = selecting(only);
+  const chosen = new Set(planned.filter((each) => admits(surfaces, each.surface) && matches(each)));
+  const byKey = new Map(planned.map((each) => [keyOf(each), each]));
+  const clauseIds = new Set(CLAUSES.map(({ id }) => id));
+  for (const each of chosen) {
+    const { id, surface, clauses, twin } = each;
+    if (byKey.get(keyOf(each)) !== each) throw new CannotRun(`two ${surface} cases have the ID ${id}`);
+    const unknown = clauses.find((clause) => !clauseIds.has(clause));
+    if (unknown !== undefined) throw new CannotRun(`${id} cites the clause ${unknown}, and there is none of that ID`);
+    if (!twin) continue;
+    const accepted = byKey.get(keyOf({ surface, id: twin }));
+    if (accepted) chosen.add(accepted);
+    else if (catalog.cases.some((other) => other.id === twin && other.surface === surface)) {
+      each.skip ??= `its twin ${twin} does not apply to this target`;
+    } else throw new CannotRun(`${id} names the twin ${twin}, and there is no such ${surface} case`);
+  }
+  return planned.filter((each) => chosen.has(each));
+}
+
+function checkBackends(facts: TargetFacts, chosen: Backend[]): void {
+  const offered = TSUMUGI_SURFACES.flatMap((surface) => facts[surface]?.backends ?? []);
+  const missing = offered.length > 0 && chosen.find((backend) => !offered.includes(backend));
+  if (missing) throw new CannotRun(`--backend ${missing}: the target has only ${[...new Set(offered)].join(", ")}`);
+}
+
+function checkSelectors(cases: PlannedCase[], surfaces: Surface[], selection: Selection): void {
+  const lacking = selection.surfaces.find((surface) => !surfaces.includes(surface));
+  if (lacking) throw new CannotRun(`--surface ${lacking}: the target has only ${surfaces.join(", ")}`);
+  const idle = selection.only.find((selector) => !cases.some(matcherOf(selector)));
+  if (idle !== undefined) {
+    const hint =
+      isAcl(idle) && !surfaces.includes("acl") ? "it has no MCP server (--mcp)" : "`list '*'` shows them all";
+    throw new CannotRun(`--only ${idle} matches no case that applies to this target: ${hint}`);
+  }
+  if (cases.length === 0) throw new CannotRun("no case applies to this target");
+}
+
+function offersOf(surfaces: Surface[], facts: TargetFacts): Scope["offers"] {
+  const offered = (surface: Surface): RunBackend[] | undefined => {
+    if (!surfaces.includes(surface)) return [];
+    return surface === "acl" ? facts.acl && ["none"] : facts[surface]?.backends;
+  };
+  return { embedding: offered("embedding"), cli: offered("cli"), acl: offered("acl") };
+}
+
+export function planRun(name: string, catalog: Catalog, surfaces: Surface[], facts: Facts, settings: Settings): Plan {
+  const { selection } = settings;
+  checkBackends(facts.target, selection.backends);
+  const planned = plannedCases(catalog, surfaces, facts, settings);
+  const cases = select(planned, catalog, selection);
+  checkSelectors(cases, surfaces, selection);
+  const backends = BACKENDS.filter(
+    (backend) =>
+      admits(selection.backends, backend) &&
+      TSUMUGI_SURFACES.some((each) => facts.target[each]?.backends.includes(backend)),
+  );
+  const scope = { ...scopeOf(catalog, planned, cases, surfaces, selection), offers: offersOf(surfaces, facts.target) };
+  return { target: { name, surfaces, backends }, facts, cases, scope };
+}

@@ -1,0 +1,57 @@
+/** What the gate must know of the cases that do not run. */
+import type { Scope } from "../../reports/results.ts";
+import { count, firstOf } from "../../reports/text.ts";
+import type { Surface } from "../../suites/case.ts";
+import { CLAUSES } from "../../suites/clauses/index.ts";
+import { CannotRun } from "../../suites/errors.ts";
+import { appliesTo, columnsOf } from "../gate/statuses.ts";
+import type { Selection } from "../options.ts";
+import type { Catalog } from "./catalog.ts";
+import { matcherOf } from "./selectors.ts";
+import type { PlannedCase } from "./types.ts";
+
+export function scopeOf(
+  catalog: Catalog,
+  planned: PlannedCase[],
+  selected: PlannedCase[],
+  surfaces: Surface[],
+  selection: Selection,
+): Omit<Scope, "offers"> {
+  const citations: Scope["citations"] = {};
+  for (const { clauses } of catalog.cases) for (const id of clauses) citations[id] = (citations[id] ?? 0) + 1;
+
+  const runs: Scope["planned"] = {};
+  for (const { requirements, surface, backends } of planned) {
+    for (const id of requirements) {
+      const own = runs[id] ?? { all: 0, tree: 0, vm: 0 };
+      runs[id] = own;
+      own.all += backends.length;
+      for (const backend of backends) for (const column of columnsOf({ surface, backend })) own[column]++;
+    }
+  }
+
+  const chosen = new Set(selected);
+  const unmet = selection.require.flatMap((selector) => {
+    const matches = matcherOf(selector);
+    const cases = planned.filter(matches);
+    const clauses = CLAUSES.filter(
+      (clause) =>
+        clause.requirements.some((id) => appliesTo(surfaces, id)) &&
+        matches({ ...clause, id: "", clauses: [clause.id] }),
+    );
+    if (cases.length + clauses.length === 0) {
+      throw new CannotRun(`--require ${selector} matches no case that applies to this target`);
+    }
+    const gaps = {
+      "not selected": [cases.filter((each) => !chosen.has(each)), "case"],
+      "without a case": [clauses.filter(({ id, excluded }) => !excluded && !citations[id]), "clause"],
+    } as const;
+    return Object.entries(gaps).flatMap(([gap, [items, noun]]) => {
+      const names = firstOf<{ id: string }>(items, 5, ({ id }) => id).join(", ");
+      return items.length > 0 ? `--require ${selector} covers ${count(items.length, noun)} ${gap}: ${names}` : [];
+    });
+  });
+  if (!catalog.whole && selection.require.length > 0)
+    unmet.push("--require needs the suites, and --cases replaces them.");
+  return { selection, whole: catalog.whole, citations, planned: runs, unmet };
+}

@@ -1,0 +1,18 @@
+/** Why a case is skipped before it is tried. These follow from the target's claims alone, on any machine. */
+import type { Surface } from "../../suites/case.ts";
+
+export const LACKING: Record<Surface, string> = {
+  embedding: "it needs an embedding adapter, and the target has none",
+  cli: "it needs a `tsumugi` command, and the target has none",
+  acl: "it needs an MCP server, and the target has none",
+};
+
+export function beyondClaim(phase: number): string {
+  return `it needs phase ${phase}, which the target does not claim`;
+}
+
+const REASONS = new Set([...Object.values(LACKING), ...Array.from({ length: 8 }, (_, phase) => beyondClaim(phase))]);
+
+export function isPlannedSkip(reason: string): boolean {
+  return REASONS.has(reason);
+}

@@ -1,0 +1,41 @@
+/** A plan as plain data. A worker makes it, so that the runner need not load the suites. */
+import type { Backend } from "../../adapter/names.ts";
+import type { CaseResult, Scope } from "../../reports/results.ts";
+import type { Surface, TargetFacts } from "../../suites/case.ts";
+import type { Selectable } from "./selectors.ts";
+
+export type RunBackend = CaseResult["backend"];
+
+export interface PlannedCase extends Selectable {
+  surface: Surface;
+  backends: RunBackend[];
+  twin?: string;
+  group?: string;
+  sampled?: boolean;
+  /** Why it is skipped without being run. */
+  skip?: string;
+}
+
+/** One case on one backend. */
+export interface Run {
+  planned: PlannedCase;
+  backend: RunBackend;
+}
+
+/** What the preflights found. */
+export interface Facts {
+  target: TargetFacts;
+  against?: TargetFacts;
+}
+
+export interface Plan {
+  target: { name: string; surfaces: Surface[]; backends: Backend[] };
+  facts: Facts;
+  /** Those that are selected, with their twins. */
+  cases: PlannedCase[];
+  scope: Scope;
+}
+
+export function runsOf(cases: PlannedCase[]): Run[] {
+  return cases.flatMap((planned) => planned.backends.map((backend) => ({ planned, backend })));
+}

@@ -1,0 +1,86 @@
+/** Keeps the workers fed, replaces those that die, and sees that every run gets exactly one verdict. */
+import type { Verdict } from "../../suites/case.ts";
+import { CannotRun, EngineDied } from "../../suites/errors.ts";
+import type { Facts, Run } from "../plan/types.ts";
+import { verdictOfDeath } from "../verdicts.ts";
+import { type Pool, starting } from "./pool.ts";
+import type { Pending, Queue } from "./queue.ts";
+import { Streaks } from "./streaks.ts";
+import type { Worker } from "./worker.ts";
+
+const MOST_FAILED_STARTS = 3;
+
+export interface Dispatch {
+  pool: Pool;
+  queue: Queue;
+  facts: Facts;
+  stressSeconds: number;
+  record(run: Run, verdict: Verdict, reason?: string): void;
+}
+
+/** One lane for each job, with the worker that was started early for it, if any. Closing the pool ends them all. */
+export async function dispatch(work: Dispatch, lanes: (Promise<Worker> | undefined)[]): Promise<void> {
+  const streaks = new Streaks();
+  const failures = await Promise.all(lanes.map((first) => runLane(work, streaks, first)));
+  const actual = failures.find(Boolean)?.message ?? "";
+  while (!work.pool.closed && !work.queue.empty) {
+    const findings = [{ check: "start", expected: "the target starts again", actual, signature: "does not" }];
+    for (const run of work.queue.take()) {
+      if (run.death) work.record(run, verdictOfDeath(run.death));
+      else work.record(run, { status: "blocked", findings, evidence: {} }, "not run: the target no longer starts");
+    }
+  }
+}
+
+/** Returns why the target no longer starts, if that is what ended the lane. */
+async function runLane(work: Dispatch, streaks: Streaks, first?: Promise<Worker>): Promise<Error | undefined> {
+  const { pool, queue, facts } = work;
+  let next = first;
+  let failedStarts = 0;
+  while (!pool.closed && !queue.empty) {
+    let worker: Worker;
+    try {
+      worker = await (next ?? pool.start());
+      await starting(worker.request("adopt", facts));
+      failedStarts = 0;
+    } catch (error) {
+      if (!(error instanceof CannotRun)) throw error;
+      if (++failedStarts === MOST_FAILED_STARTS) return error;
+      continue;
+    } finally {
+      next = undefined;
+    }
+    while (worker.alive && !pool.closed && !queue.empty) await runBatch(work, streaks, worker);
+  }
+  return undefined;
+}
+
+async function runBatch(
+  { pool, queue, record, stressSeconds }: Dispatch,
+  streaks: Streaks,
+  worker: Worker,
+): Promise<void> {
+  const batch = queue.take().filter((run) => {
+    const blocked = !run.death && streaks.block(run);
+    if (blocked) record(run, blocked.verdict, blocked.reason);
+    return !blocked;
+  });
+  let done = 0;
+  worker.onOutcome = (outcome) => {
+    const run = batch[done++] as Pending;
+    streaks.record(run, outcome);
+    record(run, outcome.verdict);
+  };
+  const jobs = batch.map(({ planned: { id, surface }, backend, death }) => ({ id, surface, backend, death }));
+  try {
+    if ((await worker.request("run", { jobs, stressSeconds })).spoiled) await worker.stop();
+  } catch (error) {
+    if (pool.closed) return;
+    if (!(error instanceof EngineDied)) throw error;
+    const culprit = batch[done];
+    // Only a worker knows the case's inputs, and how it judges a death. If even that ends one, the runner does without.
+    if (culprit?.death) worker.onOutcome({ verdict: verdictOfDeath(culprit.death), trouble: culprit.death.how });
+    else if (culprit) culprit.death = error.death;
+  }
+  queue.putBack(batch.slice(done));
+}

@@ -1,0 +1,67 @@
+/** The workers of one run, and the scratch folder that they share. */
+import { mkdtempSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { CannotRun, EngineDied } from "../../suites/errors.ts";
+import { removeScratch } from "../folders.ts";
+import type { Settings } from "../options.ts";
+import { Worker } from "./worker.ts";
+
+export class Pool {
+  readonly #settings: Settings;
+  readonly #onTrace: ((line: string) => void) | undefined;
+  readonly #scratch: string;
+  readonly #workers: Worker[] = [];
+  #closed: Promise<void> | undefined;
+
+  constructor(settings: Settings, onTrace?: (line: string) => void) {
+    this.#settings = settings;
+    this.#onTrace = onTrace;
+    try {
+      this.#scratch = realpathSync(mkdtempSync(join(tmpdir(), "capconf-")));
+    } catch (error) {
+      throw new CannotRun(`cannot make a scratch folder: ${(error as Error).message}`);
+    }
+  }
+
+  get closed(): boolean {
+    return this.#closed !== undefined;
+  }
+
+  /** A worker that has loaded nothing yet. */
+  spawn(): Worker {
+    if (this.closed) throw new CannotRun("the run has ended");
+    const worker = new Worker(join(this.#scratch, `w${this.#workers.length}`), this.#settings, this.#onTrace);
+    this.#workers.push(worker);
+    return worker;
+  }
+
+  /** A worker with the target and the suites loaded. */
+  async start(): Promise<Worker> {
+    const worker = this.spawn();
+    try {
+      await starting(worker.request("load", { settings: this.#settings, folder: worker.folder }));
+      return worker;
+    } catch (error) {
+      await worker.stop();
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= Promise.all(this.#workers.map((worker) => worker.stop())).then(() => removeScratch(this.#scratch));
+    return this.#closed;
+  }
+}
+
+/** A worker that dies before any case has begun shows a target that will not start. */
+export async function starting<T>(request: Promise<T>): Promise<T> {
+  try {
+    return await request;
+  } catch (error) {
+    if (!(error instanceof EngineDied)) throw error;
+    const { how, stderr } = error.death;
+    const hint = how === "timeout" ? " (--start-timeout allows more)" : "";
+    throw new CannotRun(`the target did not start: ${error.message}${hint}\n${stderr}`.trimEnd());
+  }
+}

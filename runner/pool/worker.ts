@@ -1,0 +1,182 @@
+/** The runner's side of one worker process: its start among the canaries, its journal and its watchdog. */
+import type { ChildProcess } from "node:child_process";
+import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { extname } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { CANARY, CANARY_STDIN } from "../../suites/canaries.ts";
+import type { Death } from "../../suites/case.ts";
+import { CannotRun, EngineDied } from "../../suites/errors.ts";
+import { killTree, startTree } from "../../suites/process/tree.ts";
+import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
+import { describeExit } from "../verdicts.ts";
+import { OutputFile } from "./output-file.ts";
+import { type JournalEntry, type Outcome, type Reply, type Requests, type WorkerFile, workerFile } from "./protocol.ts";
+
+const TICK_MS = 50;
+const STDERR_KEPT = 8000;
+const MOST_OUTPUT_MIB = 64;
+const EXIT_GRACE_MS = 3000;
+
+function workerCommand(): string[] {
+  const extension = extname(import.meta.url);
+  const main = fileURLToPath(new URL(`../child/main${extension}`, import.meta.url));
+  const loader = (): string => pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+  // Twice, because an engine that reads argv takes the first argument for its script.
+  return [
+    process.execPath,
+    ...(extension === ".ts" ? ["--import", loader()] : []),
+    main,
+    CANARY.argument,
+    CANARY.argument,
+  ];
+}
+
+export class Worker {
+  onOutcome: (outcome: Outcome) => void = () => {};
+  readonly folder: string;
+  readonly #onTrace: ((line: string) => void) | undefined;
+  readonly #child: ChildProcess;
+  readonly #files: Record<"journal" | "pulse" | "stdout" | "stderr", OutputFile>;
+  readonly #trees = new Set<number>();
+  readonly #ended: Promise<EngineDied>;
+  readonly #watchdog = setInterval(() => this.#tick(), TICK_MS);
+  #awaited: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
+  #journalRead = 0;
+  #pulse = "";
+  #silentMs = 0;
+  #limitMs: number;
+  #killedFor: Pick<Death, "how" | "note"> | undefined;
+  #alive = true;
+
+  constructor(folder: string, settings: Settings, onTrace?: (line: string) => void) {
+    this.folder = folder;
+    this.#onTrace = onTrace;
+    this.#limitMs = settings.startTimeoutMs ?? DEFAULT_START_TIMEOUT_MS;
+    mkdirSync(folder);
+    const create = (name: WorkerFile): OutputFile => {
+      writeFileSync(workerFile(folder, name), "");
+      return new OutputFile(workerFile(folder, name));
+    };
+    this.#files = {
+      journal: create("journal"),
+      pulse: create("pulse"),
+      stdout: create("stdout"),
+      stderr: create("stderr"),
+    };
+    writeFileSync(workerFile(folder, "stdin"), CANARY_STDIN);
+    const streams = (["stdin", "stdout", "stderr"] as const).map((name) =>
+      openSync(workerFile(folder, name), name === "stdin" ? "r" : "a"),
+    );
+    this.#child = startTree(workerCommand(), {
+      cwd: settings.callerFolder,
+      env: { ...settings.callerEnv, [CANARY.envKey]: CANARY.envValue },
+      stdio: [...streams, "ipc"],
+    });
+    for (const descriptor of streams) closeSync(descriptor);
+    this.#child.on("message", (reply: Reply) => this.#settle(reply));
+    this.#ended = new Promise<[number | null, string | null]>((resolve) => {
+      this.#child.once("close", (code, signal) => resolve([code, signal]));
+      this.#child.on("error", (error) => resolve([null, error.message]));
+    }).then(([code, signal]) => this.#bury(code, signal));
+  }
+
+  get alive(): boolean {
+    return this.#alive;
+  }
+
+  /** One at a time. Rejects with EngineDied if the worker ends first. */
+  request<Name extends keyof Requests>(name: Name, params: Parameters<Requests[Name]>[0]): ReturnType<Requests[Name]> {
+    return new Promise((resolve, reject) => {
+      if (!this.#alive) return void this.#ended.then(reject);
+      this.#awaited = { resolve, reject };
+      this.#silentMs = 0;
+      // A request that cannot be sent is answered by the worker's death.
+      this.#child.send({ name, params }, () => {});
+    }) as ReturnType<Requests[Name]>;
+  }
+
+  /** An idle worker gets a moment to close its adapter and to write what a coverage tool has gathered. */
+  async stop(): Promise<void> {
+    const patience = setTimeout(() => this.#kill(), this.#awaited ? 0 : EXIT_GRACE_MS);
+    if (!this.#awaited && this.#child.connected) this.#child.send({ name: "exit" }, () => {});
+    await this.#ended;
+    clearTimeout(patience);
+  }
+
+  #kill(cause?: Pick<Death, "how" | "note">): void {
+    this.#killedFor ??= cause;
+    const { pid, exitCode, signalCode } = this.#child;
+    if (pid !== undefined && exitCode === null && signalCode === null) killTree(pid);
+  }
+
+  #settle(reply: Reply): void {
+    if (!this.#alive) return;
+    this.#readJournal();
+    const awaited = this.#awaited;
+    this.#awaited = undefined;
+    if ("error" in reply) awaited?.reject(new CannotRun(reply.error));
+    else awaited?.resolve(reply.value);
+  }
+
+  #readJournal(): void {
+    const bytes = this.#files.journal.read(this.#journalRead);
+    const whole = bytes.lastIndexOf("\n") + 1;
+    if (whole === 0) return;
+    this.#journalRead += whole;
+    for (const line of bytes.toString("utf8", 0, whole - 1).split("\n")) {
+      const entry: JournalEntry = JSON.parse(line);
+      if ("trace" in entry) this.#onTrace?.(entry.trace);
+      else if ("tree" in entry) this.#trees[entry.live ? "add" : "delete"](entry.tree);
+      else {
+        this.#silentMs = 0;
+        if ("limitMs" in entry) this.#limitMs = entry.limitMs;
+        else this.onOutcome(entry);
+      }
+    }
+  }
+
+  #readPulse(): string {
+    return this.#files.pulse.read(0).toString().split("\n", 1)[0] ?? "";
+  }
+
+  /** Time is counted in ticks, so that a stall of the runner or the whole machine is not held against the engine. */
+  #tick(): void {
+    if (!this.#awaited) return;
+    this.#silentMs += TICK_MS;
+    this.#readJournal();
+    const pulse = this.#readPulse();
+    if (pulse !== this.#pulse) this.#silentMs = 0;
+    this.#pulse = pulse;
+    if (this.#files.stdout.size + this.#files.stderr.size > MOST_OUTPUT_MIB * 2 ** 20) {
+      this.#kill({
+        how: "exit",
+        note: `It was ended for writing more than ${MOST_OUTPUT_MIB} MiB to stdout and stderr.`,
+      });
+    } else if (this.#silentMs > this.#limitMs) this.#kill({ how: "timeout" });
+  }
+
+  #bury(code: number | null, signal: string | null): EngineDied {
+    this.#alive = false;
+    clearInterval(this.#watchdog);
+    this.#readJournal();
+    this.#trees.forEach(killTree);
+    const note = this.#readPulse().replace(/^\d* ?/, "");
+    const stderr = this.#files.stderr.read(-STDERR_KEPT).toString();
+    for (const file of Object.values(this.#files)) file.close();
+    const death: Death = {
+      how: "exit",
+      code,
+      signal,
+      stderr,
+      note: note ? JSON.parse(note) : undefined,
+      ...this.#killedFor,
+    };
+    const died = new EngineDied(
+      death.how === "timeout" ? `no answer within ${this.#limitMs} ms` : describeExit(death),
+      death,
+    );
+    this.#awaited?.reject(died);
+    return died;
+  }
+}
