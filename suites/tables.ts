@@ -20,6 +20,7 @@ type Builder = (table: TableFile) => Case[];
 
 const BUILDERS: Record<string, () => Promise<Builder>> = {
   script: async () => (table) => cases(table.requirement, ScriptTable.parse(table).rows),
+  acl: async () => (await import("./acl/rows.ts")).aclTable,
   differential: async () => (await import("./differential/cases.ts")).tableCases,
 };
 

@@ -33,7 +33,7 @@ export const AclTool = z.strictObject({
     .describe("Calls that a client with every grant makes first."),
   witness: z.array(Reading).optional().describe("Readings that an allowed write changes, and nothing else does."),
   shows: z.string().optional().describe("Text that the reply to an allowed read holds."),
-  effectMayHide: z.boolean().optional().describe("The effect rests on internals: not seeing it is a skip."),
+  effectMayHide: z.boolean().optional().describe("The effect rests on internals, so an allowed call need not show it."),
   undo: Call.optional().describe("Reverses an effect on the whole server."),
 });
 

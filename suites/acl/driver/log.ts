@@ -1,0 +1,58 @@
+import { EventEmitter, once } from "node:events";
+import type { Readable } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
+
+const LINES_KEPT = 10_000;
+const LONGEST_LINE = 4000;
+const LINES_SHOWN = 30;
+/** A server may log after it has replied. */
+const PATIENCE_MS = 2000;
+
+/** The latest lines that a server printed. */
+export class Log {
+  #lines: string[] = [];
+  #dropped = 0;
+  readonly #events = new EventEmitter();
+
+  follow(stream: Readable): void {
+    let unfinished = "";
+    stream.setEncoding("utf8").on("data", (chunk: string) => {
+      const lines = (unfinished + chunk).split(/\r?\n/).map((line) => line.slice(0, LONGEST_LINE));
+      unfinished = lines.pop() ?? "";
+      this.#add(lines);
+    });
+    stream.on("end", () => this.#add(unfinished ? [unfinished] : []));
+  }
+
+  #add(lines: string[]): void {
+    for (const line of lines) this.#lines.push(stripVTControlCharacters(line));
+    if (this.#lines.length > 2 * LINES_KEPT) {
+      this.#dropped += this.#lines.length - LINES_KEPT;
+      this.#lines = this.#lines.slice(-LINES_KEPT);
+    }
+    this.#events.emit("lines");
+  }
+
+  /** A position for `since` and `shows`. */
+  get mark(): number {
+    return this.#dropped + this.#lines.length;
+  }
+
+  since(mark = 0): string[] {
+    return this.#lines.slice(Math.max(0, mark - this.#dropped));
+  }
+
+  tail(): string {
+    return this.#lines.slice(-LINES_SHOWN).join("\n");
+  }
+
+  /** Whether the lines since `mark` pass the test, waiting a little for more to come. */
+  async shows(test: (lines: string[]) => boolean, mark = 0): Promise<boolean> {
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    for (;;) {
+      const passed = test(this.since(mark));
+      if (passed || signal.aborted) return passed;
+      await once(this.#events, "lines", { signal }).catch(() => new Promise(setImmediate));
+    }
+  }
+}

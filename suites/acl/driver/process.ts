@@ -1,0 +1,118 @@
+/** One server's process, with its scratch folder and its secrets. */
+import type { ChildProcess } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { LoadedTarget } from "../../case.ts";
+import { CannotRun } from "../../errors.ts";
+import { commandWords } from "../../process/command.ts";
+import { killTree, startTree } from "../../process/tree.ts";
+import { Log } from "./log.ts";
+import { type Places, type Profile, prepareFolder, settingsOf } from "./profile.ts";
+
+/** How long output may trail the exit, when something that escaped the process group holds the pipes open. */
+const DRAIN_MS = 1000;
+
+export interface Exit {
+  code: number | null;
+  signal: string | null;
+  /** Why the command could not be run at all. */
+  error?: string;
+}
+
+export function describeExit({ code, signal, error }: Exit): string {
+  if (error) return `could not be run (${error})`;
+  return signal ? `was ended by ${signal}` : `exited with ${code}`;
+}
+
+export class ServerProcess {
+  readonly profile: Profile;
+  readonly port: number;
+  readonly places: Places;
+  readonly log: Log = new Log();
+  readonly child: ChildProcess;
+  /** Resolves once the process has ended and its output is read. */
+  readonly ended: Promise<Exit>;
+  /** The command with the variables that the kit set, for a reader. */
+  readonly commandLine: string;
+  exit: Exit | undefined;
+  readonly #secrets = new Map<string, string>();
+  readonly #waiting = new Set<(error: Error) => void>();
+
+  static async start(target: LoadedTarget, profile: Profile, folder: string, port: number): Promise<ServerProcess> {
+    const { acl } = target.definition;
+    const chosen = profile.variant ? acl?.variants?.[profile.variant] : acl;
+    if (!chosen) throw new CannotRun("the target names no command that starts an MCP server");
+    const inherited = Object.entries(target.callerEnv).filter(([name]) => !/^CPERSONA_/i.test(name));
+    const env = { ...Object.fromEntries(inherited), ...acl?.env, ...chosen.env };
+    return new ServerProcess(await commandWords(chosen.command), target.callerFolder, env, profile, folder, port);
+  }
+
+  private constructor(
+    words: string[],
+    cwd: string,
+    env: NodeJS.ProcessEnv,
+    profile: Profile,
+    folder: string,
+    port: number,
+  ) {
+    this.profile = profile;
+    this.port = port;
+    this.places = prepareFolder(folder, profile, (text) => this.withSecrets(text));
+    const settings = Object.entries(settingsOf(profile, this.places, port));
+    const shown = settings.flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
+    this.commandLine = this.forReader([...shown, ...words].join(" "));
+
+    const decided = Object.fromEntries(settings.map(([name, value]) => [name, value && this.withSecrets(value)]));
+    const child = startTree(words, { cwd, env: { ...env, ...decided }, stdio: "pipe" });
+    this.child = child;
+    // Writing to a server that has died is reported as its death.
+    child.stdin?.on("error", () => {});
+    if (child.stderr) this.log.follow(child.stderr);
+    if (child.stdout && !profile.stdio) this.log.follow(child.stdout);
+    this.ended = new Promise<Exit>((resolve) => {
+      child.once("error", (error) => resolve({ code: null, signal: null, error: error.message }));
+      child.once("close", (code, signal) => resolve({ code, signal }));
+      child.once("exit", (code, signal) => sleep(DRAIN_MS, { code, signal }, { ref: false }).then(resolve));
+    }).then((exit) => {
+      this.exit = exit;
+      for (const reject of this.#waiting) reject(new Error("the server has ended"));
+      return exit;
+    });
+  }
+
+  get running(): boolean {
+    return this.child.pid !== undefined && this.child.exitCode === null && this.child.signalCode === null;
+  }
+
+  /** Puts this start's secret in the place of each `token(name)`. */
+  withSecrets(text: string): string {
+    return text.replace(/<token:[^>]*>/g, (placeholder) => {
+      // The fixed start gives every token letters of both cases.
+      const secret = this.#secrets.get(placeholder) ?? `Tk${randomBytes(16).toString("hex")}`;
+      this.#secrets.set(placeholder, secret);
+      return secret;
+    });
+  }
+
+  /** Takes out what differs from run to run. */
+  forReader(text: string): string {
+    const placeholders = new Map([...this.#secrets].map(([placeholder, secret]) => [secret, placeholder]));
+    return text
+      .replace(/Tk[0-9a-f]{32}/g, (secret) => placeholders.get(secret) ?? secret)
+      .replaceAll(this.places.folder, "<scratch>");
+  }
+
+  /** Rejects if the process ends first. Racing against `ended` would keep every reply alive until then. */
+  unlessEnded<T>(work: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.add(reject);
+      work.then(resolve, reject).finally(() => this.#waiting.delete(reject));
+      if (this.exit) reject(new Error("the server has ended"));
+    });
+  }
+
+  async stop(): Promise<void> {
+    if (this.running && this.child.pid) killTree(this.child.pid);
+    await this.ended;
+  }
+}

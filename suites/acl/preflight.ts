@@ -1,0 +1,32 @@
+import type { LoadedTarget, TargetFacts } from "../case.ts";
+import { CannotRun } from "../errors.ts";
+import { commandWords } from "../process/command.ts";
+import { launch } from "./driver/launch.ts";
+import { describeExit } from "./driver/process.ts";
+import { type Observer, type Server, ServerLost } from "./driver/server.ts";
+
+const UNWATCHED: Observer = { requestLimitMs: 30_000, heartbeat() {}, record() {} };
+
+/** One start with a valid ACL file, a handshake and the list of tools. No tool is called. */
+export async function preflight(target: LoadedTarget, scratch: string): Promise<TargetFacts["acl"]> {
+  const { acl } = target.definition;
+  if (!acl) return undefined;
+  // A command that builds the server must not count as starting it.
+  await commandWords(acl.command);
+  const began = performance.now();
+  let server: Server | undefined;
+  try {
+    server = await launch(target, { name: "preflight", clients: [] }, scratch, UNWATCHED);
+    const startMs = Math.ceil(performance.now() - began);
+    if (server.process.exit) throw new ServerLost(`it ${describeExit(server.process.exit)}`, server.process);
+    const listed = (await server.tools()).map(({ name }) => name);
+    return { name: await (await server.connection()).open(), startMs, listed, extraTools: acl.tools ?? [] };
+  } catch (error) {
+    if (!(error instanceof ServerLost)) throw error;
+    const { commandLine, log } = error.process;
+    const lines = [`the MCP server does not start with a valid ACL file: ${error.message}`, `command: ${commandLine}`];
+    throw new CannotRun(error.process.forReader([...lines, log.tail()].join("\n").trimEnd()));
+  } finally {
+    await server?.stop();
+  }
+}
