@@ -5,7 +5,7 @@ import { AclTarget } from "./acl.ts";
 import { CliTarget } from "./cli.ts";
 import { LazyCommand, Variables } from "./command.ts";
 
-export { AclTarget } from "./acl.ts";
+export { AclTarget, AclTool } from "./acl.ts";
 export { CliTarget } from "./cli.ts";
 export { Command, LazyCommand } from "./command.ts";
 
