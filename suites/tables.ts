@@ -22,6 +22,8 @@ const BUILDERS: Record<string, () => Promise<Builder>> = {
   script: async () => (table) => cases(table.requirement, ScriptTable.parse(table).rows),
   acl: async () => (await import("./acl/rows.ts")).aclTable,
   differential: async () => (await import("./differential/cases.ts")).tableCases,
+  boundary: async () => (await import("./budgets/boundary.ts")).boundariesFromTable,
+  schedule: async () => (await import("./control/schedule.ts")).schedulesFromTable,
 };
 
 function checkClauses(built: Case[], requirement: string): void {

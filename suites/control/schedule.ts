@@ -1,0 +1,43 @@
+/** A schedule is a list of moves on several executions of one engine. Any move may come at any time. */
+import { z } from "zod";
+import type { Case, TableFile } from "../case.ts";
+import { casesOfKind, type RowKind } from "../rows/kind.ts";
+import { Row } from "../rows/schema.ts";
+import { Referee, SCRIPT, VERBS, type Verb } from "./referee.ts";
+
+const Schedule = z.strictObject({
+  maxActive: z.int().positive(),
+  maxQueued: z.int().nonnegative(),
+  moves: z
+    .array(z.string().regex(new RegExp(`^(expire|(${VERBS.join("|")}) [a-z])$`)))
+    .describe("Each a verb and the letter of an execution, such as `poll a`."),
+});
+
+const ScheduleRow = Schedule.extend({ name: Row.shape.name, clause: Row.shape.clause });
+
+export type Schedule = z.infer<typeof Schedule>;
+export type ScheduleRow = z.infer<typeof ScheduleRow>;
+
+export const SCHEDULE: RowKind<Schedule> = {
+  name: "schedule",
+  async play(session, { moves, maxActive, maxQueued }) {
+    const referee = await Referee.open(session, { maxActive, maxQueued });
+    for (const move of moves) {
+      const [verb, letter = ""] = move.split(" ");
+      await referee.move(verb as Verb | "expire", letter);
+    }
+    await referee.finish();
+  },
+  inputs: ({ moves, maxActive, maxQueued }) => ({
+    script: SCRIPT,
+    notes: { moves: moves.join(", "), admission: `${maxActive} active, ${maxQueued} queued` },
+  }),
+};
+
+export function schedules(requirement: string, rows: ScheduleRow[]): Case[] {
+  return casesOfKind(SCHEDULE, requirement, rows);
+}
+
+export function schedulesFromTable({ requirement, rows }: TableFile): Case[] {
+  return schedules(requirement, z.object({ rows: z.array(ScheduleRow) }).parse({ rows }).rows);
+}
