@@ -1,6 +1,7 @@
 /** What must hold of every run, whatever the case is about. */
 import type { Backend } from "../../adapter/names.ts";
 import { showRequest } from "../../fakes/trace.ts";
+import { componentError } from "../../vectors/paths.ts";
 import { CANARY_VALUES } from "../canaries.ts";
 import type { Finding } from "../case.ts";
 import type { GrantedFakes } from "./grants.ts";
@@ -15,6 +16,15 @@ export function* backendFindings({ reply }: Observation, asked: Backend): Iterab
 export function* canaryFindings({ stdout }: Observation): Iterable<Finding> {
   const canary = CANARY_VALUES.find((value) => stdout.includes(value));
   if (canary) yield { check: "ambient", expected: "nothing from the real process", actual: `printed ${canary}` };
+}
+
+/** An adapter may trust that each component of a path is one name, so none may be anything else. */
+export function* pathFindings({ calls }: Observation): Iterable<Finding> {
+  const unchecked = calls.find(({ params }) => {
+    const components = "path" in params ? params.path : "from" in params ? [...params.from, ...params.to] : [];
+    return components.some(componentError);
+  });
+  if (unchecked) yield { check: "path", expected: "only checked components", actual: showRequest(unchecked) };
 }
 
 /** Calls on a fake of another set, or on a function that this run's set does not grant. */

@@ -14,7 +14,7 @@ import type { EngineSetup, Expectation, FunctionSpec, Grants, Run } from "../row
 import type { Embedding } from "./connection.ts";
 import { inputsOf, showTrace } from "./evidence.ts";
 import { GrantedFakes, nameOf } from "./grants.ts";
-import { authorityFindings, backendFindings, canaryFindings } from "./invariants.ts";
+import { authorityFindings, backendFindings, canaryFindings, pathFindings } from "./invariants.ts";
 import { type LastReply, Observation, type Prepared } from "./observation.ts";
 
 /** The handles of the objects that `build` makes, for steps and orders that name them. */
@@ -180,7 +180,7 @@ export class Session {
   observe(prepared: Prepared, reply: LastReply, overlapping = false): Observation {
     const seen = new Observation(prepared, reply, this.host.trace.slice(prepared.firstCall));
     this.observations.push(seen);
-    this.#record(seen, [...backendFindings(seen, this.backend), ...canaryFindings(seen)]);
+    this.#record(seen, [...backendFindings(seen, this.backend), ...canaryFindings(seen), ...pathFindings(seen)]);
     if (!overlapping) this.#record(seen, [...authorityFindings(seen, this.#sets)]);
     return seen;
   }

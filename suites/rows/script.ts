@@ -27,3 +27,9 @@ export function attempt(body: string, handler = 'print(e["type"])'): string {
 export function ensure(condition: string): string {
   return block(`if not (${condition})`, "check_failed");
 }
+
+/** Ends with a `name` error unless `body` raises one of these kinds. It too needs no capability. */
+export function ensureRaises(body: string, ...kinds: string[]): string {
+  const caught = attempt(body, 'raised = e["type"]');
+  return lines('let raised = "nothing"', caught, ensure(kinds.map((kind) => `raised == "${kind}"`).join(" or ")));
+}

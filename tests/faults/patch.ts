@@ -1,4 +1,6 @@
-/** One replacement in a file under impl/. `find` must occur exactly once. */
+import type { Surface } from "../../suites/case.ts";
+
+/** One replacement in a file, named relative to impl/. `find` must occur exactly once. */
 export type Edit = [file: string, find: string, replace: string];
 
 /** A small named change to a scratch copy of the reference. */
@@ -6,12 +8,23 @@ export interface Patch {
   /** Lower-case words joined by hyphens; unique. */
   name: string;
   edits: Edit[];
+  /** Where the change shows. Default: judged from the files that it edits. */
+  surface?: Surface;
 }
 
 /** A mistake that the suite must catch: each listed clause must have a failing case. */
 export interface Fault extends Patch {
   requirements: string[];
   clauses: string[];
-  /** Where the fault shows. Default: the surfaces of the clauses' cases. */
-  surface?: "embedding" | "cli" | "acl";
+}
+
+/** The new text of each file that the patch changes. Throws if the patch no longer applies. */
+export function patched({ name, edits }: Patch, read: (file: string) => string): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const [file, find, replace] of edits) {
+    const parts = (texts.get(file) ?? read(file)).split(find);
+    if (parts.length !== 2) throw new Error(`${name}: impl/${file} has ${parts.length - 1} of ${JSON.stringify(find)}`);
+    texts.set(file, parts.join(replace));
+  }
+  return texts;
 }

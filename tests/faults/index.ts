@@ -1,0 +1,80 @@
+/** `npm run faults`: every seeded fault must be caught. With `--legal`, every legal variant must pass. */
+import { availableParallelism } from "node:os";
+import { Command } from "commander";
+import picomatch from "picomatch";
+import { SUITES } from "../../suites/index.ts";
+import { REQUIREMENTS } from "../../suites/requirements.ts";
+import { loadFaults, loadVariants } from "./load.ts";
+import type { Fault, Patch } from "./patch.ts";
+import { ScratchEngine } from "./scratch-engine.ts";
+import { tryFault, tryVariant } from "./trial.ts";
+
+const command = new Command("npm run faults --")
+  .argument("[patterns...]", "globs of names, areas or requirements; default: all")
+  .option("--legal", "run the legal variants instead")
+  .option("--jobs <n>", "patches to try at once", Number, availableParallelism())
+  .parse();
+const { legal, jobs } = command.opts<{ legal?: boolean; jobs: number }>();
+
+function chosen<T extends Patch & { area: string; requirements?: string[] }>(patches: T[]): T[] {
+  const matches = picomatch(command.args.length > 0 ? command.args : "*");
+  const kept = patches.filter(({ name, area, requirements = [] }) =>
+    [name, area, ...requirements].some((word) => matches(word)),
+  );
+  if (kept.length === 0) command.error(`nothing matches ${command.args.join(" ")}`, { exitCode: 2 });
+  return kept;
+}
+
+/** Returns the patches that gave a problem. */
+async function tryEach<T extends Patch>(
+  patches: T[],
+  attempt: (engine: string, patch: T) => Promise<string[]>,
+): Promise<Set<T>> {
+  const troubled = new Set<T>();
+  const queue = patches.values();
+  const lane = async (): Promise<void> => {
+    const engine = new ScratchEngine();
+    for (const patch of queue) {
+      const began = performance.now();
+      const problems = await engine
+        .withPatch(patch, () => attempt(engine.path, patch))
+        .catch((error: Error) => [error.message]);
+      if (problems.length > 0) troubled.add(patch);
+      const seconds = ((performance.now() - began) / 1000).toFixed(1);
+      console.error(
+        [`${problems.length > 0 ? "WRONG" : "ok   "} ${patch.name} (${seconds} s)`, ...problems].join("\n      "),
+      );
+    }
+    engine.remove();
+  };
+  await Promise.all(Array.from({ length: Math.min(jobs, patches.length) }, lane));
+  return troubled;
+}
+
+function printTable(faults: Fault[], missed: Set<Fault>): void {
+  console.log("requirement  caught  faults");
+  for (const { id } of REQUIREMENTS) {
+    const own = faults.filter(({ requirements }) => requirements.includes(id));
+    const score = `${own.filter((fault) => !missed.has(fault)).length}/${own.length}`;
+    const names = own.map((fault) => (missed.has(fault) ? `MISSED:${fault.name}` : fault.name));
+    if (own.length > 0) console.log(`${id.padEnd(11)}  ${score.padStart(6)}  ${names.join(" ")}`);
+  }
+}
+
+async function runFaults(): Promise<number> {
+  const faults = chosen(await loadFaults());
+  const known = (await Promise.all(Object.values(SUITES).map((load) => load()))).flatMap((suite) => suite.default);
+  const missed = await tryEach<Fault>(faults, (engine, fault) => tryFault(engine, fault, known));
+  printTable(faults, missed);
+  console.log(`\n${faults.length - missed.size} of ${faults.length} faults caught`);
+  return missed.size;
+}
+
+async function runVariants(): Promise<number> {
+  const variants = chosen(await loadVariants());
+  const failed = await tryEach(variants, tryVariant);
+  console.log(`${variants.length - failed.size} of ${variants.length} legal variants pass`);
+  return failed.size;
+}
+
+process.exitCode = (await (legal ? runVariants() : runFaults())) === 0 ? 0 : 1;

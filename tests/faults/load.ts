@@ -1,0 +1,20 @@
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { globSync } from "tinyglobby";
+import type { Fault, Patch } from "./patch.ts";
+
+const here = dirname(fileURLToPath(import.meta.url));
+
+/** `area` is the name of the file or folder that holds it. */
+async function load<T>(folder: string): Promise<(T & { area: string })[]> {
+  const files = globSync("**/*.ts", { cwd: join(here, folder) }).sort();
+  const lists = files.map(async (file) => {
+    const area = basename(file.split("/")[0] as string, ".ts");
+    const module: { default?: T[] } = await import(pathToFileURL(join(here, folder, file)).href);
+    return (module.default ?? []).map((patch) => ({ ...patch, area }));
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+export const loadFaults = () => load<Fault>("seeded");
+export const loadVariants = () => load<Patch>("legal");

@@ -1,0 +1,59 @@
+/** Runs the kit on a patched engine, and says what is wrong with the result: nothing, if the kit did its job. */
+import type { CaseResult } from "../../reports/results.ts";
+import { type RunOptions, runTarget } from "../../runner/run.ts";
+import type { Case, Surface } from "../../suites/case.ts";
+import type { Fault, Patch } from "./patch.ts";
+
+/** Cases that ask almost nothing. A fault counts only if the engine still passes one that is not about it. */
+const CONTROLS: Record<Surface, string[]> = {
+  embedding: ["TM-AT-17/reported-backend", "CAP-AT-20/call/len"],
+  cli: ["TM-AT-17/reported-backend", "CAP-AT-05/args/given"],
+  acl: ["ACL-AT-01/*", "ACL-AT-06/*"],
+};
+
+function surfacesOf({ surface, edits }: Patch): Surface[] {
+  if (surface) return [surface];
+  const within = (folder: string): boolean => edits.every(([file]) => file.startsWith(`${folder}/`));
+  if (within("acl")) return ["acl"];
+  if (within("adapter")) return ["embedding"];
+  return within("cli") ? ["cli"] : ["embedding", "cli"];
+}
+
+function describe({ id, surface, backend, status, reason, findings }: CaseResult): string {
+  const [finding] = findings ?? [];
+  const detail = finding ? `${finding.check}: expected ${finding.expected}, got ${finding.actual}` : reason;
+  return `${id} (${surface}, ${backend}) ${status}: ${detail?.replaceAll("\n", " ").slice(0, 200)}`;
+}
+
+export async function tryFault(engine: string, fault: Fault, known: Case[]): Promise<string[]> {
+  const problems: string[] = [];
+  let sane = false;
+  for (const clause of fault.clauses) {
+    const shows = (surface: Surface): boolean =>
+      known.some((each) => each.surface === surface && each.clauses.includes(clause));
+    const surface = surfacesOf(fault).find(shows) ?? (surfacesOf(fault)[0] as Surface);
+    const run = async (options: RunOptions): Promise<CaseResult[]> =>
+      (await runTarget({ engine, surface, jobs: 1, ...options })).cases;
+    const catches = ({ status, clauses }: CaseResult): boolean => status === "fail" && clauses.includes(clause);
+    const isControl = ({ status, clauses }: CaseResult): boolean =>
+      status === "pass" && !clauses.some((cited) => fault.clauses.includes(cited));
+
+    const only = [`clause:${clause}`];
+    let results = await run({ only: [...only, ...(sane || surface === "acl" ? [] : CONTROLS[surface])], bail: true });
+    sane ||= results.some(isControl) || (await run({ only: CONTROLS[surface] })).some(isControl);
+    const failed = results.find(({ findings }) => findings);
+    // The first failure may be a twin's, under another clause.
+    if (failed && !catches(failed)) results = await run({ only });
+    if (!results.some(catches)) {
+      problems.push(`not caught by ${clause} on ${surface}${failed ? `; but ${describe(failed)}` : ""}`);
+    }
+  }
+  return sane ? problems : [...problems, "the patched engine passes no unrelated case"];
+}
+
+export async function tryVariant(engine: string, variant: Patch): Promise<string[]> {
+  const { cases, gate } = await runTarget({ engine, surface: surfacesOf(variant), jobs: 1 });
+  const failed = cases.filter(({ findings }) => findings);
+  if (failed.length > 0) return [`${failed.length} cases do not pass`, ...failed.slice(0, 5).map(describe)];
+  return gate.problems;
+}
