@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { caseLabel } from "../../reports/groups.ts";
 import type { CaseResult, Scope } from "../../reports/results.ts";
 import { firstOf } from "../../reports/text.ts";
+import { CannotRun } from "../../suites/errors.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { checkWritable } from "../folders.ts";
 import { admits } from "../options.ts";
@@ -45,7 +46,14 @@ export class Baseline {
 
   static async read(path: string, updating: boolean, platform: string): Promise<Baseline> {
     if (updating) checkWritable(dirname(path), path);
-    return new Baseline(await BaselineFile.read(path, updating), platform);
+    const file = await BaselineFile.read(path, updating);
+    const keys = new Set<string>();
+    for (const [index, entry] of file.entries.entries()) {
+      const key = `${entryKey(entry)} ${entry.platform}`;
+      if (keys.has(key)) throw new CannotRun(`${path}: cases[${index}]: ${caseLabel(entry)} has an entry already`);
+      keys.add(key);
+    }
+    return new Baseline(file, platform);
   }
 
   /** All that decides a result, for telling whether two shards had the same baseline. */

@@ -1,7 +1,7 @@
 /** The cases that there are, before anything is known of the engine. */
 import { resolve } from "node:path";
 import type { Case, Surface, TargetFacts } from "../../suites/case.ts";
-import { CLAUSES } from "../../suites/clauses/index.ts";
+import { AREAS, CLAUSES } from "../../suites/clauses/index.ts";
 import { comparisonsOf } from "../../suites/differential/derived.ts";
 import { SUITES, type Suite } from "../../suites/index.ts";
 import { loadFile } from "../input/modules.ts";
@@ -50,9 +50,9 @@ export class Catalog {
     return catalog;
   }
 
-  /** Whether the preflight of an MCP server may bring more cases. */
-  get mayGrow(): boolean {
-    return this.#suites.some(({ casesFor }) => casesFor);
+  /** Whether the preflight of a surface may bring more cases. */
+  mayGrowOn(surface: Surface): boolean {
+    return this.#suites.some((suite) => suite.casesFor && suite.default.some((each) => each.surface === surface));
   }
 
   /** Adds the cases that depend on what the preflights found. */
@@ -79,7 +79,7 @@ export class Catalog {
   async #loadSuites(selection: Selection): Promise<void> {
     const { only, require, surfaces } = selection;
     const onlyCaseIds = only.length > 0 && require.length === 0 && only.every(isCaseId);
-    for (const [name, load] of Object.entries(SUITES)) {
+    for (const [name, load] of onlyCaseIds ? likeliestFirst(only) : Object.entries(SUITES)) {
       if (!this.#touches(selection, name === "acl")) continue;
       if (onlyCaseIds && only.every((id) => this.#holdsWithTwins(id, surfaces))) {
         this.whole = false;
@@ -127,6 +127,14 @@ export class Catalog {
       held.add(key);
     }
   }
+}
+
+/** The suites, those first that have the most clauses of the requirements in these case IDs. */
+function likeliestFirst(caseIds: string[]): [string, () => Promise<Suite>][] {
+  const named = (requirement: string): boolean => caseIds.some((id) => id.includes(requirement));
+  const score = (suite: string): number =>
+    AREAS[suite]?.filter(({ requirements }) => requirements.some(named)).length ?? 0;
+  return Object.entries(SUITES).sort(([a], [b]) => score(b) - score(a));
 }
 
 async function builtInCases(): Promise<Map<string, Case>> {

@@ -22,7 +22,7 @@ export function surfacesNeeded(
 ): Surface[] {
   const selected = selecting(only);
   const hasCase = (surface: Surface): boolean =>
-    (surface === "acl" && catalog.mayGrow) || catalog.cases.some((each) => each.surface === surface && selected(each));
+    catalog.mayGrowOn(surface) || catalog.cases.some((each) => each.surface === surface && selected(each));
   const needed = surfaces.filter((surface) => admits(chosen, surface) && hasCase(surface));
   // The cases of a surface that it lacks are skipped on each backend that it has.
   const tsumugi = surfaces.filter((surface) => surface !== "acl");

@@ -1,0 +1,117 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import type { CaseResult } from "../../reports/results.ts";
+import { Baseline } from "../../runner/gate/baseline.ts";
+import { beyondClaim } from "../../runner/plan/skips.ts";
+import { assessed, folderWith, result, scope } from "./helpers.ts";
+
+function baselineOf(text?: string, name = "baseline.yaml") {
+  const path = join(folderWith(text === undefined ? {} : { [name]: text }), name);
+  return {
+    async update(cases: CaseResult[], within = scope()) {
+      await (await Baseline.read(path, true, "linux")).update(cases, cases, within);
+      return readFileSync(path, "utf8");
+    },
+    async problems(given: CaseResult[], within = scope()) {
+      const [baseline, cases] = [await Baseline.read(path, false, "linux"), structuredClone(given)];
+      const problems = baseline.problems(cases, within);
+      for (const each of cases) baseline.judge(each);
+      return assessed(cases, within, problems).gate.problems;
+    },
+  };
+}
+
+const later = (name: string, phase = 3) => result(name, "skipped", { reason: beyondClaim(phase) });
+const RECORDED = [result("ok"), result("bad", "fail"), later("later-1"), later("later-2")];
+const replacing = (changed: CaseResult) => [...RECORDED.filter(({ id }) => id !== changed.id), changed];
+
+test.each(["baseline.yaml", "baseline.json"])("%s holds for the run that wrote it", async (name) => {
+  const baseline = baselineOf(undefined, name);
+  const text = await baseline.update(RECORDED);
+  expect(await baseline.problems(RECORDED)).toEqual([]);
+  expect(await baseline.update(RECORDED.toReversed())).toBe(text);
+  expect(text).not.toContain("later-1");
+});
+
+test.each([
+  [/1 new failure.*CAP-AT-01\/ok /, replacing(result("ok", "fail"))],
+  [/1 new failure.*CAP-AT-01\/bad \[embedding, vm/, [...RECORDED, result("bad", "fail", { backend: "vm" })]],
+  [/fails differently.*CAP-AT-01\/bad /, replacing(result("bad", "fail", { signature: "process: hangs" }))],
+  [/now passes.*CAP-AT-01\/bad /, replacing(result("bad"))],
+  [/1 new skip.*CAP-AT-01\/bad /, replacing(later("bad", 2))],
+  [/1 new skip.*CAP-AT-01\/ok /, replacing(result("ok", "skipped", { reason: "no symlinks" }))],
+  [/CAP-AT-01\/bad .* matches no case/, RECORDED.filter(({ status }) => status !== "fail")],
+  [/CAP-AT-01\/\* .* matches no case/, RECORDED.slice(0, 2)],
+])("the gate fails with %s", async (problem, cases) => {
+  const baseline = baselineOf();
+  await baseline.update(RECORDED);
+  expect(await baseline.problems(cases)).toEqual([expect.stringMatching(problem)]);
+});
+
+test("giving up a backend fails the gate, and leaving it out of the selection does not", async () => {
+  const baseline = baselineOf();
+  await baseline.update(RECORDED);
+  const offers = { embedding: ["tree" as const] };
+  expect(await baseline.problems(RECORDED, scope({}, { offers }))).toEqual([expect.stringContaining("embedding (vm)")]);
+  expect(await baseline.problems(RECORDED, scope({ backends: ["tree"] }, { offers }))).toEqual([]);
+});
+
+const EDITED = `# Ours.
+
+tested:
+  embedding: [ tree, vm ] # both ship
+cases:
+  # Waits for the new clock.
+  - id: CAP-AT-01/bad
+    surface: embedding
+    backend: tree
+    fails: "outcome: Denied" # since May
+    reason: the rewrite
+  - id: CAP-AT-01/ok
+    surface: embedding
+    backend: tree
+    platform: win32
+    fails: only there
+  # Not in the selection.
+  - id: CAP-AT-02/other
+    surface: embedding
+    backend: tree
+    fails: elsewhere
+`;
+
+test("an update keeps comments, reasons, other platforms and what is outside the selection", async () => {
+  const baseline = baselineOf(`\ufeff${EDITED.replaceAll("\n", "\r\n")}`);
+  const within = scope({ only: ["CAP-AT-01"] });
+  expect(await baseline.problems(RECORDED.slice(0, 2), within)).toEqual([]);
+  const cases = [result("ok"), result("bad", "fail", { signature: "outcome: Exited" }), result("a-new", "fail")];
+  const added = '  - id: CAP-AT-01/a-new\n    surface: embedding\n    backend: tree\n    fails: "outcome: Denied"\n';
+  expect(await baseline.update(cases, within)).toBe(
+    EDITED.replace("Denied", "Exited").replace("cases:\n", `cases:\n${added}`),
+  );
+});
+
+test("a race that hits its known fault only sometimes does not make the gate flap", async () => {
+  const baseline = baselineOf();
+  const [hit, missed] = [result("race", "fail", { sampled: true }), result("race", "pass", { sampled: true })];
+  const text = await baseline.update([...RECORDED, hit]);
+  for (const race of [hit, missed]) {
+    expect(await baseline.problems([...RECORDED, race])).toEqual([]);
+    expect(await baseline.problems([...RECORDED, race], scope({ require: [race.id] }))).toHaveLength(1);
+  }
+  expect(await baseline.update([...RECORDED, missed])).toBe(text);
+  expect(await baseline.update([...replacing(result("bad")), missed])).not.toContain("race");
+});
+
+test.each([
+  [EDITED.replace("backend: tree", "backend: three"), /baseline.yaml: cases\[0\].backend: /],
+  [EDITED.replace("reason:", "raeson:"), /baseline.yaml: cases\[0\]: .*raeson/],
+  [EDITED.replace("CAP-AT-02/other", "CAP-AT-01/bad"), /cases\[2\]: .* has an entry already/],
+  [undefined, /there is no baseline at/],
+])("a mistake names the file and the key (%#)", async (text, message) => {
+  await expect(baselineOf(text).problems(RECORDED)).rejects.toThrow(message);
+});
+
+test("a file of nothing but a comment keeps it", async () => {
+  expect(await baselineOf("# to be filled\n").update(RECORDED)).toMatch(/# to be filled\n.*CAP-AT-01\/bad/s);
+});

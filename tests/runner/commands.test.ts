@@ -1,0 +1,130 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { split } from "shlex";
+import { expect, test, vi } from "vitest";
+import { Results } from "../../reports/results.ts";
+import { diff } from "../../runner/commands/diff.ts";
+import { merge } from "../../runner/commands/merge.ts";
+import { runTarget } from "../../runner/run.ts";
+import { assessed, capconf, folderWith, result, statuses, TOY, toyTable } from "./helpers.ts";
+
+/** What a command prints and exits with, in this process. */
+async function outputOf(command: () => Promise<void>) {
+  let text = "";
+  const keep = (chunk: unknown) => {
+    text += chunk;
+    return true;
+  };
+  const spies = [
+    vi.spyOn(process.stdout, "write").mockImplementation(keep),
+    vi.spyOn(console, "log").mockImplementation(keep),
+  ];
+  try {
+    await command();
+    return { code: process.exitCode, data: JSON.parse(text) };
+  } finally {
+    process.exitCode = undefined;
+    for (const spy of spies) spy.mockRestore();
+  }
+}
+
+test("a failure's rerun command runs that case and its twin alone", async () => {
+  const cwd = folderWith({ "my cases.json": toyTable("ok", "ok-other", { name: "wrong", twin: "ok" }) });
+  const results = await runTarget({ engine: TOY, cases: ["my cases.json"], cwd, jobs: 1, seed: 5 });
+  const words = split(results.cases.find(({ status }) => status === "fail")?.rerun ?? "");
+  expect([...words.slice(0, 2), join(cwd, words[2] as string)]).toEqual([
+    "npx",
+    "tsx",
+    join(TOY, "../../../../runner"),
+  ]);
+  const again = await capconf(cwd, ...words.slice(3), "--reporter", "json");
+  const second = Results.parse(JSON.parse(again.stdout));
+  expect([again.code, second.seed, statuses(second)]).toEqual([1, 5, { ok: "pass", wrong: "fail" }]);
+});
+
+test("shards merge to the one run, and nothing else merges", async () => {
+  const names = ["ok-1", "ok-2", "ok-3", "wrong", { name: "ok-refusal", twin: "wrong" }];
+  const cwd = folderWith({ "t.json": toyTable(...names) });
+  const [whole, one, two] = await Promise.all(
+    [undefined, { index: 1, count: 2 }, { index: 2, count: 2 }].map((shard) =>
+      runTarget({ engine: TOY, cases: ["t.json"], cwd, jobs: 1, shard }),
+    ),
+  );
+  const merged = (parts: unknown[], more = {}) => {
+    const paths = parts.map((_, index) => join(cwd, `${index}.json`));
+    for (const [index, path] of paths.entries()) writeFileSync(path, JSON.stringify(parts[index]));
+    return outputOf(() => merge(paths, { reporter: "json", ...more }));
+  };
+  expect(statuses(whole as Results)["ok-refusal"]).toBe("blocked");
+  expect(await merged([two, one])).toEqual({ code: 1, data: { ...whole, durationMs: expect.any(Number) } });
+
+  await expect(merged([one])).rejects.toThrow("shard 2/2 is missing");
+  await expect(merged([one, two, one])).rejects.toThrow("shard 1/2 is repeated");
+  await expect(merged([one, { ...two, seed: 2 }])).rejects.toThrow("differ in their seed");
+  await expect(merged([one, { ...two, shard: { ...two?.shard, plan: "x" } }])).rejects.toThrow("differ in their cases");
+  await expect(merged([one, { ...two, cases: [] }])).rejects.toThrow("the run has 5 cases");
+  await expect(merged([whole])).rejects.toThrow("is not a shard");
+  expect((await merged([one, { ...two, complete: false }])).data.complete).toBe(false);
+
+  const baseline = join(cwd, "baseline.yaml");
+  expect((await merged([one, two], { baseline, updateBaseline: true })).code).toBe(0);
+  const known = await runTarget({ engine: TOY, cases: ["t.json"], cwd, jobs: 1, baseline, bail: true });
+  expect([known.gate.holds, statuses(known).wrong, statuses(known)["ok-refusal"]]).toEqual([true, "known", "known"]);
+});
+
+test("diff sorts the changes, and exits 1 only for the worse", async () => {
+  const before = [
+    result("breaks"),
+    result("goes"),
+    result("heals", "fail"),
+    result("shifts", "fail"),
+    result("same", "fail"),
+  ];
+  const after = [
+    result("breaks", "fail"),
+    result("heals"),
+    result("shifts", "fail", { signature: "other" }),
+    result("same", "known", { signature: "outcome: Denied" }),
+    result("comes"),
+  ];
+  const cwd = folderWith({ "a/results.json": JSON.stringify(assessed(before)), b: JSON.stringify(assessed(after)) });
+  const compare = (first: string, second: string) =>
+    outputOf(() => diff(join(cwd, first), join(cwd, second), { reporter: "json" }));
+  const { code, data } = await compare("a", "b");
+  expect(code).toBe(1);
+  expect(data.cases.map(({ id, change }) => `${id.slice(10)} ${change}`)).toEqual([
+    "breaks broken",
+    "goes unchecked",
+    "heals fixed",
+    "shifts changed",
+    "comes added",
+  ]);
+  expect(await compare("b", "b")).toMatchObject({ code: 0, data: { cases: [] } });
+});
+
+test.each([
+  [["--jobs", "0"], "whole number from 1"],
+  [["--engine", TOY, "--out", "file/out"], "cannot write to --out file/out"],
+  [["--engine", "nowhere", "--jobs", "1"], "nowhere does not exist"],
+])("%j is one line and exit 2", async (args, cause) => {
+  const { code, stdout, stderr } = await capconf(folderWith({ file: "" }), ...args);
+  expect([code, stdout, stderr.trimEnd().split("\n")]).toEqual([2, "", [expect.stringContaining(cause)]]);
+});
+
+test("explain shows a case's clause, script and expectation", async () => {
+  const cwd = folderWith({ "t.json": toyTable("wrong") });
+  const { stdout } = await capconf(cwd, "explain", "CAP-AT-01/wrong", "--cases", "t.json");
+  expect(stdout).toMatch(/default-set-is-empty \(CAP .*script +│ wrong.*expected +│ .*Completed/s);
+});
+
+test("export writes tables that read back as the same cases", async () => {
+  const cwd = folderWith();
+  expect((await capconf(cwd, "export", "out", "--only", "CAP-AT-06")).code).toBe(0);
+  const read = (name: string) => JSON.parse(readFileSync(join(cwd, "out", name), "utf8"));
+  const { casesFromTable } = await import("../../suites/tables.ts");
+  const ids = (cases: { id: string }[]) => new Set(cases.map(({ id }) => id));
+  const exported = ids(read("cases.json").filter(({ kind }) => kind));
+  expect(exported.size).toBeGreaterThan(0);
+  expect(ids(await casesFromTable(read("tables.json"), "tables.json"))).toEqual(exported);
+  expect(read("vectors/capability-set-id.json")[0]).toHaveProperty("bytes");
+});

@@ -1,0 +1,162 @@
+import { describe, expect, test, vi } from "vitest";
+import { type RunOptions, settingsOf } from "../../runner/options.ts";
+import { Catalog } from "../../runner/plan/catalog.ts";
+import { planRun, surfacesNeeded } from "../../runner/plan/plan.ts";
+import { shardOf } from "../../runner/plan/shard.ts";
+import { type PlannedCase, runsOf } from "../../runner/plan/types.ts";
+import type { Case, Surface } from "../../suites/case.ts";
+
+const loaded = vi.hoisted(() => [] as string[]);
+
+vi.mock("../../suites/clauses/index.ts", () => {
+  const clause = (id: string, requirement: string, phase: number, more = {}) => ({
+    id,
+    requirements: [requirement],
+    phase,
+    ...more,
+  });
+  const AREAS = {
+    first: [clause("clock", "CAP-AT-06", 2), clause("bytes", "CAP-AT-07", 3), clause("unwritten", "CAP-AT-08", 3)],
+    second: [
+      clause("safe", "CAP-AT-23", 2),
+      clause("unseen", "CAP-AT-23", 2, { excluded: "why" }),
+      clause("core", "CAP-AT-27", 2),
+    ],
+    acl: [clause("token", "ACL-AT-01", 0)],
+  };
+  return { AREAS, CLAUSES: Object.values(AREAS).flat() };
+});
+
+vi.mock("../../suites/index.ts", () => {
+  const aCase = (id: string, clause: string, more: Partial<Case> = {}) => ({
+    id,
+    surface: "embedding",
+    clauses: [clause],
+    backends: "each",
+    ...more,
+  });
+  const suite =
+    (name: string, cases: unknown[], more = {}) =>
+    async () => {
+      loaded.push(name);
+      return { default: cases, ...more };
+    };
+  const onAcl = { surface: "acl", backends: "none" } as const;
+  const SUITES = {
+    first: suite("first", [
+      aCase("CAP-AT-06/granted", "clock"),
+      aCase("CAP-AT-06/granted", "clock", { surface: "cli" }),
+      aCase("CAP-AT-06/denied", "clock", { twin: "CAP-AT-06/granted" }),
+      aCase("CAP-AT-06/same", "clock", { backends: "both" }),
+      aCase("CAP-AT-07/limit", "bytes"),
+    ]),
+    second: suite("second", [
+      aCase("CAP-AT-23/safe", "safe", { surface: "cli" }),
+      aCase("CAP-AT-23/old", "safe", { surface: "cli", applies: ({ cli }) => cli?.release === "n-1" }),
+      aCase("CAP-AT-27/scan", "core", { anySurface: true, backends: "none" }),
+    ]),
+    acl: suite("acl", [aCase("ACL-AT-01/token", "token", onAcl)], {
+      casesFor: ({ acl }) => (acl ? [aCase("ACL-AT-01/found", "token", onAcl)] : []),
+    }),
+  };
+  return { SUITES };
+});
+
+async function planFor(surfaces: Surface[], options: RunOptions = {}) {
+  const settings = settingsOf(options);
+  loaded.length = 0;
+  const catalog = await Catalog.load({ selection: settings.selection, surfaces, ownTables: [], callerFolder: "." });
+  const needed = surfacesNeeded(catalog, surfaces, settings.selection);
+  const found = { backends: ["tree", "vm"], phase: 2, release: "n" };
+  const target = Object.fromEntries(needed.map((surface) => [surface, found]));
+  catalog.grow(target);
+  const plan = planRun("toy", catalog, surfaces, { target }, settings);
+  const runs = runsOf(plan.cases).map(
+    ({ planned: { id, surface, skip }, backend }) => `${id.slice(10)} ${surface} ${backend}${skip ? " skipped" : ""}`,
+  );
+  return { ...plan, needed, runs };
+}
+
+describe("a plan", () => {
+  test("skips what only a missing surface could show, and what is beyond the claim", async () => {
+    expect((await planFor(["embedding"], { backend: "tree" })).runs).toEqual([
+      "granted embedding tree",
+      "denied embedding tree",
+      "limit embedding tree skipped",
+      "safe cli tree skipped",
+      "scan embedding none",
+    ]);
+    expect((await planFor(["cli"], { backend: "tree" })).runs).toEqual([
+      "granted cli tree",
+      "limit embedding tree skipped",
+      "safe cli tree",
+      "scan cli none",
+    ]);
+  });
+
+  test("keeps the two kinds of target apart, and adds what a preflight found", async () => {
+    expect((await planFor(["acl"])).runs).toEqual(["token acl none", "found acl none"]);
+    expect(loaded).toEqual(["acl"]);
+  });
+
+  test("brings the twin of a named case, and loads and starts no more than it needs", async () => {
+    const plan = await planFor(["embedding", "cli", "acl"], { only: ["CAP-AT-06/denied"], backend: "vm" });
+    expect(plan.runs).toEqual(["granted embedding vm", "denied embedding vm"]);
+    expect([plan.needed, loaded, plan.scope.whole]).toEqual([["embedding"], ["first"], false]);
+  });
+
+  test.each([
+    ["CAP-AT-07", ["limit"]],
+    ["clause:safe", ["safe"]],
+    ["*/s*", ["same", "safe", "scan"]],
+    ["CAP-AT-{07,27}", ["limit", "scan"]],
+    ["ACL-*", ["token", "found"]],
+    ["phase:2", ["granted", "granted", "denied", "same", "safe", "scan"]],
+  ])("selects by %s", async (selector, names) => {
+    const { cases } = await planFor(["embedding", "cli", "acl"], { only: [selector] });
+    expect(cases.map(({ id }) => id.slice(10))).toEqual(names);
+  });
+
+  test.each([
+    [{ only: ["CAP-AT-06", "CAP-AT-6"] }, "--only CAP-AT-6 matches no case"],
+    [{ only: ["ACL-*"] }, "it has no MCP server"],
+    [{ require: ["ACL-*"] }, "--require ACL-* matches no case"],
+    [{ surface: "cli" }, "the target has only embedding"],
+  ] as [RunOptions, string][])("refuses %j", async (options, cause) => {
+    await expect(planFor(["embedding"], options)).rejects.toThrow(cause);
+  });
+
+  test("knows what --require cannot get", async () => {
+    const unmet = async (options: RunOptions) => (await planFor(["embedding", "cli"], options)).scope.unmet;
+    expect(await unmet({ require: ["phase:2"], backend: "tree" })).toEqual([]);
+    expect(await unmet({ require: ["*"] })).toEqual(["--require * covers 1 clause without a case: unwritten"]);
+    expect(await unmet({ require: ["CAP-AT-06"], surface: "embedding" })).toEqual([
+      "--require CAP-AT-06 covers 1 case not selected: CAP-AT-06/granted",
+    ]);
+  });
+});
+
+test("shards are even, cover each case once, and keep twins and groups whole", () => {
+  const cases = Array.from({ length: 1000 }, (_, index) => ({
+    id: `case-${index}`,
+    surface: index < 100 ? "cli" : "embedding",
+    backends: ["tree", "vm"],
+    twin: index % 10 === 3 ? `case-${index - 3}` : undefined,
+    group: index % 10 > 2 && index % 10 < 6 ? `group-${Math.floor(index / 10)}` : undefined,
+  })) as PlannedCase[];
+  const shards = [1, 2, 3].map((index) => shardOf(cases, { index, count: 3 }));
+  expect(
+    shards
+      .flat()
+      .map(({ id }) => id)
+      .sort(),
+  ).toEqual(cases.map(({ id }) => id).sort());
+  for (const shard of shards) {
+    const ids = new Set(shard.map(({ id }) => id));
+    const groups = new Set(shard.map(({ group }) => group));
+    expect(shard.every(({ twin }) => !twin || ids.has(twin))).toBe(true);
+    expect(cases.every(({ id, group }) => !group || groups.has(group) === ids.has(id))).toBe(true);
+    expect(Math.abs(shard.length - 1000 / 3)).toBeLessThan(2);
+    expect(Math.abs(shard.filter(({ surface }) => surface === "cli").length - 100 / 3)).toBeLessThan(2);
+  }
+});
