@@ -2,9 +2,8 @@
 import { availableParallelism } from "node:os";
 import { Command } from "commander";
 import picomatch from "picomatch";
-import { SUITES } from "../../suites/index.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
-import { loadFaults, loadVariants } from "./load.ts";
+import { loadCases, loadFaults, loadVariants } from "./load.ts";
 import type { Fault, Patch } from "./patch.ts";
 import { ScratchEngine } from "./scratch-engine.ts";
 import { tryFault, tryVariant } from "./trial.ts";
@@ -63,7 +62,7 @@ function printTable(faults: Fault[], missed: Set<Fault>): void {
 
 async function runFaults(): Promise<number> {
   const faults = chosen(await loadFaults());
-  const known = (await Promise.all(Object.values(SUITES).map((load) => load()))).flatMap((suite) => suite.default);
+  const known = await loadCases();
   const missed = await tryEach<Fault>(faults, (engine, fault) => tryFault(engine, fault, known));
   printTable(faults, missed);
   console.log(`\n${faults.length - missed.size} of ${faults.length} faults caught`);

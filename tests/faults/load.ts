@@ -1,6 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { globSync } from "tinyglobby";
+import type { Case } from "../../suites/case.ts";
+import { comparisonsOf } from "../../suites/differential/derived.ts";
+import { SUITES } from "../../suites/index.ts";
 import type { Fault, Patch } from "./patch.ts";
 
 const here = dirname(fileURLToPath(import.meta.url));
@@ -18,3 +21,10 @@ async function load<T>(folder: string): Promise<(T & { area: string })[]> {
 
 export const loadFaults = () => load<Fault>("seeded");
 export const loadVariants = () => load<Patch>("legal");
+
+/** Every built-in case, less those that a preflight adds. */
+export async function loadCases(): Promise<Case[]> {
+  const suites = await Promise.all(Object.values(SUITES).map((loadSuite) => loadSuite()));
+  const cases = suites.flatMap((suite) => suite.default);
+  return [...cases, ...comparisonsOf(cases)];
+}

@@ -1,0 +1,47 @@
+/** docs/traceability.md: from each threat to the faults that show its cases can fail. */
+import type { Case } from "../../suites/case.ts";
+import { CLAUSES, type Clause } from "../../suites/clauses/index.ts";
+import { REQUIREMENTS } from "../../suites/requirements.ts";
+import { THREATS } from "../../suites/threats.ts";
+import type { Fault } from "./patch.ts";
+
+const FAULTS_NAMED = 2;
+
+function table(header: string[], rows: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [header, header.map(() => "---"), ...rows].map(line).join("\n");
+}
+
+const link = (id: string): string => `[${id}](#${id.toLowerCase()})`;
+
+export function traceabilityPage(cases: Case[], faults: Fault[]): string {
+  const row = ({ id, section, text, excluded }: Clause): string[] => {
+    const clause = `\`${id}\` (${section}): ${text}`;
+    if (excluded) return [clause, `None. ${excluded}`, ""];
+    const names = faults.filter(({ clauses }) => clauses.includes(id)).map(({ name }) => `\`${name}\``);
+    const more = names.length > FAULTS_NAMED ? ` and ${names.length - FAULTS_NAMED} more` : "";
+    const count = cases.filter(({ clauses }) => clauses.includes(id)).length;
+    return [clause, String(count), names.slice(0, FAULTS_NAMED).join(", ") + more];
+  };
+  const sections = REQUIREMENTS.map(({ id, title }) => {
+    const own = CLAUSES.filter(({ requirements }) => requirements[0] === id);
+    const shared = CLAUSES.filter(({ requirements }) => requirements.indexOf(id) > 0);
+    const others = shared.map((clause) => `\`${clause.id}\` (${link(clause.requirements[0] as string)})`);
+    return [
+      `### ${id}`,
+      `${title}.`,
+      own.length > 0 && table(["Clause", "Cases", "Faults caught"], own.map(row)),
+      others.length > 0 && `Shared clauses: ${others.join(", ")}.`,
+    ];
+  });
+  const threats = THREATS.map(({ id, title, requirements }) => [id, title, requirements.map(link).join(", ")]);
+  const parts = [
+    "# Traceability",
+    "Written by `npm run traceability`. `capconf list --only clause:ID` names a clause's cases, and `npm run faults` checks that they catch its faults.",
+    "## Threats",
+    table(["Threat", "Subject", "Requirements"], threats),
+    "## Requirements",
+    ...sections.flat(),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
