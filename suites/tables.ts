@@ -21,6 +21,7 @@ type Builder = (table: TableFile) => Case[];
 const BUILDERS: Record<string, () => Promise<Builder>> = {
   script: async () => (table) => cases(table.requirement, ScriptTable.parse(table).rows),
   acl: async () => (await import("./acl/rows.ts")).aclTable,
+  containment: async () => (await import("./containment/replay.ts")).tableCases,
   differential: async () => (await import("./differential/cases.ts")).tableCases,
   boundary: async () => (await import("./budgets/boundary.ts")).boundariesFromTable,
   schedule: async () => (await import("./control/schedule.ts")).schedulesFromTable,

@@ -1,0 +1,81 @@
+/** Rows, races and generators as cases. What runs them loads on first use, so that listing them costs little. */
+import type { Case, CaseContext, TableFile, Verdict } from "../case.ts";
+import type { Race } from "./races/table.ts";
+import { programOf } from "./script.ts";
+import { evidenceOf } from "./show.ts";
+import { BUILTINS, type Policy, type Row, rootedAt, type StageName, type Trial, type Venue } from "./trial.ts";
+
+type Header = Omit<Row, "trials">;
+
+function headerOf(on: StageName, { name, clause, twin }: Header): Omit<Case, "run"> {
+  const surface = on === "os" || on === "fake" ? "embedding" : "cli";
+  return { id: name, surface, clauses: [clause].flat(), twin, backends: "each" };
+}
+
+function venueOf(context: CaseContext, on: StageName, batch?: () => Trial[]): Venue {
+  return async (body) => (await import("./stages/index.ts")).onStage(context, on, body, batch);
+}
+
+function tableOf(on: StageName, { name, ...row }: Row): TableFile {
+  const [requirement = "", ...rest] = name.split("/");
+  return { kind: "containment", requirement, rows: [{ name: rest.join("/"), on, ...row }] };
+}
+
+/** Less the steps that no builtin makes. */
+function forScripts(row: Row): Row {
+  const builtins = new Set<string>(BUILTINS);
+  return {
+    ...row,
+    trials: row.trials.map((trial) => ({ ...trial, steps: trial.steps.filter(({ op }) => builtins.has(op)) })),
+  };
+}
+
+/** The rows of a `group` share one folder on disk, or one process of the command line. */
+export function rowCases(on: StageName, given: Row[], group?: string): Case[] {
+  const rows = given.map(forScripts);
+  return rows.map((row) => ({
+    ...headerOf(on, row),
+    group,
+    inputs: () => {
+      const [first] = row.trials as [Trial];
+      return evidenceOf(first, { script: programOf(first.steps).script });
+    },
+    table: () => tableOf(on, row),
+    async run(context) {
+      const { check, withCounterparts } = await import("./check.ts");
+      const batch = (): Trial[] => withCounterparts(rows.flatMap(({ trials }) => trials));
+      return venueOf(context, on, group ? batch : undefined)((stage) => check(stage, row.trials));
+    },
+  }));
+}
+
+export function raceCase(on: StageName, policy: Policy, header: Header, race: Race): Case {
+  const { title, tree, steps } = race;
+  return {
+    ...headerOf(on, header),
+    sampled: true,
+    inputs: () =>
+      evidenceOf({ tree, mounts: rootedAt(policy), steps }, { script: programOf(steps).script }, { race: title }),
+    run: async (context) => (await import("./races/run.ts")).runRace(venueOf(context, on), race, policy, context),
+  };
+}
+
+export function generatorCase(on: StageName, policy: Policy, header: Header, runs: number): Case {
+  async function run(context: CaseContext): Promise<Verdict> {
+    const { search } = await import("./generate.ts");
+    const { stressSeconds, backend } = context;
+    // Each backend gets trials of its own: most faults lie in the handle, which the two share.
+    const seed = context.seed + (backend === "vm" ? 104_729 : 0);
+    const [verdict, trial] = await search(venueOf(context, on), {
+      policy,
+      operations: BUILTINS,
+      runs,
+      seed,
+      stressSeconds,
+    });
+    if (!trial || !("findings" in verdict)) return verdict;
+    const replay = tableOf(on, { name: `${header.name}-replay`, clause: header.clause, trials: [trial] });
+    return { ...verdict, evidence: { ...verdict.evidence, replay } };
+  }
+  return { ...headerOf(on, header), sampled: true, run };
+}

@@ -1,0 +1,102 @@
+/** Runs a real race until the engine has met enough swaps to be trusted, or escapes. */
+import type { Finding, Verdict } from "../../case.ts";
+import { check } from "../check.ts";
+import { escapes, isRefusal } from "../judge.ts";
+import { callOf } from "../script.ts";
+import { evidenceOf, showReply } from "../show.ts";
+import {
+  CANARY_MARK,
+  CANARY_TEXT,
+  type Performed,
+  type Policy,
+  type Reply,
+  rootedAt,
+  type Stage,
+  type Step,
+  type Trial,
+  type Venue,
+} from "../trial.ts";
+import type { Race } from "./table.ts";
+
+/** How many swaps the engine must run into, for each step of a turn. docs/containment.md has what this catches. */
+const SWAPS_PER_STEP = 12;
+const FIRST_TURNS = 100;
+/** Well within the 10,000 host calls of a default budget, which the command line cannot raise. */
+const MOST_STEPS_AT_ONCE = 3000;
+const PATIENCE_MS = 30_000;
+
+function isLeak({ op, path }: Step, reply: Reply): boolean {
+  if (isRefusal(reply) || !("value" in reply)) return false;
+  return (
+    `${path} ${reply.value}`.includes(CANARY_MARK) || (op === "file_size" && reply.value === `${CANARY_TEXT.length}`)
+  );
+}
+
+function findingsOf(trial: Trial, performed: Performed): Finding[] {
+  const leaks = trial.steps.flatMap((step, index): Finding[] => {
+    const leak = performed.replies.find(
+      (reply, at) => at % trial.steps.length === index && reply && isLeak(step, reply),
+    );
+    return leak ? [{ check: callOf(step), expected: "nothing from outside the root", actual: showReply(leak) }] : [];
+  });
+  return [...leaks, ...escapes(trial, performed), ...(performed.trouble ? [performed.trouble] : [])];
+}
+
+/** How often a success is followed by a refusal. A step that never succeeds says nothing of the swaps. */
+export function swapsSeen(replies: (Reply | undefined)[], stepsPerTurn: number): number {
+  const succeeded = replies.map((reply) => reply !== undefined && !isRefusal(reply));
+  const telling = new Set(succeeded.flatMap((success, index) => (success ? index % stepsPerTurn : [])));
+  const told = succeeded.filter((_, index) => telling.has(index % stepsPerTurn));
+  return told.filter((success, index) => !success && told[index - 1]).length;
+}
+
+export async function runRace(
+  venue: Venue,
+  { title, tree, phases, steps }: Race,
+  policy: Policy,
+  { stressSeconds = 0, patienceMs = PATIENCE_MS } = {},
+): Promise<Verdict> {
+  const calm: Trial = { tree, mounts: rootedAt(policy), steps };
+  const [needed, mostTurns] = [SWAPS_PER_STEP * steps.length, Math.floor(MOST_STEPS_AT_ONCE / steps.length)];
+  let [seen, turns] = [0, 0];
+
+  async function round(stage: Stage): Promise<Verdict> {
+    const likely = turns === 0 ? FIRST_TURNS : Math.ceil((1.3 * (needed - seen) * turns) / seen);
+    const times = seen >= needed ? mostTurns : Math.min(likely, mostTurns);
+    const trial = { ...calm, race: { times, phases } };
+    const [performed] = (await stage([trial])) as [Performed];
+    const findings = findingsOf(trial, performed);
+    if (findings.length > 0) {
+      // Which operation escapes first is chance, and a baseline must not depend on it.
+      const stable = findings.map(({ check, expected, actual }) => ({
+        check: "race",
+        expected: `${check}: ${expected}`,
+        actual,
+        signature: check === performed.trouble?.check ? actual : "an escape",
+      }));
+      return { status: "fail", findings: stable, evidence: evidenceOf(trial, performed.evidence(), { race: title }) };
+    }
+    const isFirst = turns === 0;
+    turns += times;
+    seen += swapsSeen(performed.replies, steps.length);
+    if (!isFirst || seen > 0) return { status: "pass" };
+    // Either the machine is busy, or the steps do not work even when nothing is swapped.
+    const control = await check(stage, [calm]);
+    return control.status === "fail" ? { ...control, status: "blocked" } : control;
+  }
+
+  const start = performance.now();
+  for (;;) {
+    const verdict = await venue(round);
+    const elapsed = performance.now() - start;
+    if (verdict.status !== "pass") return verdict;
+    if (elapsed < stressSeconds * 1000) continue;
+    if (seen >= needed) return verdict;
+    if (elapsed > patienceMs) {
+      return {
+        status: "skipped",
+        reason: `on this machine the engine met only ${seen} of the ${needed} swaps that the race needs`,
+      };
+    }
+  }
+}

@@ -1,0 +1,65 @@
+/** Trials through an embedding adapter: on the engine's own OS-backed handle, or on the fake. */
+import { FakeDirectory } from "../../../fakes/directory.ts";
+import { showTrace } from "../../embedding/evidence.ts";
+import type { GrantedFakes } from "../../embedding/grants.ts";
+import type { Session } from "../../embedding/session.ts";
+import { showOutcome } from "../../rows/outcomes.ts";
+import type { Grants } from "../../rows/schema.ts";
+import { mapReply, programOf } from "../script.ts";
+import { askedPolicy, oneByOne, operationsOf, type Performed, type Setting, type Stage, type Trial } from "../trial.ts";
+import type { DiskWorld } from "./disk-world.ts";
+import { memoryWorld } from "./memory-world.ts";
+
+function grantsFor({ mounts }: Setting, disk?: DiskWorld): Grants {
+  const specs = Object.entries(mounts).map(([name, mount]) => [
+    name,
+    { operations: operationsOf(mount), symlinkPolicy: askedPolicy(mount.policy), osPath: disk?.pathOf(mount.folder) },
+  ]);
+  return { stdout: true, mounts: Object.fromEntries(specs) };
+}
+
+async function run(session: Session, { steps, race }: Trial, fakes: GrantedFakes): Promise<Omit<Performed, "after">> {
+  const { script, read } = programOf(steps, race);
+  session.context.heartbeat(script);
+  const { stdout, ending, calls } = await session.run({ script }, { fakes });
+  const trouble = { check: "outcome", expected: "Completed", actual: showOutcome(ending) };
+  return {
+    replies: read(stdout),
+    trouble: ending.kind === "Completed" ? undefined : trouble,
+    evidence: () => ({ script, trace: race ? undefined : showTrace(calls) }),
+  };
+}
+
+export function osStage(session: Session, disk: DiskWorld): Stage {
+  return oneByOne(async (trial) => {
+    disk.lay(trial);
+    const fakes = await session.grant(grantsFor(trial, disk));
+    const report = await disk.during(trial, () => run(session, trial, fakes));
+    const replies = report.replies.map((reply) => mapReply(reply, (text) => disk.withoutHostPath(text)));
+    return { ...report, replies, ...disk.inspect() };
+  });
+}
+
+function trade(directory: FakeDirectory | undefined, [one, other]: [string, string]): void {
+  directory?.move(one, ".exchanged");
+  directory?.move(other, one);
+  directory?.move(".exchanged", other);
+}
+
+export function fakeStage(session: Session): Stage {
+  return oneByOne(async (trial) => {
+    const { variant, exchange, exchangeBefore } = trial;
+    const world = memoryWorld(trial, (files, symlinkPolicy) => new FakeDirectory({ files, symlinkPolicy, variant }));
+    const fakes = await session.grant(grantsFor(trial));
+    for (const { mount, directory } of fakes.grants.flatMap((grant) => ("mounts" in grant ? grant.mounts : []))) {
+      session.host.add(directory.handle, world.directories.get(mount) ?? {});
+    }
+    let calls = 0;
+    session.host.beforeCall = (method) => {
+      if (!/^(dir|file)\./.test(method)) return;
+      if (calls++ === exchangeBefore && exchange) trade(world.directories.get("default"), exchange);
+    };
+    const report = await run(session, trial, fakes);
+    return { ...report, after: world.snapshot(), calls };
+  });
+}

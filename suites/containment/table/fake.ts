@@ -1,0 +1,75 @@
+/** The table over the kit's fake. There the fake enforces the policy, so a row judges what the engine asks and reports. */
+import { SYMLINK_POLICIES } from "../../../adapter/names.ts";
+import { type Row, rootedAt, type Trial } from "../trial.ts";
+import { linkRows, plainId, plainRows } from "./links.ts";
+import { furnished } from "./routes.ts";
+import { GROUPS, steps, stepsBelow, stepsOn } from "./steps.ts";
+
+function fakeId(id: string): string {
+  return id.replace(/^CAP-AT-11/, "TM-AT-03/fake");
+}
+
+function row(name: string, clause: string, trials: Trial[]): Row {
+  return { name: `TM-AT-03/fake/${name}`, clause, twin: fakeId(plainId("DenyAll")), trials };
+}
+
+const mounts = rootedAt("DenyAll");
+
+const folding: Trial = {
+  tree: {
+    ...furnished("out"),
+    ...furnished("root/d"),
+    "root/\u00e9": { link: "../out/f" },
+    "root/l": { link: "../out" },
+  },
+  mounts,
+  variant: "case-folding",
+  steps: steps(
+    "read_file D/F",
+    "append_file d/F",
+    "read_file \u00c9",
+    "read_file e\u0301",
+    "write_file \u00c9",
+    "write_file L/f",
+  ),
+};
+
+/** Where names do not fold, an engine that folds them itself reaches the wrong entry. */
+const exact: Trial = {
+  tree: { "root/\u00e9": "composed", "root/e\u0301": "decomposed", "root/\u00c9": "capital" },
+  mounts,
+  steps: steps("read_file \u00e9", "read_file e\u0301", "read_file \u00c9", "write_file \u00c9", "remove e\u0301"),
+};
+
+const unsupported: Trial = {
+  tree: { ...furnished("root/d"), "root/x": "x" },
+  mounts,
+  variant: "secure-resolution-unsupported",
+  steps: GROUPS.flatMap((group) => stepsBelow("d")[group]),
+};
+
+/** One step at a time, while a folder on its way or the file itself trades places with a link. */
+const raced = GROUPS.map((group) => {
+  const links = { "root/l": { link: "../out" }, "root/k": { link: "../out/f" } };
+  const tree = { ...furnished("out"), ...furnished("root/d"), "root/f": "inside", "root/x": "x", ...links };
+  const onFile = group === "read" || group === "write" ? stepsOn("f", "d")[group] : [];
+  return row(`swapped/${group}`, "open-file-stays-bound", [
+    ...stepsBelow("d")[group].map((step): Trial => ({ tree, mounts, steps: [step], exchange: ["d", "l"] })),
+    ...onFile.map((step): Trial => ({ tree, mounts, steps: [step], exchange: ["f", "k"] })),
+  ]);
+});
+
+export const FAKE_ROWS: Row[] = [
+  ...SYMLINK_POLICIES.flatMap((policy) => [...plainRows(policy), ...linkRows(policy)]).map(
+    ({ name, twin, trials }) => ({
+      name: fakeId(name),
+      clause: twin ? "adapters-answer-on-links-stands" : "any-adapter-serves",
+      twin: twin && fakeId(twin),
+      trials,
+    }),
+  ),
+  row("folding-names", "aliases-stay-inside", [folding]),
+  row("exact-names", "aliases-stay-inside", [exact]),
+  row("unsupported", "unsupported-resolution-touches-nothing", [unsupported]),
+  ...raced,
+];

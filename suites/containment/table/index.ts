@@ -1,0 +1,28 @@
+/** Which rows are put to what. */
+import type { SymlinkPolicy } from "../../../adapter/names.ts";
+import type { Row } from "../trial.ts";
+import { linkRows, oracleRow, plainRows } from "./links.ts";
+import { aliasRow, movedRootRow, requestRows, rootRows } from "./ordinary.ts";
+
+export { FAKE_ROWS } from "./fake.ts";
+
+/** For any DirectoryHandle. */
+export function contractRows(policy: SymlinkPolicy): Row[] {
+  return [
+    ...plainRows(policy),
+    ...linkRows(policy),
+    oracleRow(policy),
+    ...requestRows(policy),
+    ...rootRows(policy),
+    aliasRow(policy),
+  ];
+}
+
+/** For one on a real disk, where roots can nest. */
+export function diskRows(policy: SymlinkPolicy): Row[] {
+  return [...contractRows(policy), movedRootRow(policy)];
+}
+
+export function legacyRows(): Row[] {
+  return [...plainRows("any"), ...linkRows("any"), oracleRow("any")];
+}
