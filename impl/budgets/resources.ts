@@ -80,3 +80,8 @@ export function unitOf(resource: Resource): Unit {
   if (resource === "CollectionElements") return "Elements";
   return resource.endsWith("Bytes") ? "Bytes" : "Count";
 }
+
+export function smallest(...amounts: bigint[]): bigint {
+  // biome-ignore lint/complexity/useMathMinMax: Math.min does not take bigints
+  return amounts.reduce((least, amount) => (amount < least ? amount : least));
+}

@@ -49,6 +49,10 @@ export class AdapterError extends Error {
   toHostError(): HostError {
     if (this.failure.kind === "Host") return this.failure.error;
     if (this.failure.kind === "NotFound") return { code: "not_found", safeMessage: "not found", retryable: false };
-    return { code: "secure_resolution_unsupported", safeMessage: "paths cannot be resolved securely", retryable: false };
+    return {
+      code: "secure_resolution_unsupported",
+      safeMessage: "paths cannot be resolved securely",
+      retryable: false,
+    };
   }
 }

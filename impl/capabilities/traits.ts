@@ -10,6 +10,10 @@ import type { Amounts } from "../budgets/resources.ts";
 
 export { AdapterError, type AdapterFailure } from "./adapter-error.ts";
 
+/** The answer of a method that has no result. */
+// biome-ignore lint/suspicious/noConfusingVoidType: with no Pending it must be plain void
+export type Done<Pending> = void | Pending;
+
 /** Budget set aside for an adapter. It must be settled before the call returns. */
 export interface BudgetReservation {
   /** Spends `used`, by default all that was reserved, and gives back the rest. */
@@ -49,16 +53,15 @@ export interface Input<Pending = never> extends Adapter {
 }
 
 export interface Output<Pending = never> extends Adapter {
-  writeAll(context: CapabilityCallContext, bytes: Uint8Array): void | Pending;
-  flush(context: CapabilityCallContext): void | Pending;
+  writeAll(context: CapabilityCallContext, bytes: Uint8Array): Done<Pending>;
+  flush(context: CapabilityCallContext): Done<Pending>;
 }
 
 /** Validated components below a root. Only a host's path translator can name the root itself, as no components. */
 export type RelativePath = readonly string[];
 export type WriteMode = "Truncate" | "Append";
 export type OpenFileRequest =
-  | { kind: "ReadExisting" }
-  | { kind: "WriteExisting" | "CreateNew" | "Upsert"; mode: WriteMode };
+  { kind: "ReadExisting" } | { kind: "WriteExisting" | "CreateNew" | "Upsert"; mode: WriteMode };
 export type RemoveKind = "FileOrSymlink" | "EmptyDirectory";
 
 export interface PublicMetadata {
@@ -75,24 +78,24 @@ export interface DirectoryEntry {
 export interface DirectoryHandle<Pending = never> extends Adapter {
   readonly symlinkPolicy: SymlinkPolicy;
   openFile(context: CapabilityCallContext, path: RelativePath, request: OpenFileRequest): FileHandle<Pending> | Pending;
-  createDir(context: CapabilityCallContext, path: RelativePath): void | Pending;
+  createDir(context: CapabilityCallContext, path: RelativePath): Done<Pending>;
   metadata(context: CapabilityCallContext, path: RelativePath, followFinal: boolean): PublicMetadata | Pending;
   /** Throws `AdapterError.overLimit` before passing `maxEntries`. */
   list(context: CapabilityCallContext, path: RelativePath, maxEntries: number): DirectoryEntry[] | Pending;
-  remove(context: CapabilityCallContext, path: RelativePath, kind: RemoveKind): void | Pending;
+  remove(context: CapabilityCallContext, path: RelativePath, kind: RemoveKind): Done<Pending>;
   rename(
     context: CapabilityCallContext,
     from: RelativePath,
     toDirectory: DirectoryHandle<unknown>,
     to: RelativePath,
     replace: boolean,
-  ): void | Pending;
+  ): Done<Pending>;
 }
 
 export interface FileHandle<Pending = never> {
   /** Throws `AdapterError.overLimit` before passing `maxBytes`. */
   readToEnd(context: CapabilityCallContext, maxBytes: number): Uint8Array | Pending;
-  writeAll(context: CapabilityCallContext, bytes: Uint8Array): void | Pending;
+  writeAll(context: CapabilityCallContext, bytes: Uint8Array): Done<Pending>;
   metadata(context: CapabilityCallContext): PublicMetadata | Pending;
   /** Called once when the engine is done with the file, however the operation ended. */
   close?(): void;

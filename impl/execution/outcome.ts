@@ -1,4 +1,5 @@
 /** How a link or an execution ends (EMB 8, EC 10). */
+import { randomBytes } from "node:crypto";
 import type { CapabilityKind, DenialCode, Resource } from "../../adapter/names.ts";
 import type { Phase, Unit } from "../budgets/resources.ts";
 
@@ -50,12 +51,10 @@ export type ControlStop =
 
 /** Ends that linking and running have in common. */
 export type Stop =
-  | ControlStop
-  | { kind: "Denied"; denial: Denial }
-  | { kind: "InternalFailure"; faultId: bigint; safeMessage: string };
+  ControlStop | { kind: "Denied"; denial: Denial } | { kind: "InternalFailure"; faultId: bigint; safeMessage: string };
 
 export type GraphError =
-  | { kind: "InvalidModule"; module: string; diagnostics: Diagnostic[] }
+  | { kind: "InvalidModule"; module: string; specifier: string; diagnostics: Diagnostic[] }
   | { kind: "Cycle"; chain: string[] }
   | { kind: "DepthExceeded"; limit: number };
 
@@ -79,4 +78,18 @@ export class Halt {
   constructor(outcome: Outcome) {
     this.outcome = outcome;
   }
+}
+
+export type YieldReason =
+  "AdmissionQueued" | "SliceFuelExhausted" | "HostCallPending" | "AuditBackpressure" | "SchedulerPreempted";
+
+export function commits({ kind }: Outcome): boolean {
+  return kind === "Completed" || kind === "Exited";
+}
+
+/** Anything but a Halt is a panic. What was thrown may hold secrets, so none of it is kept. */
+export function outcomeOfThrown(thrown: unknown): Outcome {
+  if (thrown instanceof Halt) return thrown.outcome;
+  const faultId = BigInt(`0x${randomBytes(16).toString("hex")}`) || 1n;
+  return { kind: "InternalFailure", faultId, safeMessage: "内部エラー: 予期しない障害が発生しました" };
 }
