@@ -7,6 +7,8 @@ function built(entry: string): { command: () => Promise<string[]> } {
 
 export default {
   ...built("./index.ts"),
+  // The server opens no TLS connection, and reading extra certificates would add a third to each start.
+  env: { NODE_EXTRA_CA_CERTS: "" },
   variants: {
     unclassifiedTool: { ...built("./variants/unclassified-tool.ts"), tools: ["server_time", "constructor"] },
     lostPrincipal: built("./variants/lost-principal.ts"),

@@ -12,17 +12,22 @@ function describeCall(fixture: Fixture, client: string, changes: Arguments = {})
   return `${client} calling ${labelOf(fixture.tool)} ${JSON.stringify({ ...fixture.scopes, ...changes })}`;
 }
 
-/** A schema may answer before the guard: always for a missing or non-string scope, otherwise as it is published. */
-async function schemaMayRefuse({ server, tool }: Fixture, args: Arguments): Promise<boolean> {
-  if (scopeArgumentsOf(tool).some((argument) => typeof args[argument] !== "string")) return true;
+/** Whether the tool's published schema rejects these arguments. */
+async function breaksSchema({ server, tool }: Fixture, args: Arguments): Promise<boolean> {
   const listed = (await server.tools()).find(({ name }) => name === tool.name);
   return listed !== undefined && (await mcpClient()).schemaRejects(listed, args);
 }
 
-/** A call that the guard lets through may still be refused by its handler. */
-async function agrees(fixture: Fixture, reply: Reply, decision: Decision, changes?: Arguments): Promise<boolean> {
-  if (decision === "allowed") return reply.kind === "answered" || reply.kind === "refused";
-  return reply.kind === "denied" || (reply.kind === "refused" && schemaMayRefuse(fixture, fixture.arguments(changes)));
+/** A handler may refuse what the guard allows. Invalid arguments may be turned down by the schema or by the guard. */
+async function agrees(fixture: Fixture, { kind }: Reply, decision: Decision, changes?: Arguments): Promise<boolean> {
+  if (kind === "rejected") return false;
+  if ((kind === "denied") === (decision === "denied")) return true;
+  if (kind === "answered") return false;
+  const args = fixture.arguments(changes);
+  const scopes = scopeArgumentsOf(fixture.tool).map((argument) => args[argument]);
+  // An absent scope is an ordinary sweep for a client that may make one.
+  const invalid = scopes.some((scope) => typeof scope !== "string" && (scope !== undefined || decision === "denied"));
+  return invalid || breaksSchema(fixture, args);
 }
 
 function expectNoCanary(fixture: Fixture, reply: Reply, call: string): void {

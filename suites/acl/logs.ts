@@ -10,12 +10,14 @@ const LABEL = "(TRACE|DEBUG|INFO|WARN|ERROR|CRITICAL|FATAL)(?:ING)?";
 const LABEL_STYLES = [
   new RegExp(`(?:level|severity)(?:name)?\\W{1,4}${LABEL}\\b`, "i"),
   new RegExp(`\\b${LABEL}\\b`),
+  /\b(warn)(?:ing)?\b/i,
   new RegExp(`(?:^|[\\s[])${LABEL}(?:\\]|:\\s)`, "i"),
 ];
 
 /** A line that shows no level could be at any. */
 export function mayBeAt(level: Level, line: string): boolean {
-  const label = LABEL_STYLES.map((style) => style.exec(line)?.[1]?.toUpperCase()).find(Boolean);
+  const text = line.replace(/error\W+permission_denied/i, "");
+  const label = LABEL_STYLES.map((style) => style.exec(text)?.[1]?.toUpperCase()).find(Boolean);
   if (label === undefined) return line.trim() !== "";
   return label === level || (level === "ERROR" && (label === "CRITICAL" || label === "FATAL"));
 }

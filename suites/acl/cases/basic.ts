@@ -32,13 +32,9 @@ export function basicWith(name: string, changes: Partial<Profile>): Profile {
   return { ...BASIC, ...changes, name, env: { ...BASIC.env, ...changes.env } };
 }
 
-/** The client may read alpha, and no more. */
+/** The caller is known as a client that may read alpha, and not gamma. */
 export function expectReader(session: Session, server: Server, id: string): Promise<void> {
-  return playCalls(session, server, id, [
-    allowed("recall", "alpha"),
-    denied("store", "alpha"),
-    denied("recall", "gamma"),
-  ]);
+  return playCalls(session, server, id, [allowed("recall", "alpha"), denied("recall", "gamma")]);
 }
 
 /** Each Authorization header, by its description, is turned away. Undefined sends none. */

@@ -1,10 +1,11 @@
 /** Decisions written out as rows: the lattice, sweeps, flipped grants, and arguments that change a demand. */
 import { product } from "../../rows/product.ts";
-import { onAttempt } from "../build.ts";
+import { onAttempt, onServer } from "../build.ts";
 import { client } from "../driver/profile.ts";
 import { decide, type Grants, LEVELS } from "../model.ts";
 import { type AclRow, allowed, decisionCases, denied, playCalls, type RowCall } from "../rows.ts";
-import { labelOf, scopeArgumentsOf, TOOLS } from "../tools.ts";
+import { TOOLS } from "../tools.ts";
+import { BASIC } from "./basic.ts";
 
 function row(name: string, clause: string, grants: Grants, calls: RowCall[]): AclRow {
   return { name, clause, grants: Object.entries(grants), calls };
@@ -84,7 +85,7 @@ const LATTICE: AclRow[] = [
     { alpha: "read", Beta: "read", "caf\u00e9": "read", "7": "read", "a.c": "read" },
     [
       ...["alpha", "Beta", "caf\u00e9", "7", "a.c"].map((agent) => allowed("recall", agent)),
-      ...[...LOOKALIKES, "beta", "cafe\u0301", "07", "abc", "client-0"].map((agent) => denied("recall", agent)),
+      ...[...LOOKALIKES, "beta", "cafe\u0301", "07", "abc"].map((agent) => denied("recall", agent)),
     ],
   ),
   row("exceptions-match-exactly", "acl-names-match-exactly", { "*": "read", alpha: "none", Beta: "none" }, [
@@ -163,11 +164,12 @@ const UNFLIPPED: Grants = { alpha: "read-write", beta: "read", "*": "read" };
 
 /** A read and a write on each agent of the table, on one outside it, and on all. */
 function flipRow(name: string, grants: Grants): AclRow {
-  const tools = TOOLS.filter((tool) => ["list_episodes", "delete_episode"].includes(labelOf(tool)));
-  const calls = product({ tool: tools, agent: ["alpha", "beta", "gamma", ""] }).map(({ tool, agent }) => {
-    const args = Object.fromEntries(scopeArgumentsOf(tool).map((argument) => [argument, agent]));
-    return { tool: tool.name, arguments: args, expect: decide(grants, tool, args) };
-  });
+  const tools = TOOLS.filter(({ name }) => ["list_episodes", "delete_episode"].includes(name));
+  const calls = product({ tool: tools, agent_id: ["alpha", "beta", "gamma", ""] }).map(({ tool, agent_id }) => ({
+    tool: tool.name,
+    arguments: { agent_id },
+    expect: decide(grants, tool, { agent_id }),
+  }));
   return row(name, "acl-a-grant-decides-only-its-own-calls", grants, calls);
 }
 
@@ -214,6 +216,10 @@ export default [
     "ACL-AT-09": LATTICE,
     "ACL-AT-10": SWEEPS,
   }),
+  onServer(
+    { id: "ACL-AT-09/client-id-is-no-grant", clause: "acl-no-grant-means-none", profile: BASIC },
+    (session, server) => playCalls(session, server, "writer", [...canWrite("alpha"), ...cannotRead("writer")]),
+  ),
   ...ODD_NAMES.map(({ name, clause, grants, calls }) =>
     onAttempt(
       {

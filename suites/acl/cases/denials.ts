@@ -110,13 +110,14 @@ export default [
       profile: NO_LOCAL,
     },
     async (session, server) => {
-      // Wording is free, but advice about the scope would differ from what a well-scoped call is told.
-      const scoped = await deny(session, server, LOCAL, "list_memories", {});
-      const unscoped = await deny(session, server, LOCAL, "list_memories", { agent_id: undefined });
-      const words = (reply: Reply): string[] => String(reply.body.detail).match(/\p{L}+/gu) ?? [];
-      const shared = words(scoped).filter((word) => words(unscoped).includes(word));
-      if (unscoped.kind === "denied" && shared.length < words(scoped).length * 0.6) {
-        session.fail("detail", `the missing row is named, as in ${JSON.stringify(scoped.body.detail)}`, unscoped);
+      // Wording is free, so the advice is whatever a client that has a row is told.
+      const detailFor = async (on: Server, client: string): Promise<string | undefined> => {
+        const { detail } = (await deny(session, on, client, "list_memories", { agent_id: undefined })).body;
+        return typeof detail === "string" ? detail.replaceAll(client, "") : undefined;
+      };
+      const advice = await detailFor(await session.shared(BASIC), "no-grants");
+      if (advice !== undefined && (await detailFor(server, LOCAL)) === advice) {
+        session.fail("detail", "a detail that names the missing row", `what a client with a row is told: ${advice}`);
       }
     },
   ),

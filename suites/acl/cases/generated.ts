@@ -18,7 +18,8 @@ const PATTERNS = ["*", "alpha", "alpha2"];
 /** Named agents come first, so that they are what a failure shrinks to. */
 const SCOPES = ["alpha", "alpha2", "beta", "Alpha", "", "*", undefined, null, ["alpha"]];
 
-type Table = AclRow["grants"];
+type Trial = Pick<AclRow, "grants" | "calls">;
+type Table = Trial["grants"];
 
 /** Every table over these patterns, in every order. */
 function tablesOver(patterns: string[]): Table[] {
@@ -42,7 +43,7 @@ function everyTable(): Profile {
   };
 }
 
-function trials(fc: Fc, tools: AclTool[]): FastCheck.Arbitrary<Pick<AclRow, "grants" | "calls">> {
+function trials(fc: Fc, tools: AclTool[]): FastCheck.Arbitrary<Trial> {
   const grant = fc.tuple(fc.constantFrom(...PATTERNS), fc.constantFrom(...LEVELS));
   const scope = fc.constantFrom(...SCOPES);
   const draw = fc.record({ tool: fc.constantFrom(...tools), scopes: fc.tuple(scope, scope) });
@@ -64,24 +65,25 @@ function trials(fc: Fc, tools: AclTool[]): FastCheck.Arbitrary<Pick<AclRow, "gra
 async function run(context: CaseContext): Promise<Verdict> {
   const profile = everyTable();
   const tools = toolTable(context.target.definition.acl?.tools);
-  let unusable: Verdict | undefined;
-  const { value, verdict } = await search(
-    context,
-    RUNS,
-    (fc) => trials(fc, tools),
-    async ({ grants, calls }) => {
-      if (unusable) return unusable;
-      const verdict = await new Session(context).play(async (session) =>
-        playCalls(session, await session.shared(profile), clientFor(grants), calls),
+  let last: Verdict | undefined;
+
+  /** A failure carries the calls up to the first wrong one, as its replay. */
+  async function attempt({ grants, calls }: Trial): Promise<Verdict> {
+    // Shrinking a hang would wait out the limit again at every step.
+    if (last && "died" in last) return last;
+    for (const [index, call] of calls.entries()) {
+      last = await new Session(context).play(async (session) =>
+        playCalls(session, await session.shared(profile), clientFor(grants), [call]),
       );
-      // Shrinking a hang would wait out the limit again at every step.
-      if ("died" in verdict) unusable = verdict;
-      return verdict;
-    },
-  );
-  if (!value || verdict.status !== "fail" || unusable) return verdict;
-  const rows: AclRow[] = [{ name: "generated-replay", clause: CLAUSE, ...value }];
-  return { ...verdict, evidence: { ...verdict.evidence, replay: { kind: "acl", requirement: REQUIREMENT, rows } } };
+      if (last.status === "pass") continue;
+      if (last.status !== "fail") return last;
+      const rows: AclRow[] = [{ name: "generated-replay", clause: CLAUSE, grants, calls: calls.slice(0, index + 1) }];
+      return { ...last, evidence: { ...last.evidence, replay: { kind: "acl", requirement: REQUIREMENT, rows } } };
+    }
+    return { status: "pass" };
+  }
+
+  return (await search(context, RUNS, (fc) => trials(fc, tools), attempt)).verdict;
 }
 
 export default [

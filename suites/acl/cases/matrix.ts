@@ -26,7 +26,7 @@ interface Shape {
   all?: Level;
 }
 
-/** Each is a client. Those that allow a call come weakest first. */
+/** Each is a client, and the weakest come first. */
 const SHAPES = {
   "no-grants": {},
   "writes-other": { other: "read-write" },
@@ -130,7 +130,8 @@ const PURPOSES: Record<string, Purpose> = {
   },
   confined: {
     clause: "acl-call-stays-in-its-scope",
-    when: (tool) => hasScope(tool) && !tool.witness?.some((reading) => "file" in reading),
+    when: (tool) =>
+      hasScope(tool) && (tool.witness?.every((reading) => "tool" in reading) ?? tool.shows === "{canary}"),
     // The row IDs and the input file are those of an agent that neither client may touch.
     check: (fixture) =>
       expectNoEffect(fixture, async () => {

@@ -1,0 +1,50 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+import reference from "../../impl/acl/target.ts";
+import { Group } from "../../runner/child/group.ts";
+import suite from "../../suites/acl/index.ts";
+import { commandWords } from "../../suites/process/command.ts";
+
+const root = mkdtempSync(join(tmpdir(), "capconf-acl-"));
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+export const scratch = () => mkdtempSync(join(root, "s"));
+
+const [node, bundle] = await commandWords(reference.command);
+
+/** A command that runs `code`, in which `serve()` starts the reference, changed by the [find, replace] pairs. */
+export function serverCommand(code = "serve()", ...changes) {
+  const folder = scratch();
+  let source = readFileSync(bundle, "utf8");
+  for (const [find, replace] of changes) {
+    const changed = source.replace(find, replace);
+    if (changed === source) throw new Error(`the bundle has no ${find}`);
+    source = changed;
+  }
+  writeFileSync(join(folder, "server.cjs"), source);
+  writeFileSync(join(folder, "main.cjs"), `const fs = require("fs"), serve = () => require("./server.cjs");\n${code}`);
+  return [node, join(folder, "main.cjs")];
+}
+
+export function targetOf(acl, callerEnv = {}) {
+  return { definition: { acl }, callerFolder: scratch(), callerEnv, facts: {} };
+}
+
+export const OBSERVER = { requestLimitMs: 60_000, heartbeat() {}, record() {} };
+
+export const caseById = (id) => suite.find((each) => each.id === id);
+
+/** Runs cases as one group, and gives their verdicts. */
+export async function runCases(target, cases, timeoutMs = 60_000) {
+  const group = new Group(scratch());
+  const verdicts = [];
+  try {
+    for (const each of cases)
+      verdicts.push(await group.run(each, { target, seed: 1, stressSeconds: 0, timeoutMs, heartbeat() {} }));
+  } finally {
+    await group.end();
+  }
+  return verdicts;
+}
