@@ -21,7 +21,7 @@ export class Group {
   async run(subject: Pick<Case, "run">, circumstances: Circumstances): Promise<Verdict> {
     const folders: string[] = [];
     try {
-      return await subject.run({ ...circumstances, scratch: () => this.#scratch(folders), shared: this.#shared });
+      return await subject.run({ scratch: () => this.#scratch(folders), shared: this.#shared, ...circumstances });
     } finally {
       folders.forEach(removeScratch);
     }

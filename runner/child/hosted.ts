@@ -15,8 +15,8 @@ import type { Journal } from "./journal.ts";
 
 /** A driver that times a process of its own gives the better diagnosis, so the watchdog waits this much longer. */
 const DRIVER_GRACE_MS = 5000;
-/** The preflights of commands end by their own limits, well within this. */
-const LONGEST_PREFLIGHT_MS = 3_600_000;
+/** The preflights of commands end by their own limits, which come to less than this by default. */
+const LONGEST_PREFLIGHT_MS = 600_000;
 const STDOUT_KEPT = 2 ** 20;
 
 /** The target's adapter would not start. */
@@ -98,7 +98,7 @@ export class HostedTarget implements LoadedTarget {
     const needs = (surface: Surface): boolean => surfaces.includes(surface) && this.definition[surface] !== undefined;
     if (needs("embedding")) this.facts.embedding = (await this.embedding()).description;
     const scratch = (): string => mkdtempSync(join(this.#scratch, "p"));
-    this.#journal.allow(LONGEST_PREFLIGHT_MS);
+    this.#journal.allow(LONGEST_PREFLIGHT_MS + 2 * (this.#settings.startTimeoutMs ?? 0));
     [this.facts.cli, this.facts.acl] = await Promise.all([
       needs("cli")
         ? (await import("../../suites/cli/preflight.ts")).preflight(this, scratch(), this.#settings.startTimeoutMs)

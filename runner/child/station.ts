@@ -79,8 +79,8 @@ export class Station {
 
   async run(jobs: Job[], stressSeconds: number): Promise<{ spoiled: boolean }> {
     const { stdout, stderr } = this.#journal;
-    stdout.take(0, 1);
-    stderr.take(0, 1);
+    stdout.clear();
+    stderr.clear();
     for (const [index, job] of jobs.entries()) {
       const subject = this.#caseOf(job);
       const { verdict, trouble } = job.death
@@ -95,7 +95,7 @@ export class Station {
       // An error that the engine left for the event loop must end the process while this case is still the one to blame.
       await nextTurn();
 
-      stdout.take(0, 1);
+      stdout.clear();
       const written = stderr.take(-STDERR_KEPT);
       if ("evidence" in verdict && written) verdict.evidence = { stderr: written, ...verdict.evidence };
       this.#journal.forgetNote();
@@ -122,8 +122,9 @@ export class Station {
     this.#journal.allow(Math.max(target.limit(timeoutMs), this.#against?.limit(timeoutMs) ?? 0));
     if (trace) this.#journal.write({ trace: `── ${id} [${surface}, ${backend}]` });
     const perBackend = backend === "tree" || backend === "vm";
-    const verdict = await this.#group
-      .run(subject, {
+    let verdict: Verdict;
+    try {
+      verdict = await this.#group.run(subject, {
         target,
         against: this.#against,
         backend: perBackend ? backend : (backendsOn(surface, target.facts, selection.backends)[0] as Backend),
@@ -131,16 +132,13 @@ export class Station {
         stressSeconds: subject.sampled ? stressSeconds : 0,
         timeoutMs,
         heartbeat: (note) => this.#journal.heartbeat(note),
-      })
-      .then(
-        (given): Outcome => outcomeOf(given, surface),
-        (error): Outcome => {
-          const given = verdictOfError(error, subject);
-          return error instanceof StartFailure ? { verdict: given, trouble: "start" } : outcomeOf(given, surface);
-        },
-      );
-    const lostAdapter = surface === "embedding" && target.lost && verdict.verdict.status === "fail";
-    return lostAdapter ? { trouble: "exit", ...verdict } : verdict;
+      });
+    } catch (error) {
+      verdict = verdictOfError(error, subject);
+      if (error instanceof StartFailure) return { verdict, trouble: "start" };
+    }
+    const lostAdapter = surface === "embedding" && target.lost && verdict.status === "fail";
+    return { ...(lostAdapter && { trouble: "exit" }), ...outcomeOf(verdict, surface) };
   }
 }
 

@@ -11,6 +11,8 @@ import { isAcl, isCaseId, requirementOf, type Selectable } from "./selectors.ts"
 /** A case with what follows from its clauses. */
 export type Listed = Case & Selectable;
 
+type Standing = Pick<Selectable, "requirements" | "phase">;
+
 export interface CatalogRequest {
   selection: Selection;
   /** The target's surfaces. */
@@ -32,6 +34,7 @@ export class Catalog {
   whole = true;
   readonly #surfaces: Surface[];
   readonly #suites: Suite[] = [];
+  readonly #standings = new Map<string, Standing>();
 
   private constructor(surfaces: Surface[]) {
     this.#surfaces = surfaces;
@@ -65,15 +68,22 @@ export class Catalog {
   }
 
   #listed(source: Case): Listed {
-    const clauses = source.clauses.flatMap((id) => CLAUSES_BY_ID.get(id) ?? []);
-    const requirements = new Set([requirementOf(source.id), ...clauses.flatMap((clause) => clause.requirements)]);
+    const { requirements, phase } = this.#standingOf(source);
     const moves = source.anySurface && !this.#surfaces.includes(source.surface);
-    return {
-      ...source,
-      surface: (moves && this.#surfaces.find((surface) => surface !== "acl")) || source.surface,
-      requirements: [...requirements],
-      phase: Math.max(source.phase ?? 0, ...clauses.map(({ phase }) => phase)),
-    };
+    const surface = (moves && this.#surfaces.find((own) => own !== "acl")) || source.surface;
+    return Object.assign({ requirements }, source, { surface, phase: Math.max(source.phase ?? 0, phase) });
+  }
+
+  /** The rows of a matrix all stand under the same clauses, so it is worked out once for them. */
+  #standingOf({ id, clauses: cited }: Case): Standing {
+    const key = `${requirementOf(id)} ${cited}`;
+    const known = this.#standings.get(key);
+    if (known) return known;
+    const clauses = cited.flatMap((clause) => CLAUSES_BY_ID.get(clause) ?? []);
+    const requirements = [...new Set([requirementOf(id), ...clauses.flatMap((clause) => clause.requirements)])];
+    const standing = { requirements, phase: Math.max(0, ...clauses.map(({ phase }) => phase)) };
+    this.#standings.set(key, standing);
+    return standing;
   }
 
   async #loadSuites(selection: Selection): Promise<void> {

@@ -1,5 +1,7 @@
 import { closeSync, fstatSync, ftruncateSync, openSync, readSync } from "node:fs";
 
+const ONE_BYTE = Buffer.alloc(1);
+
 /** A file that something else appends to. Unlike a pipe, it holds all that was written the moment the write returns. */
 export class OutputFile {
   readonly #descriptor: number;
@@ -22,9 +24,15 @@ export class OutputFile {
 
   /** As `read`, and empties the file. */
   take(start: number, mostBytes?: number): string {
+    // It is nearly always empty, and this is the cheapest way to ask.
+    if (readSync(this.#descriptor, ONE_BYTE, 0, 1, 0) === 0) return "";
     const bytes = this.read(start, mostBytes);
-    if (bytes.length > 0) ftruncateSync(this.#descriptor);
+    ftruncateSync(this.#descriptor);
     return bytes.toString();
+  }
+
+  clear(): void {
+    this.take(0, 0);
   }
 
   close(): void {
