@@ -57,13 +57,15 @@ export class CallContext implements HostCallContext {
     if (this.#stop) throw this.#stop;
   }
 
-  /** Refunds what the adapter left reserved, and tells whether there was any. */
-  close(): boolean {
-    const abandoned = this.#unsettled.size > 0;
+  throwIfUnsettled(): void {
+    if (this.#unsettled.size > 0) throw new Error("an adapter left a reservation unsettled");
+  }
+
+  /** Refunds whatever is still reserved. */
+  close(): void {
     for (const giveBack of this.#unsettled) giveBack();
     this.#unsettled.clear();
     this.#closed = true;
-    return abandoned;
   }
 
   #guarded<T>(action: () => T): T {

@@ -1,5 +1,5 @@
 /** The only way out of a script. Each call is billed, decided and audited here, in that order, before any effect. */
-import { type CallEnd, type Payload, payloadSize } from "../audit/events.ts";
+import { type CallEnd, payloadSize } from "../audit/events.ts";
 import type { AuditTrail } from "../audit/trail.ts";
 import type { Control } from "../budgets/control.ts";
 import { type Fuel, HOST_CALL } from "../budgets/fuel.ts";
@@ -11,7 +11,7 @@ import { AdapterError } from "./adapter-error.ts";
 import { Denied } from "./authorize.ts";
 import { CallContext } from "./call-context.ts";
 import type { HostCall, HostCallResult } from "./host-call.ts";
-import { haltOnControl, OpenCall } from "./open-call.ts";
+import { OpenCall } from "./open-call.ts";
 
 export class Dispatcher {
   audit: AuditTrail | undefined;
@@ -74,48 +74,21 @@ export class Dispatcher {
     try {
       // No effect starts until the sink has acknowledged the Allow.
       if (this.audit) yield "audit";
-      const value = yield* call.perform(authority, open);
+      const value = yield* open.run(call.perform(authority, open));
       effectStatus = call.changesHost ? "Committed" : "None";
-      closeContext(context);
-      const response: Payload[] = call.response?.(value) ?? [];
+      const response = call.response?.(value) ?? [];
       open.chargeResponse(payloadSize(response));
       this.audit?.callFinished({ outcome: "Success", effectStatus }, response);
       return { status: "ok", value };
-    } catch (thrown) {
-      const error = this.#strongest(haltOnControl(thrown), context, open);
+    } catch (error) {
       effectStatus ??= call.changesHost && open.began && !isNotFound(error) ? "Unknown" : "None";
       this.audit?.callFinished({ ...endOf(error, open), effectStatus }, []);
       if (error instanceof AdapterError) return { status: "failed", error };
       throw error;
+    } finally {
+      context.close();
     }
   }
-
-  /** What ends a call that did not succeed: a panic, else cancellation, the deadline, a budget, or its own failure. */
-  #strongest(error: unknown, context: CallContext, open: OpenCall): unknown {
-    const decided = error instanceof Halt && error.outcome.kind !== "BudgetExceeded";
-    const panicked = !(error instanceof Halt || error instanceof AdapterError);
-    try {
-      if (panicked || open.detached) context.close();
-      else if (context.close()) throw unsettled();
-      if (panicked) return error;
-      if (!(error instanceof Halt && error.outcome.kind === "AuditFailure")) this.#control.checkCancelled();
-      if (decided) return error;
-      this.#control.check();
-      context.throwIfStopped();
-      return error;
-    } catch (stronger) {
-      return stronger;
-    }
-  }
-}
-
-function unsettled(): Error {
-  return new Error("an adapter left a reservation unsettled");
-}
-
-function closeContext(context: CallContext): void {
-  if (context.close()) throw unsettled();
-  context.throwIfStopped();
 }
 
 function isNotFound(error: unknown): boolean {

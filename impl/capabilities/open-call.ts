@@ -31,6 +31,24 @@ export class OpenCall {
     this.#ledger = ledger;
   }
 
+  /** Runs the call's steps. An adapter's control stop ends the execution; its other failures are thrown as they are. */
+  *run<T>(steps: Task<T>): Task<T> {
+    let value: T;
+    try {
+      value = yield* steps;
+    } catch (error) {
+      if (!(error instanceof AdapterError)) throw error;
+      this.#context.throwIfUnsettled();
+      this.#control.check();
+      this.#context.throwIfStopped();
+      const stop = controlStopOf(error);
+      throw stop ? new Halt(stop) : error;
+    }
+    this.#context.throwIfUnsettled();
+    this.#context.throwIfStopped();
+    return value;
+  }
+
   /** Calls one method of `adapter`, exactly once, and waits if it answers with a ticket. */
   *step<T>(adapter: Cooperation, method: (context: HostCallContext) => T | Ticket): Task<T> {
     this.#context.throwIfStopped();
@@ -115,10 +133,4 @@ export class OpenCall {
 
 function controlStopOf(error: unknown): ControlStop | undefined {
   return error instanceof AdapterError && error.failure.kind === "Control" ? error.failure.stop : undefined;
-}
-
-/** An adapter's control stop as the end of the execution; anything else as it is. */
-export function haltOnControl(error: unknown): unknown {
-  const stop = controlStopOf(error);
-  return stop ? new Halt(stop) : error;
 }
