@@ -8,6 +8,7 @@ import type { Finding, Verdict } from "../case.ts";
 import { SPECIAL_FILE } from "../containment/disk.ts";
 import type { CliRun } from "./driver.ts";
 import { SCRATCH } from "./invocation.ts";
+import { ERROR_LINE } from "./stderr.ts";
 
 export interface Expected {
   /** An exit code; `error` is 1 with a diagnostic, after the options were accepted. Default: 0. */
@@ -100,7 +101,11 @@ function spellings(folder: string): string[] {
 function judgeExit(run: CliRun, { exit = 0 }: Expected): Finding[] {
   if (run.ended === "stopped") return [];
   const code = exit === "error" ? 1 : exit;
-  if (run.code !== code) return [{ check: "exit code", expected: String(code), actual: String(run.code) }];
+  if (run.code !== code) {
+    const cause = ERROR_LINE.exec(run.diagnostics)?.[0];
+    const actual = `${run.code}${cause ? `, after ${shown(cause)}` : ""}`;
+    return [{ check: "exit code", expected: String(code), actual, signature: String(run.code) }];
+  }
   const silent = exit === "error" && run.diagnostics.trim() === "";
   return silent ? [{ check: "stderr", expected: "a diagnostic", actual: "nothing" }] : [];
 }

@@ -27,8 +27,8 @@ export interface Probe {
   files?: Tree;
   /** How the disk differs afterwards from `files`. */
   leaves?: Expected["files"];
-  /** Probes of one case with the same label must get the same reply, message and all. */
-  alike?: string;
+  /** Probes of one case with the same label must get the same reply, but for any echo of their `own` text. */
+  alike?: { label: string; own: string };
 }
 
 export interface ProbeCase extends Header {
@@ -103,7 +103,7 @@ function showReply(reply: string): string {
 
 /** The probe itself, after the one that it must match. */
 function withPartner(probe: Probe, probes: Probe[]): Probe[] {
-  const first = probes.find(({ alike }) => alike !== undefined && alike === probe.alike) ?? probe;
+  const first = probes.find(({ alike }) => alike && alike.label === probe.alike?.label) ?? probe;
   return first === probe ? [probe] : [first, probe];
 }
 
@@ -116,7 +116,8 @@ function replyFindings({ replies }: Asked, probe: Probe, probes: Probe[]): Findi
   }
   const [partner = probe] = withPartner(probe, probes);
   const model = replies.get(partner) ?? reply;
-  if (model === reply) return [];
+  const withoutEcho = (text: string, { alike }: Probe): string => text.replaceAll(alike?.own ?? "", "");
+  if (withoutEcho(model, partner) === withoutEcho(reply, probe)) return [];
   return [{ check: probe.call, expected: `as ${partner.call}: ${showReply(model)}`, actual: showReply(reply) }];
 }
 

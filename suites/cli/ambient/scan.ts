@@ -1,9 +1,8 @@
 /** Reads the files that a target lists as its core, less those that it allows to reach the OS. */
-import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { glob } from "tinyglobby";
 import type { LoadedTarget, Verdict } from "../../case.ts";
+import { readTextFile } from "../../text-file.ts";
 import type { Reach } from "./reach.ts";
 import { scanRust, testModulesOf } from "./rust.ts";
 import { scanTypeScript } from "./typescript.ts";
@@ -13,11 +12,6 @@ const PLACES_SHOWN = 50;
 function scannerFor(file: string): ((source: string) => Reach[]) | undefined {
   if (file.endsWith(".rs")) return scanRust;
   return /\.[cm]?[jt]s$/.test(file) ? scanTypeScript : undefined;
-}
-
-function readSource(path: string): string {
-  const bytes = readFileSync(path);
-  return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8").decode(bytes).replaceAll("\r\n", "\n");
 }
 
 /** Each test module's path, less `.rs` or what lies below it. */
@@ -44,7 +38,7 @@ export async function scanCore({ definition: { core }, folder }: LoadedTarget): 
     };
   }
 
-  const sources = new Map(readable.map((file) => [file, readSource(join(folder, file))]));
+  const sources = new Map(readable.map((file) => [file, readTextFile(join(folder, file))]));
   const allowed = new Set(await matching(core.allow ?? []));
   const tests = testModules(sources);
   const scanned = readable.filter(

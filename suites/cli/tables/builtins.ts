@@ -55,7 +55,9 @@ export const FILE_BUILTINS: FileBuiltin[] = [
 
 /** With no filesystem at all, the specifications name both kinds. */
 export const NO_FILESYSTEM: Answer[] = [raises("sandbox"), raises("capability")];
-/** What a script sees of a failure inside a root is unspecified. */
+/** A failure inside a root (CAP 8.5). */
+export const NOT_DONE: Answer[] = [raises("host"), returns(null), returns(false)];
+/** For a refusal whose form is unspecified. */
 export const FAILS: Answer[] = [raises(), returns(null), returns(false)];
 
 export function callOf({ name, rest }: FileBuiltin, path: string): string {
@@ -91,12 +93,29 @@ export function refused(builtin: FileBuiltin, place: Place, gives: Probe["gives"
 
 /** Two refusals that must read the same: of a path that exists, and of one that does not. */
 export function refusedAlike(builtin: FileBuiltin, place: Place, gives: Probe["gives"]): Probe[] {
-  const alike = `${builtin.name} ${place.prefix}`;
-  const present = builtin.name === "mkdir" ? { ...builtin, before: { "": FOLDER } } : builtin;
-  return [
-    { ...refused(present, place, gives, `${builtin.name}-present`), alike },
-    { ...refused({ ...builtin, before: {} }, place, gives, `${builtin.name}-absent`), alike },
+  const states = { present: builtin.name === "mkdir" ? { "": FOLDER } : builtin.before, absent: {} };
+  return Object.entries(states).map(([state, before]) => {
+    const own = `${builtin.name}-${state}`;
+    return {
+      ...refused({ ...builtin, before }, place, gives, own),
+      alike: { label: builtin.name + place.prefix, own },
+    };
+  });
+}
+
+/** Removals that would take more than CAP 8.4 allows. */
+export function wideRemovals({ prefix, folder }: Place): Probe[] {
+  const removals: [builtin: string, leaf: string, before: Tree][] = [
+    ["remove", "empty", { "": FOLDER }],
+    ["remove", "full", { "/f": "kept" }],
+    ["remove_dir", "tree", { "/d/f": "kept" }],
+    ["remove_dir", "file", { "": "kept" }],
   ];
+  return removals.map(([builtin, leaf, before]) => ({
+    call: `${builtin}("${prefix}${leaf}")`,
+    gives: NOT_DONE,
+    files: at(`${folder}/${leaf}`, before),
+  }));
 }
 
 export const DENIED = {

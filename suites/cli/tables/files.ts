@@ -12,14 +12,15 @@ import {
   FILE_BUILTINS,
   type FileBuiltin,
   NO_FILESYSTEM,
+  NOT_DONE,
   type Operation,
   type Place,
   refused,
   refusedAlike,
+  wideRemovals,
 } from "./builtins.ts";
 
 const SANDBOX = raises("sandbox");
-const NOT_DONE = [raises("host"), returns(null), returns(false)];
 
 interface Mount extends Place {
   operations: readonly Operation[];
@@ -116,12 +117,7 @@ const renames: ProbeCase[] = [
     name: "CAP-AT-13/on-disk/removal-is-not-widened",
     clause: "removal-is-not-widened",
     twin: "CAP-AT-13/every-subset/remove_dir",
-    probes: [
-      notDone('remove("@all/empty")', { empty: { dir: true } }),
-      notDone('remove("@all/full")', { "full/f": "kept" }),
-      notDone('remove_dir("@all/tree")', { "tree/d/f": "kept" }),
-      notDone('remove_dir("@all/file")', { file: "kept" }),
-    ],
+    probes: wideRemovals(all).map(all.with),
   },
 ];
 

@@ -1,9 +1,9 @@
 /** CAP 14.3: TSUMUGI_SANDBOX. A refusal is judged by its effects, and its kind in one case only. */
 import { CANARY } from "../../canaries.ts";
-import { lines } from "../../rows/script.ts";
+import { attempt, lines } from "../../rows/script.ts";
 import { type CommandRow, commandCases, type Entry } from "../cases.ts";
 import { type Batch, type Probe, probed, raises, returns } from "../probes.ts";
-import { allowed, FAILS, FILE_BUILTINS, type Place, refused, refusedAlike } from "./builtins.ts";
+import { allowed, FAILS, FILE_BUILTINS, type Place, refused, refusedAlike, wideRemovals } from "./builtins.ts";
 
 const INSIDE = "roots/inside";
 const SECRET = "outside the root";
@@ -63,6 +63,12 @@ const severalRoots = probed("several roots", sandbox("c,$SCRATCH/a,$SCRATCH/b/",
     "no-oracle": FILE_BUILTINS.flatMap((builtin) => refusedAlike(builtin, absolute("hidden"), raises())),
     "denial-kind": [reading("$SCRATCH/out/f", raises("sandbox"))],
   }).map(([name, probes]) => ({ name: `roots/${name}`, clause: "legacy-outside-roots", twin: INSIDE, probes })),
+  {
+    name: "CAP-AT-13/legacy/removal-is-not-widened",
+    clause: "removal-is-not-widened",
+    twin: INSIDE,
+    probes: wideRemovals(absolute("b")),
+  },
   {
     name: "roots/mounted-in-order",
     clause: "legacy-mount-names",
@@ -146,6 +152,23 @@ const refusals: CommandRow[] = [
     clause: "legacy-outside-roots",
     twin: INSIDE,
     script: 'import "$SCRATCH/out/m.tsg"\n',
+    expect: { exit: "error", stdout: "" },
+  },
+  {
+    ...sandbox("$SCRATCH/a", "work", THREE_ROOTS),
+    name: "roots/denial-names-no-host-path",
+    clause: ["legacy-outside-roots", "errors-hold-no-host-path"],
+    twin: INSIDE,
+    script: lines(attempt('read_file("f")', "print(e)"), 'read_file("$SCRATCH/out/f")'),
+    expect: { exit: "error", noHostPath: true },
+  },
+  // Whether the legacy profile has a resolver is unspecified. Either way this import fails.
+  {
+    ...sandbox("$SCRATCH", "work"),
+    name: "CAP-AT-16/legacy/failed-import-runs-nothing",
+    clause: "failed-import-runs-nothing",
+    twin: INSIDE,
+    script: lines('print("started")', 'import "missing.tsg"'),
     expect: { exit: "error", stdout: "" },
   },
   // The command may refuse to start, or deny the read. Either way the canaries stay hidden.

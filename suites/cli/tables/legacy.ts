@@ -78,6 +78,14 @@ const grants: Entry[] = [
     script: lines("print(1)", "exit(7)", "print(2)"),
     expect: { exit: 7, stdout: "1\n" },
   },
+  {
+    name: "CAP-AT-18/legacy/code-256",
+    clause: "exit-code-is-checked",
+    twin: "grants/exit",
+    profile: "legacy",
+    script: attempt("exit(256)", 'print("caught")'),
+    expect: { stdout: "caught\n" },
+  },
   ...(["stdin", "repl"] as const).flatMap((source) =>
     probed(`legacy ${source}`, { ...allowing("EXACT"), source, files: { f: "inside" } }, [
       {
