@@ -5,12 +5,14 @@ import { join } from "node:path";
 import { CannotRun, EngineDied } from "../../suites/errors.ts";
 import { removeScratch } from "../folders.ts";
 import type { Settings } from "../options.ts";
+import { Sentinel } from "./sentinel.ts";
 import { Worker } from "./worker.ts";
 
 export class Pool {
   readonly #settings: Settings;
   readonly #onTrace: ((line: string) => void) | undefined;
   readonly #scratch: string;
+  readonly #sentinel: Sentinel;
   readonly #workers: Worker[] = [];
   #closed: Promise<void> | undefined;
 
@@ -22,6 +24,7 @@ export class Pool {
     } catch (error) {
       throw new CannotRun(`cannot make a scratch folder: ${(error as Error).message}`);
     }
+    this.#sentinel = new Sentinel(this.#scratch);
   }
 
   get closed(): boolean {
@@ -33,6 +36,9 @@ export class Pool {
     if (this.closed) throw new CannotRun("the run has ended");
     const worker = new Worker(join(this.#scratch, `w${this.#workers.length}`), this.#settings, this.#onTrace);
     this.#workers.push(worker);
+    const report = (): void => this.#sentinel.watch(this.#workers.flatMap(({ livePid }) => livePid ?? []));
+    report();
+    void worker.ended.then(report);
     return worker;
   }
 
@@ -49,7 +55,10 @@ export class Pool {
   }
 
   close(): Promise<void> {
-    this.#closed ??= Promise.all(this.#workers.map((worker) => worker.stop())).then(() => removeScratch(this.#scratch));
+    this.#closed ??= Promise.all(this.#workers.map((worker) => worker.stop())).then(() => {
+      removeScratch(this.#scratch);
+      this.#sentinel.dismiss();
+    });
     return this.#closed;
   }
 }

@@ -39,7 +39,7 @@ export class Worker {
   readonly #child: ChildProcess;
   readonly #files: Record<"journal" | "pulse" | "stdout" | "stderr", OutputFile>;
   readonly #trees = new Set<number>();
-  readonly #ended: Promise<EngineDied>;
+  readonly ended: Promise<EngineDied>;
   readonly #watchdog = setInterval(() => this.#tick(), TICK_MS);
   #awaited: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
   #journalRead = 0;
@@ -75,7 +75,7 @@ export class Worker {
     });
     for (const descriptor of streams) closeSync(descriptor);
     this.#child.on("message", (reply: Reply) => this.#settle(reply));
-    this.#ended = new Promise<[number | null, string | null]>((resolve) => {
+    this.ended = new Promise<[number | null, string | null]>((resolve) => {
       this.#child.once("close", (code, signal) => resolve([code, signal]));
       this.#child.on("error", (error) => resolve([null, error.message]));
     }).then(([code, signal]) => this.#bury(code, signal));
@@ -85,10 +85,15 @@ export class Worker {
     return this.#alive;
   }
 
+  get livePid(): number | undefined {
+    const { pid, exitCode, signalCode } = this.#child;
+    return exitCode === null && signalCode === null ? pid : undefined;
+  }
+
   /** One at a time. Rejects with EngineDied if the worker ends first. */
   request<Name extends keyof Requests>(name: Name, params: Parameters<Requests[Name]>[0]): ReturnType<Requests[Name]> {
     return new Promise((resolve, reject) => {
-      if (!this.#alive) return void this.#ended.then(reject);
+      if (!this.#alive) return void this.ended.then(reject);
       this.#awaited = { resolve, reject };
       this.#silentMs = 0;
       // A request that cannot be sent is answered by the worker's death.
@@ -100,14 +105,13 @@ export class Worker {
   async stop(): Promise<void> {
     const patience = setTimeout(() => this.#kill(), this.#awaited ? 0 : EXIT_GRACE_MS);
     if (!this.#awaited && this.#child.connected) this.#child.send({ name: "exit" }, () => {});
-    await this.#ended;
+    await this.ended;
     clearTimeout(patience);
   }
 
   #kill(cause?: Pick<Death, "how" | "note">): void {
     this.#killedFor ??= cause;
-    const { pid, exitCode, signalCode } = this.#child;
-    if (pid !== undefined && exitCode === null && signalCode === null) killTree(pid);
+    if (this.livePid !== undefined) killTree(this.livePid);
   }
 
   #settle(reply: Reply): void {

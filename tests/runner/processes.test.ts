@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { runTarget } from "../../runner/run.ts";
@@ -69,7 +70,8 @@ test.each([
   await expect(runTarget({ engine: "target.mjs", cwd, jobs: 1, startTimeout })).rejects.toThrow(message);
 });
 
-test.skipIf(process.platform === "win32")("SIGTERM ends the children, and keeps what has run", async () => {
+/** Starts the command, and waits until its second case is in an endless loop. */
+async function stalledRun() {
   const stall = `
     import { renameSync, writeFileSync } from "node:fs";
     const base = { surface: "embedding", clauses: ["default-set-is-empty"], backends: "none" };
@@ -89,11 +91,27 @@ test.skipIf(process.platform === "win32")("SIGTERM ends the children, and keeps 
     env: { ...process.env, TMPDIR: join(cwd, "tmp") },
   });
   await vi.waitUntil(() => existsSync(join(cwd, "pid")), { timeout: 120_000 });
+  const pid = Number(readFileSync(join(cwd, "pid"), "utf8"));
+  const scratch = () => readdirSync(join(cwd, "tmp")).filter((name) => name.startsWith("capconf-"));
+  return { runner, cwd, pid, scratch };
+}
+
+test.skipIf(process.platform === "win32")("SIGTERM ends the children, and keeps what has run", async () => {
+  const { runner, cwd, pid, scratch } = await stalledRun();
   runner.kill("SIGTERM");
   expect(await once(runner, "exit")).toEqual([143, null]);
 
   const results = JSON.parse(readFileSync(join(cwd, "out/results.json"), "utf8"));
   expect([results.complete, results.gate.holds, statuses(results)]).toEqual([false, false, { first: "pass" }]);
-  expect(() => process.kill(Number(readFileSync(join(cwd, "pid"), "utf8")), 0)).toThrow("ESRCH");
-  expect(readdirSync(join(cwd, "tmp")).filter((name) => name.startsWith("capconf-"))).toEqual([]);
+  expect(() => process.kill(pid, 0)).toThrow("ESRCH");
+  expect(scratch()).toEqual([]);
+});
+
+test.skipIf(process.platform !== "linux")("even SIGKILL leaves no looping engine and no scratch folder", async () => {
+  const { runner, pid, scratch } = await stalledRun();
+  runner.kill("SIGKILL");
+  await vi.waitUntil(() => scratch().length === 0, { timeout: 60_000 });
+  // An orphan stays a zombie where nothing reaps it.
+  const state = () => readFile(`/proc/${pid}/status`, "utf8").catch(() => "State: gone");
+  await expect.poll(state, { timeout: 60_000 }).toMatch(/State:\s+(Z|gone)/);
 });

@@ -1,0 +1,33 @@
+/** Cleans up after a runner that is killed outright. A worker stuck in an engine's endless loop would never notice. */
+import { type ChildProcess, spawn } from "node:child_process";
+
+// A shell, because it starts in a millisecond. Its input ends only when the runner does. The pause lets a worker that
+// can still act end the processes that it started.
+const SCRIPT = `
+while read -r line; do groups=$line; done
+sleep 1
+for group in $groups; do kill -s KILL -- "-$group"; done
+rm -rf -- "$1"`;
+
+export class Sentinel {
+  readonly #shell: ChildProcess | undefined;
+
+  constructor(scratch: string) {
+    if (process.platform === "win32") return;
+    this.#shell = spawn("/bin/sh", ["-c", SCRIPT, "capconf", scratch], {
+      detached: true,
+      stdio: ["pipe", "ignore", "ignore"],
+    });
+    // The run itself does not depend on it.
+    for (const source of [this.#shell, this.#shell.stdin]) source?.on("error", () => {});
+  }
+
+  /** Replaces the process groups that it would end. */
+  watch(groups: number[]): void {
+    this.#shell?.stdin?.write(`${groups.join(" ")}\n`);
+  }
+
+  dismiss(): void {
+    this.#shell?.kill("SIGKILL");
+  }
+}
