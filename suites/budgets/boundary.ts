@@ -93,11 +93,13 @@ async function playBoundary(session: Session, boundary: Boundary): Promise<void>
     const seen = await runAfresh(session, boundary, { limits: { ...boundary.limits, [resource]: limit } });
     const reads = boundsReads ? { readsWithin: limit } : {};
     const usage = AT_LINK.includes(resource) ? {} : { [resource]: total };
+    // A context may hold more than the limit before the run begins.
+    const held = resource === "HeapBytes" && boundary.before ? { HeapBytes: { most: total } } : {};
     const effects = { ...(limit === total - 1 && short), ...(limit === 0 && zero) };
     const expectation: Expectation =
       limit >= total
         ? { outcome: completed, usage, ...reads, ...within }
-        : { outcome: stopsFor(resource, seen), usage: {}, failure: {}, ...reads, ...effects };
+        : { outcome: stopsFor(resource, seen), usage: held, failure: {}, ...reads, ...effects };
     if (!session.expect(seen, expectation)) return;
   }
 }

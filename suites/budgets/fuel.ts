@@ -190,10 +190,15 @@ const elements: BoundaryRow[] = [
   },
 ].map((row) => ({ ...row, clause: "fuel-bulk-elements" }));
 
+/** The least by which a text costs more than a short one, whose every scan and copy is rounded up to 1. */
+function textPrice(text: string): number {
+  return Math.floor(byteLength(text) / BYTES_PER_FUEL) - 4;
+}
+
 /** The long texts come as arguments, to keep the script short. */
 function bulkText(work: string, text: string): Boundary {
   const setUp = ["let s = args()[0]", "let twin = args()[1]", 'let small = "a"'];
-  const least = Math.floor(byteLength(text) / BYTES_PER_FUEL) - 1;
+  const least = textPrice(text);
   return { ...costing(least, setUp, work, work.replace(/\b(s|twin)\b/g, "small")), args: [text, text] };
 }
 
@@ -201,7 +206,7 @@ const LONG = "aB紡".repeat(BYTES / 5);
 
 /** The same script, given a long text and a short one by the host. */
 function bulkReceived(name: string, script: string, given: (text: string) => Partial<Boundary>): BoundaryRow {
-  const amount = { least: BYTES / BYTES_PER_FUEL - 1 };
+  const amount = { least: textPrice(LONG) };
   const { grant, inject } = given("a");
   return {
     name: `text-${name}`,
@@ -342,7 +347,7 @@ export default [
           .map(([work, count]) => bulkElements(work, count)),
         fc
           .tuple(fc.constantFrom("upper(s)", "s + twin"), anyText(fc))
-          .map(([work, piece]) => bulkText(work, piece.repeat(4 * BYTES_PER_FUEL))),
+          .map(([work, piece]) => bulkText(work, piece.repeat(8 * BYTES_PER_FUEL))),
       ),
   }),
 ];

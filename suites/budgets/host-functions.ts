@@ -1,7 +1,7 @@
 /** The cost and the result cap of a host function's descriptor. */
 import type { HostFunctionDescriptor } from "../../adapter/grants.ts";
 import type { Plain } from "../../fakes/values.ts";
-import type { Session } from "../embedding/session.ts";
+import { ENGINE, type Session } from "../embedding/session.ts";
 import {
   attempt,
   budgetExceeded,
@@ -105,11 +105,11 @@ async function capBoundary(session: Session, result: Plain): Promise<void> {
   const uncapped = await session.run(run);
   session.given(uncapped, { outcome: completed });
   const size = spent(session, uncapped, "HostResponseBytes");
-  // Each call has the cap to itself. One engine's cap may leave out an envelope that its counter includes.
-  const caps = [size + 1, size, byteLength(LONG) - 1];
+  // Each call has the cap to itself.
+  const caps = [size + 1, size, size - 1];
   const register = caps.map((cap, index) => priced(`capped${index}`, { maxResultBytes: `${cap}` }, result));
   session.need("buildEngine", await session.tryBuild({ register }));
-  await session.step("createContext", { context: "context#2", engine: "engine" });
+  await session.step("createContext", { context: "context#2", engine: ENGINE });
   const script = lines("capped0()", "capped1()", "capped1()", attempt("print(capped2())", "print(0)"));
   const grant = { functions: register.map(({ name }) => name), stdout: true };
   session.expect(await session.run({ script, grant }, { context: "context#2" }), {

@@ -58,7 +58,7 @@ function collectionMakers(size: number): Record<string, Maker> {
     range: { value: `range(-1, ${size - 1})`, size },
     split: { value: `split(${literal(",".repeat(size - 1))}, ",")`, size },
     map: from(list, "map(c, fn(x) -x end)"),
-    filter: from(`let c = range(0, ${size})`, "filter(c, fn(x) true end)"),
+    filter: from(list, "filter(c, fn(x) true end)"),
     sort: from(`let c = reverse(range(0, ${size}))`, "sort(c)"),
     reverse: from(list, "reverse(c)"),
     keys: from(dict(size), "keys(c)"),
@@ -219,7 +219,7 @@ export default [
     ...rowsOf(
       "heap-boundary",
       LONG,
-      (maker) => !maker.shareable && growing("HeapBytes", maker, maker.size / 2),
+      (maker) => !maker.shareable && growing("HeapBytes", maker, Math.floor(maker.size / 2)),
       "-string",
     ),
     ...rowsOf(

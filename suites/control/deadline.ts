@@ -1,5 +1,5 @@
 import { tooMuchOf } from "../budgets/reservations.ts";
-import { CONTEXT, ENGINE, type Session } from "../embedding/session.ts";
+import { CONTEXT, ENGINE, MANUAL_CLOCK, type Session } from "../embedding/session.ts";
 import { block, cases, completed, deadlineExceeded, lines, type Row, refused } from "../rows/index.ts";
 import { interrupted } from "./interrupts.ts";
 import { CHECK, CONTROLLED, DEADLINE, during, EXPIRE, setClock, TRIP_AND_AFTER } from "./stops.ts";
@@ -49,13 +49,11 @@ const BULK: Record<string, [setUp: string, work: string]> = {
 };
 
 async function adapterSeesIt(session: Session): Promise<void> {
-  await session.build(TRIPPING);
-  const seen = await session.run({
-    ...TRIPPING,
-    inject: [{ method: "function.call", nth: 2, orders: [EXPIRE, CHECK] }],
-  });
+  await session.build(CONTROLLED);
+  const run = { ...CONTROLLED, script: "input()", grant: { stdin: "" }, ...during("stdin.readLine", EXPIRE, CHECK) };
+  const seen = await session.run(run);
   session.expect(seen, { outcome: deadlineExceeded });
-  const [first] = session.host.calls("function.call");
+  const [first] = session.host.calls("stdin.readLine");
   session.equal("the call context's deadline", first?.params.context?.deadline, `${DEADLINE}`);
   const outcome = seen.reply.status === "finished" ? seen.reply.outcome : undefined;
   if (outcome?.kind === "DeadlineExceeded") session.equal("the outcome's deadline", outcome.deadline, `${DEADLINE}`);
@@ -94,7 +92,7 @@ export default cases("TM-AT-08", [
     name: "already-past",
     clause: "deadline-must-be-valid",
     twin: "just-before",
-    play: (session) => spoiled(session, "monotonic", DEADLINE, { outcome: [refused(), deadlineExceeded], calls: [] }),
+    play: (session) => spoiled(session, MANUAL_CLOCK, DEADLINE, { outcome: [refused(), deadlineExceeded], calls: [] }),
   },
   {
     name: "on-another-clock",
@@ -112,8 +110,8 @@ export default cases("TM-AT-08", [
   ticking(
     "ends-callbacks",
     "deadline-stops-the-run",
-    50,
-    lines("let c = range(0, 200)", "trip()", "each(c, fn(x) x end)"),
+    READINGS,
+    lines("let c = range(0, 3000)", "trip()", "each(c, fn(x) x end)"),
   ),
   ...Object.entries(BULK).map(([name, [setUp, work]]) =>
     ticking(`ends-${name}`, "bulk-work-checks-in", READINGS, lines(setUp, "trip()", work)),

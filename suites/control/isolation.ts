@@ -130,7 +130,8 @@ const tenfold = (open: string, close: string): string => `x = ${open.repeat(10)}
 
 const DEEP: Record<string, string> = {
   lists: block(`for i in range(0, ${TURNS})`, tenfold("[", "]")),
-  dicts: block(`for i in range(0, ${TURNS})`, tenfold('{"k": ', "}")),
+  // Walking a Dict takes far more stack for each level.
+  dicts: block(`for i in range(0, ${TURNS / 4})`, tenfold('{"k": ', "}")),
   closures: block(`for i in range(0, ${10 * TURNS})`, "let inner = x", "x = fn() inner end"),
 };
 

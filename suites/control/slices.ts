@@ -1,5 +1,5 @@
 /** One execution, polled: a slice bounds the work of a poll and changes nothing else. */
-import type { Session } from "../embedding/session.ts";
+import { ENGINE, type Session } from "../embedding/session.ts";
 import { attempt, block, budgetExceeded, cases, completed, lines, type Run } from "../rows/index.ts";
 import { Execution, stateOf, usageOf } from "./execution.ts";
 
@@ -67,7 +67,7 @@ async function sameInSlices(session: Session, script: string, stdout: string): P
   // The second size is one that the largest fixed charges fit in, even if an engine makes them at once.
   for (const maxFuel of [SMALLEST_SLICE, 2 * SMALLEST_SLICE + 1]) {
     const context = `context#${maxFuel}`;
-    await session.step("createContext", { context, engine: "engine" });
+    await session.step("createContext", { context, engine: ENGINE });
     const sliced = await Execution.start(session, run, { context });
     session.expect(await sliced.finish({ maxFuel }), { outcome: completed, stdout, usage: { Fuel: whole.fuel } });
     if (maxFuel > SMALLEST_SLICE) checkSlices(session, sliced, maxFuel);
