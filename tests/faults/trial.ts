@@ -1,14 +1,16 @@
 /** Runs the kit on a patched engine, and says what is wrong with the result: nothing, if the kit did its job. */
 import type { CaseResult } from "../../reports/results.ts";
-import { type RunOptions, runTarget } from "../../runner/run.ts";
+import type { Results, RunOptions } from "../../runner/run.ts";
 import type { Case, Surface } from "../../suites/case.ts";
 import type { Fault, Patch } from "./patch.ts";
+
+export type Run = (options: RunOptions) => Promise<Results>;
 
 /** Cases that ask almost nothing. A fault counts only if the engine still passes one that is not about it. */
 const CONTROLS: Record<Surface, string[]> = {
   embedding: ["TM-AT-17/reported-backend", "CAP-AT-20/call/len"],
   cli: ["TM-AT-17/reported-backend", "CAP-AT-05/args/given"],
-  acl: ["ACL-AT-01/*", "ACL-AT-06/*"],
+  acl: ["ACL-AT-04/write-tools", "ACL-AT-10/wildcard-writes"],
 };
 
 function surfacesOf({ surface, edits }: Patch): Surface[] {
@@ -25,7 +27,7 @@ function describe({ id, surface, backend, status, reason, findings }: CaseResult
   return `${id} (${surface}, ${backend}) ${status}: ${detail?.replaceAll("\n", " ").slice(0, 200)}`;
 }
 
-export async function tryFault(engine: string, fault: Fault, known: Case[]): Promise<string[]> {
+export async function tryFault(runPatched: Run, fault: Fault, known: Case[]): Promise<string[]> {
   const problems: string[] = [];
   let sane = false;
   for (const clause of fault.clauses) {
@@ -33,7 +35,7 @@ export async function tryFault(engine: string, fault: Fault, known: Case[]): Pro
       known.some((each) => each.surface === surface && each.clauses.includes(clause));
     const surface = surfacesOf(fault).find(shows) ?? (surfacesOf(fault)[0] as Surface);
     const run = async (options: RunOptions): Promise<CaseResult[]> =>
-      (await runTarget({ engine, surface, jobs: 1, ...options })).cases;
+      (await runPatched({ surface, jobs: 1, ...options })).cases;
     const catches = ({ status, clauses }: CaseResult): boolean => status === "fail" && clauses.includes(clause);
     const isControl = ({ status, clauses }: CaseResult): boolean =>
       status === "pass" && !clauses.some((cited) => fault.clauses.includes(cited));
@@ -51,8 +53,8 @@ export async function tryFault(engine: string, fault: Fault, known: Case[]): Pro
   return sane ? problems : [...problems, "the patched engine passes no unrelated case"];
 }
 
-export async function tryVariant(engine: string, variant: Patch): Promise<string[]> {
-  const { cases, gate } = await runTarget({ engine, surface: surfacesOf(variant), jobs: 1 });
+export async function tryVariant(runPatched: Run, variant: Patch): Promise<string[]> {
+  const { cases, gate } = await runPatched({ surface: surfacesOf(variant), jobs: 1 });
   const failed = cases.filter(({ findings }) => findings);
   if (failed.length > 0) return [`${failed.length} cases do not pass`, ...failed.slice(0, 5).map(describe)];
   return gate.problems;
