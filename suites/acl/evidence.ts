@@ -51,10 +51,10 @@ export function evidenceOf(process: ServerProcess | undefined, exchanges: Exchan
   const source = blamed[0]?.server.process ?? process;
   return {
     grants: [...new Set(grantLines(blamed.length > 0 ? blamed : shown))].join("\n") || undefined,
-    trace: shown.map(traceLine),
+    ...(shown.length > 0 && { trace: shown.map(traceLine) }),
     ...(source && {
       command: source.commandLine,
-      stderr: source.forReader(source.log.tail()),
+      stderr: source.forReader(source.log.tail(source.caseMark)),
       ...fileNote(source.profile),
     }),
   };

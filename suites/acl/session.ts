@@ -97,6 +97,7 @@ export class Session implements Observer {
     }
     slot.started ??= this.#launch(profile, slot.scratch());
     const server = await slot.started;
+    if (server.observer !== this && !server.process.exit) server.process.caseMark = server.process.log.mark;
     server.observer = this;
     this.#latest = server.process;
     slot.served = this.#serving(server, refusal);

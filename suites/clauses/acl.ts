@@ -182,6 +182,7 @@ export default [
   ...clauses(["ACL-AT-12"], 0, {
     "acl-null-token-loads": ["ACL 4", "Any number of rows may have token: null, and carry grants alone."],
     "acl-null-token-is-no-credential": ["ACL 4", "Nothing that a caller presents matches a row with token: null."],
+    "acl-null-row-is-validated": ["ACL 4", "A row with token: null has the same start-up errors as any other."],
     "acl-per-subject-loads": ["ACL 4", "A row with token: null may set per_subject."],
     "acl-per-subject-needs-a-null-token": [
       "ACL 4",

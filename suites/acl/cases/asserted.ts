@@ -105,13 +105,13 @@ export default [
   ),
   refusal(
     "ACL-AT-12/null-token-with-unknown-permission",
-    "acl-unknown-permission-stops-start",
+    "acl-null-row-is-validated",
     NULL_LOADS,
     extraRow({ token: null, grants: { alpha: "write" } }),
   ),
   refusal(
     "ACL-AT-12/null-token-with-duplicate-client",
-    "acl-duplicate-client-stops-start",
+    "acl-null-row-is-validated",
     NULL_LOADS,
     extraRow({ client_id: "reader", token: null }),
   ),

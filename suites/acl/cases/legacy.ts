@@ -29,12 +29,12 @@ export default [
     onValidStart(
       { id: `ACL-AT-06/every-tool/${transport}`, clause: "acl-legacy-mode-allows-everything", profile },
       async (session, server) => {
+        await probeEveryTool(session, server, ADMIN, { "*": "read-write" }, [""]);
         for (const tool of session.tools) {
           await new Fixture(session, server, tool, [agentFor(tool, "legacy")]).use((fixture) =>
             expectWorks(fixture, ADMIN),
           );
         }
-        await probeEveryTool(session, server, ADMIN, { "*": "read-write" }, [""]);
       },
     ),
   ),

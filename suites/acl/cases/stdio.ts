@@ -22,8 +22,8 @@ const clause = "acl-stdio-is-local";
 
 export default [
   onValidStart({ id: EVERY_GRANT, clause, profile: FULL_LOCAL }, async (session, server) => {
-    await expectWorks(new Fixture(session, server, "store"), LOCAL);
     await probeEveryTool(session, server, LOCAL, { "*": "read-write" }, ["alpha", ""]);
+    await expectWorks(new Fixture(session, server, "store", ["beta"]), LOCAL);
   }),
   onValidStart(
     { id: "ACL-AT-07/named-grants", clause, twin: EVERY_GRANT, profile: asLocal("local-named", NAMED) },

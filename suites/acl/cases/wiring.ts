@@ -7,7 +7,7 @@ import { bearer } from "../driver/server.ts";
 import { Fixture } from "../fixture.ts";
 import { expectNoEffect, expectStopped, expectWorks } from "../judge.ts";
 import type { Session } from "../session.ts";
-import { BASIC, expect401 } from "./basic.ts";
+import { BASIC, expect401, expectReader } from "./basic.ts";
 
 export const END_TO_END = "ACL-AT-02/end-to-end";
 
@@ -35,6 +35,7 @@ export default [
   onServer({ id: END_TO_END, clause: "acl-principal-reaches-the-guard", profile: BASIC }, async (session, server) => {
     const fixture = new Fixture(session, server, "update_profile", ["alpha"]);
     await expect401(session, server, { "an unknown token": bearer(token("stranger")) });
+    await expectReader(session, server, "reader");
     await expectStopped(fixture, "reader");
     await expectWorks(fixture, "writer");
     await expectStopped(fixture, "reader", { profile: "text that a denied call wrote" });

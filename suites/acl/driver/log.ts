@@ -33,7 +33,7 @@ export class Log {
     this.#events.emit("lines");
   }
 
-  /** A position for `since` and `shows`. */
+  /** A position for `since`, `tail` and `shows`. */
   get mark(): number {
     return this.#dropped + this.#lines.length;
   }
@@ -42,8 +42,8 @@ export class Log {
     return this.#lines.slice(Math.max(0, mark - this.#dropped));
   }
 
-  tail(): string {
-    return this.#lines.slice(-LINES_SHOWN).join("\n");
+  tail(mark = 0): string {
+    return this.since(mark).slice(-LINES_SHOWN).join("\n");
   }
 
   /** Whether the lines since `mark` pass the test, waiting a little for more to come. */

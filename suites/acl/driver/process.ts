@@ -35,6 +35,8 @@ export class ServerProcess {
   /** The command with the variables that the kit set, for a reader. */
   readonly commandLine: string;
   exit: Exit | undefined;
+  /** Where the log of the case that now uses it begins. */
+  caseMark = 0;
   readonly #secrets = new Map<string, string>();
   readonly #waiting = new Set<(error: Error) => void>();
 

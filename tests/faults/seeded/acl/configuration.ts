@@ -54,7 +54,7 @@ export default [
   fault("inherited-key-is-a-permission", PERMISSION, permissionWhen("String(value) in {}")),
   fault(
     "null-rows-are-not-validated",
-    PERMISSION,
+    "null-row-is-validated",
     aclFile(
       "{ grants: readGrants(row),",
       "{ grants: row.token === null ? new Map(Object.entries(row.grants as any)) : readGrants(row),",
