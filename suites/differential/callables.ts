@@ -1,21 +1,13 @@
 /** Probes of each callable name. A backend with a list of its own answers one of them differently. */
-import { attempt, block, lines } from "../rows/script.ts";
+import { BUILTINS } from "../capabilities/builtins.ts";
+import { block, lines } from "../rows/script.ts";
+import { told } from "./pitfalls.ts";
 import { NEXT_RUN } from "./world.ts";
-
-/** The builtins, by how many arguments their probes get. */
-const BY_ARITY = [
-  "input now args",
-  "env exit len pop keys values sort reverse trim upper lower type to_str to_int to_float floor ceil round abs " +
-    "read_file read_lines mkdir remove remove_dir list_dir path_exists is_file is_dir file_size",
-  "print push has_key contains range map filter each split join starts_with ends_with min max format_time " +
-    "path_join write_file append_file rename",
-  "slice replace",
-];
 
 const SAMPLES = '[2, -1.5, "a", [2, 1], {"a": 1}, fn(x) x end, null]';
 
 function tried(expression: string): string {
-  return attempt(`print(${expression})`, 'print([e["type"], e["message"]])');
+  return told(`print(${expression})`);
 }
 
 function overSamples(call: (values: string[]) => string, arity: number): string {
@@ -52,7 +44,7 @@ function probeOf(name: string, arity: number): string {
 }
 
 export const BUILTIN_PROBES: Record<string, string> = Object.fromEntries([
-  ...BY_ARITY.flatMap((names, arity) => names.split(" ").map((name) => [name, probeOf(name, arity)])),
+  ...BUILTINS.map(({ name, maxArity }) => [name, probeOf(name, maxArity ?? 2)]),
   // What an engine might have kept in one backend only.
   [
     "other-names",

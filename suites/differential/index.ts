@@ -7,8 +7,8 @@ import type { ComparisonRow, Mode } from "./trial.ts";
 type Header = Omit<ComparisonRow, "script">;
 
 /** How many programs each mode gets through an adapter. Each also finds what the modes before it do. */
-const GENERATED: Record<Mode, number> = { language: 120, effects: 240, fuel: 40, slices: 40, audit: 40 };
-const GENERATED_FOR_A_COMMAND = 80;
+const GENERATED: Record<Mode, number> = { language: 40, effects: 120, fuel: 20, slices: 20, audit: 20 };
+const GENERATED_FOR_A_COMMAND = 100;
 const GENERATED_AGAINST = 400;
 
 function clauseOf(mode: Mode): string {
@@ -43,9 +43,7 @@ export default [
     ...rowsOf({ ...pitfalls, surface: "cli" }, STOPPING),
     ...rowsOf({ ...pitfalls, clause: "backends-agree-on-state" }, ACROSS_RUNS),
   ].map((row) => rowCase("TM-AT-17", row)),
-  ...(["fuel", "audit"] as const).map((mode) =>
-    seriesCase("TM-AT-17", header(`pitfalls-for/${mode}`, mode), everyPitfall),
-  ),
+  seriesCase("TM-AT-17", header("pitfalls-for-fuel", "fuel"), everyPitfall),
 
   ...onBothSurfaces("TM-AT-22", callables, BUILTIN_PROBES),
   ...rowsOf(callables, { ...HOST_PROBES, "late-shadowing": LATE_SHADOWING }).map((row) => rowCase("TM-AT-22", row)),

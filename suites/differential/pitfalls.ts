@@ -6,8 +6,9 @@ import { NEXT_RUN } from "./world.ts";
 const SAY = block("fn say(x)", "print(x)", "return x");
 const FAIL = "print(1 / 0)";
 
-function told(body: string): string {
-  return attempt(body, 'print([e["type"], e["message"], e["line"]])');
+/** Prints what `body` raises. An early engine catches a plain Str, and must still get on to the point of the program. */
+export function told(body: string): string {
+  return attempt(body, lines('try\n  print([e["type"], e["message"], e["line"]])', "catch plain\n  print(e)\nend"));
 }
 
 /** If a jump left its handler behind, that handler takes the later error. */
@@ -163,7 +164,11 @@ const EVALUATION: Record<string, string> = {
       "print(a or say(4))",
     ),
   ),
-  truth: block('for v in [0, 0.0, "", [], {}, null, false, "0", [0], -1]', "print([not v, v and 1])"),
+  truth: block(
+    'for v in [0, 0.0, "", [], {}, null, false, "0", [0], -1]',
+    "print([not v, v and 1])",
+    block("if v", "print(v)"),
+  ),
   "elif-stops-at-the-first": lines(
     SAY,
     "if say(0)",

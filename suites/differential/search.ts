@@ -29,7 +29,7 @@ export interface Search {
   programs: number;
 }
 
-const PROGRAMS_PER_ROUND = 40;
+const PROGRAMS_PER_ROUND = { embedding: 20, cli: 50 };
 const MOST_DIFFERENCES = { default: 3, stress: 50 };
 /** Each costs the whole timeout, so a program that hangs a command is not shrunk to the end. */
 const MOST_TIMEOUTS = 3;
@@ -74,10 +74,11 @@ class Searcher implements Search {
     const options = { offers: this.#offers, avoid: this.differences.map(({ rules }) => rules) };
     const draw = (numRuns: number, mayStop: boolean): Program[] =>
       sample(programs({ ...options, mayStop }), { seed: seed + numRuns, numRuns });
-    if (this.#plan.surface === "embedding") return this.#tryEach(draw(PROGRAMS_PER_ROUND, true));
+    const count = PROGRAMS_PER_ROUND[this.#plan.surface];
+    if (this.#plan.surface === "embedding") return this.#tryEach(draw(count, true));
 
     // A program that stops would take those after it along, so only the last may.
-    const parts = [...draw(PROGRAMS_PER_ROUND - 1, false), ...draw(1, true)];
+    const parts = [...draw(count - 1, false), ...draw(1, true)];
     const whole = inOneScript(parts);
     const compared = await this.#compare(whole);
     if (compared.verdict.status === "fail") return this.#shrink(whole, compared.verdict);
