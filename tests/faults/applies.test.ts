@@ -1,14 +1,15 @@
 import { expect, test } from "vitest";
 import { loadFaults, loadVariants } from "./load.ts";
 import { patched } from "./patch.ts";
-import { readReference } from "./scratch-engine.ts";
+import { readFolder } from "./workshop.ts";
 
+const reference = readFolder("impl");
 const patches = [...(await loadFaults()), ...(await loadVariants())];
 
 test("every patch still applies, and changes something", () => {
   const problems = patches.flatMap((patch) => {
     try {
-      const changed = [...patched(patch, readReference)].some(([file, text]) => text !== readReference(file));
+      const changed = [...patched(patch, reference)].some(([file, text]) => text !== reference.get(file));
       return changed ? [] : [`${patch.name} changes nothing`];
     } catch (error) {
       return [error.message];
@@ -24,6 +25,6 @@ test("patch names are unique and plain", () => {
 
 test("a patch whose text is gone, or is there twice, is an error", () => {
   const patch = { name: "p", edits: [["f.ts", "a", "b"]] };
-  expect(() => patched(patch, () => "none")).toThrow('impl/f.ts has 0 of "a"');
-  expect(() => patched(patch, () => "a a")).toThrow('impl/f.ts has 2 of "a"');
+  expect(() => patched(patch, new Map([["f.ts", "none"]]))).toThrow('impl/f.ts has 0 of "a"');
+  expect(() => patched(patch, new Map([["f.ts", "a a"]]))).toThrow('impl/f.ts has 2 of "a"');
 });

@@ -5,8 +5,8 @@ import picomatch from "picomatch";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { loadCases, loadFaults, loadVariants } from "./load.ts";
 import type { Fault, Patch } from "./patch.ts";
-import { ScratchEngine } from "./scratch-engine.ts";
-import { tryFault, tryVariant } from "./trial.ts";
+import { type Run, tryFault, tryVariant } from "./trial.ts";
+import { Workshop } from "./workshop.ts";
 
 const command = new Command("npm run faults --")
   .argument("[patterns...]", "globs of names, areas or requirements; default: all")
@@ -27,16 +27,17 @@ function chosen<T extends Patch & { area: string; requirements?: string[] }>(pat
 /** Returns the patches that gave a problem. */
 async function tryEach<T extends Patch>(
   patches: T[],
-  attempt: (engine: string, patch: T) => Promise<string[]>,
+  attempt: (run: Run, patch: T) => Promise<string[]>,
 ): Promise<Set<T>> {
   const troubled = new Set<T>();
+  const workshop = new Workshop();
   const queue = patches.values();
   const lane = async (): Promise<void> => {
-    const engine = new ScratchEngine();
+    const engine = await workshop.newEngine();
     for (const patch of queue) {
       const began = performance.now();
       const problems = await engine
-        .withPatch(patch, () => attempt(engine.path, patch))
+        .withPatch(patch, (run) => attempt(run, patch))
         .catch((error: Error) => [error.message]);
       if (problems.length > 0) troubled.add(patch);
       const seconds = ((performance.now() - began) / 1000).toFixed(1);
@@ -44,9 +45,8 @@ async function tryEach<T extends Patch>(
         [`${problems.length > 0 ? "WRONG" : "ok   "} ${patch.name} (${seconds} s)`, ...problems].join("\n      "),
       );
     }
-    engine.remove();
   };
-  await Promise.all(Array.from({ length: Math.min(jobs, patches.length) }, lane));
+  await Promise.all(Array.from({ length: Math.min(jobs, patches.length) }, lane)).finally(() => workshop.remove());
   return troubled;
 }
 
@@ -63,7 +63,7 @@ function printTable(faults: Fault[], missed: Set<Fault>): void {
 async function runFaults(): Promise<number> {
   const faults = chosen(await loadFaults());
   const known = await loadCases();
-  const missed = await tryEach<Fault>(faults, (engine, fault) => tryFault(engine, fault, known));
+  const missed = await tryEach<Fault>(faults, (run, fault) => tryFault(run, fault, known));
   printTable(faults, missed);
   console.log(`\n${faults.length - missed.size} of ${faults.length} faults caught`);
   return missed.size;

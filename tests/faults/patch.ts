@@ -19,10 +19,10 @@ export interface Fault extends Patch {
 }
 
 /** The new text of each file that the patch changes. Throws if the patch no longer applies. */
-export function patched({ name, edits }: Patch, read: (file: string) => string): Map<string, string> {
+export function patched({ name, edits }: Patch, originals: Map<string, string>): Map<string, string> {
   const texts = new Map<string, string>();
   for (const [file, find, replace] of edits) {
-    const parts = (texts.get(file) ?? read(file)).split(find);
+    const parts = (texts.get(file) ?? originals.get(file) ?? "").split(find);
     if (parts.length !== 2) throw new Error(`${name}: impl/${file} has ${parts.length - 1} of ${JSON.stringify(find)}`);
     texts.set(file, parts.join(replace));
   }
