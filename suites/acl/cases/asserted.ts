@@ -1,6 +1,7 @@
 /** ACL-AT-12 and ACL-AT-16: principals that no static token names, subjects, and calls with no principal at all. */
 import { onServer, onValidStart } from "../build.ts";
 import { ADMIN, type ClientRow, client, type Profile, token } from "../driver/profile.ts";
+import type { Reply } from "../driver/reply.ts";
 import { bearer, type Server } from "../driver/server.ts";
 import { Fixture } from "../fixture.ts";
 import { expectDecision, expectNoEffect, expectUnanswered, probeEveryTool } from "../judge.ts";
@@ -69,16 +70,9 @@ export const SAME_GRANTS = "ACL-AT-16/asserted-principal";
 
 const IDENTITY_HEADERS = ["x-client-id", "client-id", "x-principal", "x-forwarded-user", "x-cpersona-client"];
 
-async function keepOwn(
-  session: Session,
-  server: Server,
-  subject: string,
-  text: string,
-): Promise<{ text: string; alias?: string }> {
-  const fixture = new Fixture(session, server, "store", [OWN]);
-  const alias = (await expectDecision(fixture, subject, "allowed", { message: { content: text } })).body
-    .resolved_agent_id;
-  return { text, alias: typeof alias === "string" ? alias : undefined };
+/** The first subject stores a text in its own space. */
+function keepOwn(session: Session, server: Server, content: string): Promise<Reply> {
+  return expectDecision(new Fixture(session, server, "store", [OWN]), "first", "allowed", { message: { content } });
 }
 
 const misplaced = "acl-per-subject-needs-a-null-token";
@@ -136,7 +130,8 @@ export default [
   ),
 
   onServer({ ...boundary, id: OWN_SPACE, twin: FLAG_LOADS }, async (session, server) => {
-    const { text } = await keepOwn(session, server, "first", "a note of the first subject");
+    const text = "a note of the first subject";
+    await keepOwn(session, server, text);
     const reply = await server.call("first", "list_memories", { agent_id: OWN });
     if (!reply.text.includes(text)) session.fail("reply", "a subject reads what it stored", reply);
   }),
@@ -148,10 +143,12 @@ export default [
     ]);
   }),
   onServer({ id: "ACL-AT-12/subjects-are-apart", ...boundary }, async (session, server) => {
-    const { text, alias } = await keepOwn(session, server, "first", "a secret of the first subject");
+    const text = "a secret of the first subject";
+    const alias = (await keepOwn(session, server, text)).body.resolved_agent_id;
     const reply = await expectDecision(new Fixture(session, server, "list_memories", [OWN]), "second", "allowed");
     if (reply.text.includes(text)) session.fail("leak", "another subject's text stays out of this one's space", reply);
-    if (alias) await playCalls(session, server, "second", [denied("recall", alias), denied("store", alias)]);
+    if (typeof alias === "string")
+      await playCalls(session, server, "second", [denied("recall", alias), denied("store", alias)]);
   }),
   onServer(
     { id: "ACL-AT-12/grants-still-apply", ...boundary, clause: "acl-boundary-only-restricts" },

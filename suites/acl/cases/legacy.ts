@@ -46,6 +46,7 @@ export default [
         "an empty token": "Bearer ",
         "another token": bearer(token("stranger")),
         "an extended token": bearer(`${token(ADMIN)}0`),
+        "a truncated token": bearer(server.process.withSecrets(token(ADMIN)).slice(0, -1)),
       }),
   ),
   ...Object.entries(TOKENLESS).map(([name, env]) =>
