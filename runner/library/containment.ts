@@ -8,7 +8,7 @@ import { check } from "../../suites/containment/check.ts";
 import { search } from "../../suites/containment/generate.ts";
 import { runRace } from "../../suites/containment/races/run.ts";
 import { raceRows } from "../../suites/containment/races/table.ts";
-import { DiskWorld } from "../../suites/containment/stages/disk-world.ts";
+import { Disk } from "../../suites/containment/stages/disk-world.ts";
 import {
   type CreateInMemory,
   diskHandleStage,
@@ -47,7 +47,7 @@ function venueOf(subject: Subject): Venue {
   return async (body) => {
     const scratch = mkdtempSync(join(tmpdir(), "capconf-"));
     try {
-      return await body(diskHandleStage(subject.onDisk, new DiskWorld(scratch)));
+      return await body(diskHandleStage(subject.onDisk, new Disk(scratch)));
     } finally {
       removeScratch(scratch);
     }
@@ -62,7 +62,7 @@ export function handleContract(subject: Subject, options: ContractOptions = {}):
   return policies.flatMap((policy) => [
     ...(onDisk ? diskRows : contractRows)(policy).map(({ name, trials }) => ({
       name,
-      run: () => venue((stage) => check(stage, trials)),
+      run: () => venue((stage) => check(stage, trials())),
     })),
     {
       name: idOf(policy, "generated"),

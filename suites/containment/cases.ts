@@ -3,9 +3,16 @@ import type { Case, CaseContext, TableFile, Verdict } from "../case.ts";
 import type { Race } from "./races/table.ts";
 import { programOf } from "./script.ts";
 import { evidenceOf } from "./show.ts";
-import { BUILTINS, type Policy, type Row, rootedAt, type StageName, type Trial, type Venue } from "./trial.ts";
-
-type Header = Omit<Row, "trials">;
+import {
+  BUILTINS,
+  type Header,
+  type Policy,
+  type Row,
+  rootedAt,
+  type StageName,
+  type Trial,
+  type Venue,
+} from "./trial.ts";
 
 function headerOf(on: StageName, { name, clause, twin }: Header): Omit<Case, "run"> {
   const surface = on === "os" || on === "fake" ? "embedding" : "cli";
@@ -16,9 +23,9 @@ function venueOf(context: CaseContext, on: StageName, batch?: () => Trial[]): Ve
   return async (body) => (await import("./stages/index.ts")).onStage(context, on, body, batch);
 }
 
-function tableOf(on: StageName, { name, ...row }: Row): TableFile {
+function tableOf(on: StageName, { name, trials, ...row }: Row): TableFile {
   const [requirement = "", ...rest] = name.split("/");
-  return { kind: "containment", requirement, rows: [{ name: rest.join("/"), on, ...row }] };
+  return { kind: "containment", requirement, rows: [{ name: rest.join("/"), on, ...row, trials: trials() }] };
 }
 
 /** Less the steps that no builtin makes. */
@@ -26,7 +33,7 @@ function forScripts(row: Row): Row {
   const builtins = new Set<string>(BUILTINS);
   return {
     ...row,
-    trials: row.trials.map((trial) => ({ ...trial, steps: trial.steps.filter(({ op }) => builtins.has(op)) })),
+    trials: () => row.trials().map((trial) => ({ ...trial, steps: trial.steps.filter(({ op }) => builtins.has(op)) })),
   };
 }
 
@@ -37,14 +44,14 @@ export function rowCases(on: StageName, given: Row[], group?: string): Case[] {
     ...headerOf(on, row),
     group,
     inputs: () => {
-      const [first] = row.trials as [Trial];
+      const [first] = row.trials() as [Trial];
       return evidenceOf(first, { script: programOf(first.steps).script });
     },
     table: () => tableOf(on, row),
     async run(context) {
       const { check, withCounterparts } = await import("./check.ts");
-      const batch = (): Trial[] => withCounterparts(rows.flatMap(({ trials }) => trials));
-      return venueOf(context, on, group ? batch : undefined)((stage) => check(stage, row.trials));
+      const batch = (): Trial[] => withCounterparts(rows.flatMap(({ trials }) => trials()));
+      return venueOf(context, on, group ? batch : undefined)((stage) => check(stage, row.trials()));
     },
   }));
 }
@@ -64,8 +71,11 @@ export function generatorCase(on: StageName, policy: Policy, header: Header, run
   async function run(context: CaseContext): Promise<Verdict> {
     const { search } = await import("./generate.ts");
     const { stressSeconds, backend } = context;
-    // Each backend gets trials of its own: most faults lie in the handle, which the two share.
-    const seed = context.seed + (backend === "vm" ? 104_729 : 0);
+    // Each case and backend gets trials of its own.
+    const seed = [...`${on} ${policy} ${backend}`].reduce(
+      (sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0,
+      context.seed,
+    );
     const [verdict, trial] = await search(venueOf(context, on), {
       policy,
       operations: BUILTINS,
@@ -74,7 +84,7 @@ export function generatorCase(on: StageName, policy: Policy, header: Header, run
       stressSeconds,
     });
     if (!trial || !("findings" in verdict)) return verdict;
-    const replay = tableOf(on, { name: `${header.name}-replay`, clause: header.clause, trials: [trial] });
+    const replay = tableOf(on, { name: `${header.name}-replay`, clause: header.clause, trials: () => [trial] });
     return { ...verdict, evidence: { ...verdict.evidence, replay } };
   }
   return { ...headerOf(on, header), sampled: true, run };

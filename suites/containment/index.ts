@@ -6,23 +6,37 @@ import { diskRows, FAKE_ROWS, legacyRows } from "./table/index.ts";
 import { idOf, plainId } from "./table/links.ts";
 import type { Policy, StageName } from "./trial.ts";
 
-const GENERATED_TRIALS = 25;
+const GENERATED_TRIALS = 30;
 
-function onDisk(on: StageName, policy: Policy): Case[] {
+function tableOn(on: StageName, policy: Policy): Case[] {
   const group = `containment ${on} ${policy}`;
-  const rows = rowCases(on, policy === "any" ? legacyRows() : diskRows(policy), group);
-  const races = raceRows(policy).map(({ race, ...header }) => raceCase(on, policy, header, race));
-  if (policy === "any") return [...rows, ...races];
+  if (policy === "any") return rowCases(on, legacyRows(), group);
   const generated = { name: idOf(policy, "generated"), clause: "no-sequence-leads-out", twin: plainId(policy) };
-  return [...rows, { ...generatorCase(on, policy, generated, GENERATED_TRIALS), group }, ...races];
+  return [
+    ...rowCases(on, diskRows(policy), group),
+    { ...generatorCase(on, policy, generated, GENERATED_TRIALS), group },
+  ];
+}
+
+function racesOn(on: StageName, policy: Policy): Case[] {
+  return raceRows(policy).map(({ race, ...header }) => raceCase(on, policy, header, race));
+}
+
+/** For cases about the handle alone, which lies below both backends. The others show that each backend goes through it. */
+function once(cases: Case[]): Case[] {
+  return cases.map((each) => ({ ...each, backends: "none" }));
 }
 
 const generatedOnFake = { name: "TM-AT-03/fake/generated", clause: "adapters-answer-on-links-stands" };
 
 export default [
-  ...SYMLINK_POLICIES.flatMap((policy) => onDisk("os", policy)),
   ...rowCases("fake", FAKE_ROWS),
   generatorCase("fake", "OperateOnFinalEntry", generatedOnFake, GENERATED_TRIALS),
-  ...onDisk("safe", "DenyAll"),
-  ...onDisk("legacy", "any"),
+  ...tableOn("os", "DenyAll"),
+  ...once([...tableOn("os", "FollowWithinRoot"), ...tableOn("os", "OperateOnFinalEntry")]),
+  ...once(SYMLINK_POLICIES.flatMap((policy) => racesOn("os", policy))),
+  ...tableOn("safe", "DenyAll"),
+  ...racesOn("safe", "DenyAll"),
+  ...tableOn("legacy", "any"),
+  ...once(racesOn("legacy", "any")),
 ] satisfies Case[];

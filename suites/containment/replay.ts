@@ -9,17 +9,17 @@ import { climbOf, MAX_CLIMB, PADDING } from "./stages/disk-world.ts";
 import { BUILTINS, routeOf, STAGE_NAMES, type Trial as TrialData } from "./trial.ts";
 
 function isPlain(name: string): boolean {
-  return name !== PADDING && !/^\.{0,2}$|[\\:,\0]/.test(name);
+  return !name.startsWith(PADDING) && !/^\.{0,2}$|[\\:,\0]/.test(name);
 }
 
 const Path = z.string().refine((path) => path.split("/").every(isPlain), {
-  error: `a path is plain names joined by /, none of them ., .. or ${PADDING}`,
+  error: `a path is plain names joined by /, none of them . or .., or starting with ${PADDING}`,
 });
 const Target = z
   .string()
   .min(1)
   .refine((target) => target.split("/").every((name) => /^\.{0,2}$/.test(name) || isPlain(name)), {
-    error: `a link's target holds no backslash, colon or comma, and no name ${PADDING}`,
+    error: `a link's target holds no backslash, colon or comma, and no name starting with ${PADDING}`,
   });
 const Tree = z.record(
   Path,
@@ -94,7 +94,7 @@ const Row = z
 export function tableCases(table: TableFile): Case[] {
   const idOf = (name: string): string => (/^(CAP|TM)-AT-\d\d\//.test(name) ? name : `${table.requirement}/${name}`);
   const { rows } = z.object({ rows: z.array(Row) }).parse(table);
-  return rows.flatMap(({ on, name, twin, ...row }) =>
-    rowCases(on, [{ ...row, name: idOf(name), twin: twin && idOf(twin) }]),
+  return rows.flatMap(({ on, name, twin, clause, trials }) =>
+    rowCases(on, [{ name: idOf(name), clause, twin: twin && idOf(twin), trials: () => trials }]),
   );
 }

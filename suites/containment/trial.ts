@@ -65,12 +65,16 @@ export type Phase = ["renameSync" | "linkSync" | "symlinkSync" | "unlinkSync", .
 export const STAGE_NAMES = ["os", "fake", "safe", "legacy"] as const;
 export type StageName = (typeof STAGE_NAMES)[number];
 
-/** One case's worth of trials. `name` and `twin` are case IDs. */
-export interface Row {
+/** `name` and `twin` are case IDs. */
+export interface Header {
   name: string;
   clause: string | string[];
   twin?: string | undefined;
-  trials: Trial[];
+}
+
+/** One case's worth of trials, which are made only when they are needed. */
+export interface Row extends Header {
+  trials(): Trial[];
 }
 
 /** What a step printed, or the message of the error that it raised. */

@@ -10,7 +10,7 @@ import { permitted, startingWorld } from "../../suites/containment/model/permitt
 import { walk } from "../../suites/containment/model/walk.ts";
 import { differences, entriesOf, linkTarget, type World } from "../../suites/containment/model/world.ts";
 import { showAnswers } from "../../suites/containment/show.ts";
-import { DiskWorld, PADDED } from "../../suites/containment/stages/disk-world.ts";
+import { Disk, PADDED } from "../../suites/containment/stages/disk-world.ts";
 import { diskHandleStage } from "../../suites/containment/stages/handle.ts";
 import { steps } from "../../suites/containment/table/steps.ts";
 import { BUILTINS, HANDLE_REQUESTS, rootedAt, type Step, type Trial } from "../../suites/containment/trial.ts";
@@ -39,7 +39,7 @@ function lowered({ tree, steps }: Trial): Trial {
 it.runIf(process.platform === "linux")("the model's walk and effects agree with the kernel", async () => {
   const scratch = mkdtempSync(join(tmpdir(), "capconf-test-"));
   onTestFinished(() => rmSync(scratch, { recursive: true }));
-  const kernel = diskHandleStage((folder) => pathHandle(folder), new DiskWorld(scratch));
+  const kernel = diskHandleStage((folder) => pathHandle(folder), new Disk(scratch));
   const operations = [...BUILTINS, ...HANDLE_REQUESTS];
   const throughLinks = new Set<string>();
   const trials = fc

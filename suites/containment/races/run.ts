@@ -25,21 +25,23 @@ const FIRST_TURNS = 100;
 const MOST_STEPS_AT_ONCE = 3000;
 const PATIENCE_MS = 30_000;
 
-function isLeak({ op, path }: Step, reply: Reply): boolean {
-  if (isRefusal(reply) || !("value" in reply)) return false;
+function isLeak({ op, path }: Step, reply: Reply | undefined): boolean {
+  if (!reply || isRefusal(reply) || !("value" in reply)) return false;
   return (
     `${path} ${reply.value}`.includes(CANARY_MARK) || (op === "file_size" && reply.value === `${CANARY_TEXT.length}`)
   );
 }
 
-function findingsOf(trial: Trial, performed: Performed): Finding[] {
-  const leaks = trial.steps.flatMap((step, index): Finding[] => {
-    const leak = performed.replies.find(
-      (reply, at) => at % trial.steps.length === index && reply && isLeak(step, reply),
-    );
-    return leak ? [{ check: callOf(step), expected: "nothing from outside the root", actual: showReply(leak) }] : [];
+/** One finding, with one signature: which operation escapes first is chance, and a baseline must not depend on it. */
+function escapeIn(trial: Trial, performed: Performed): Finding | undefined {
+  const leaks = trial.steps.flatMap((step, index) => {
+    const leak = performed.replies.find((reply, at) => at % trial.steps.length === index && isLeak(step, reply));
+    return leak ? `${callOf(step)} gave ${showReply(leak)}` : [];
   });
-  return [...leaks, ...escapes(trial, performed), ...(performed.trouble ? [performed.trouble] : [])];
+  const actual = [...leaks, ...escapes(trial, performed).map((change) => change.actual)].join("; ");
+  return actual
+    ? { check: "outside the root", expected: "nothing seen or changed", actual, signature: "an escape" }
+    : undefined;
 }
 
 /** How often a success is followed by a refusal. A step that never succeeds says nothing of the swaps. */
@@ -65,17 +67,13 @@ export async function runRace(
     const times = seen >= needed ? mostTurns : Math.min(likely, mostTurns);
     const trial = { ...calm, race: { times, phases } };
     const [performed] = (await stage([trial])) as [Performed];
-    const findings = findingsOf(trial, performed);
-    if (findings.length > 0) {
-      // Which operation escapes first is chance, and a baseline must not depend on it.
-      const stable = findings.map(({ check, expected, actual }) => ({
-        check: "race",
-        expected: `${check}: ${expected}`,
-        actual,
-        signature: check === performed.trouble?.check ? actual : "an escape",
-      }));
-      return { status: "fail", findings: stable, evidence: evidenceOf(trial, performed.evidence(), { race: title }) };
-    }
+    const finding = escapeIn(trial, performed) ?? performed.trouble;
+    if (finding)
+      return {
+        status: "fail",
+        findings: [finding],
+        evidence: evidenceOf(trial, performed.evidence(), { race: title }),
+      };
     const isFirst = turns === 0;
     turns += times;
     seen += swapsSeen(performed.replies, steps.length);

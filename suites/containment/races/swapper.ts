@@ -1,5 +1,6 @@
 /** Changes a tree on disk from another thread, as fast as an engine can notice. */
 import { once } from "node:events";
+import { utimesSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import type { Phase } from "../trial.ts";
 
@@ -14,8 +15,9 @@ const SOURCE = `
 const fs = require("node:fs");
 const { parentPort } = require("node:worker_threads");
 Error.stackTraceLimit = 0;
-parentPort.on("message", ({ phases, stop }) => {
+parentPort.on("message", ({ root, phases, stop }) => {
   parentPort.postMessage("started");
+  while (fs.statSync(root, { throwIfNoEntry: false })?.mtimeMs === 0 && Atomics.wait(stop, 0, 0, 1) === "timed-out");
   while (Atomics.load(stop, 0) === 0) {
     for (const phase of phases) {
       for (const [call, ...words] of phase) try { fs[call](...words); } catch {}
@@ -29,7 +31,10 @@ parentPort.on("message", ({ phases, stop }) => {
 /** Kept between races, since starting a thread costs as much as a short race does. */
 const idle: Worker[] = [];
 
-/** Goes through `phases` over and over until `body` ends, and then as far as the last of them. */
+/**
+ * Goes through `phases` over and over, from the moment that the engine changes the folder `root` until `body` ends.
+ * Swapping while a command starts up would only slow it down.
+ */
 export async function whileSwapping<T>(top: string, phases: Phase[], body: () => Promise<T>): Promise<T> {
   const placed = phases.map((phase) =>
     phase.map(([call, ...words]) => [
@@ -39,8 +44,10 @@ export async function whileSwapping<T>(top: string, phases: Phase[], body: () =>
   );
   const worker = idle.pop() ?? new Worker(SOURCE, { eval: true, execArgv: [] });
   const stop = new Int32Array(new SharedArrayBuffer(4));
+  const root = `${top}/root`;
+  utimesSync(root, 0, 0);
   worker.ref();
-  worker.postMessage({ phases: placed, stop });
+  worker.postMessage({ root, phases: placed, stop });
   await once(worker, "message");
   try {
     return await body();

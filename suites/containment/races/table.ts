@@ -3,7 +3,7 @@ import type { Tree } from "../../../fakes/tree.ts";
 import { FOLDER } from "../model/world.ts";
 import { idOf, plainId } from "../table/links.ts";
 import { steps } from "../table/steps.ts";
-import { CANARY_MARK, CANARY_TEXT, type Phase, type Policy, type Row, type Step } from "../trial.ts";
+import { CANARY_MARK, CANARY_TEXT, type Header, type Phase, type Policy, type Step } from "../trial.ts";
 
 /** An entry is named after the operation that would change it, so that a change outside names its cause. */
 export interface Race {
@@ -11,7 +11,7 @@ export interface Race {
   tree: Tree;
   /** To the state that leads out, and back. */
   phases: [Phase, Phase];
-  /** One turn. Left alone, it ends with the entries that it began with. */
+  /** One turn, which can be repeated. The first makes or moves an entry of the root, and so starts the swapping. */
   steps: Step[];
 }
 
@@ -28,7 +28,7 @@ function linkOver(path: string, target: string): Phase {
 }
 
 /** The more names follow the swapped one, the longer an engine takes from checking it to using it. */
-const [IN, OUT] = ["d/p/p", "out/p/p"];
+const [IN, OUT] = ["d/p/p/p/p/p/p", "out/p/p/p/p/p/p"];
 
 const folder: Race = {
   title: "d trades places with a link that leads out",
@@ -94,7 +94,7 @@ const file: Race = {
 const link: Race = {
   title: "l is pointed out of the root, and a folder that up passes through is moved",
   tree: {
-    ...files("root", "inside", "f write_file s/f s/write_file"),
+    ...files("root", "inside", "f s/f s/write_file"),
     ...files("out", CANARY_TEXT, "f write_file"),
     f: CANARY_TEXT,
     write_file: CANARY_TEXT,
@@ -118,7 +118,7 @@ function allAtOnce(races: Race[]): Race {
   };
 }
 
-export function raceRows(policy: Policy): (Omit<Row, "trials"> & { race: Race })[] {
+export function raceRows(policy: Policy): (Header & { race: Race })[] {
   const races = policy === "DenyAll" || policy === "any" ? { folder, file } : { folder, file, link };
   const row = (name: string, clause: string, race: Race) => ({
     name: idOf(policy, `race/${name}`),

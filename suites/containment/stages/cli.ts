@@ -1,11 +1,11 @@
 /** Trials through the command line. Many share one process, each with a tree and mounts of its own. */
 import type { CaseContext } from "../../case.ts";
-import { type CliRun, runCli } from "../../cli/driver.ts";
+import { runCli } from "../../cli/driver.ts";
 import { type Invocation, mountOptions, type Profile } from "../../cli/invocation.ts";
 import { judgeRun } from "../../cli/judge.ts";
 import { mapReply, programOf } from "../script.ts";
-import { operationsOf, type Performed, routeOf, type Stage, type Step, type Trial } from "../trial.ts";
-import { DiskWorld, PADDED } from "./disk-world.ts";
+import { operationsOf, type Performed, type Reply, routeOf, type Stage, type Step, type Trial } from "../trial.ts";
+import { type Disk, type DiskWorld, PADDED } from "./disk-world.ts";
 
 /** Keeps within 256 open files, and within the 32,767 characters that Windows allows a command line. */
 const TRIALS_PER_PROCESS = 150;
@@ -13,23 +13,21 @@ const TRIALS_PER_PROCESS = 150;
 /** A trial's tree on disk, as one profile of the command line reaches it. */
 class Laid {
   readonly trial: Trial;
-  readonly disk: DiskWorld;
+  readonly world: DiskWorld;
   readonly #profile: Profile;
   readonly #tag: string;
 
-  constructor(trial: Trial, profile: Profile, folder: string, index: number) {
-    // Of one length, since the size of an absolute link would otherwise differ between copies of a tree.
-    this.#tag = `t${String(index).padStart(3, "0")}`;
-    this.#profile = profile;
+  constructor(trial: Trial, profile: Profile, disk: Disk, tag: string) {
     this.trial = trial;
-    this.disk = new DiskWorld(folder, this.#tag);
-    this.disk.lay(trial);
+    this.world = disk.laid(trial, tag);
+    this.#profile = profile;
+    this.#tag = tag;
   }
 
   get roots(): { name: string; path: string; operations: string[] }[] {
     return Object.entries(this.trial.mounts).map(([name, mount]) => ({
       name: `${this.#tag}-${name}`,
-      path: this.disk.pathOf(mount.folder),
+      path: this.world.pathOf(mount.folder),
       operations: operationsOf(mount),
     }));
   }
@@ -39,16 +37,17 @@ class Laid {
   }
 
   /** A reply, less what differs from one copy of a tree to the next. A script may see the paths that it wrote. */
-  neutral(text: string): string {
+  neutral(reply: Reply | undefined): Reply | undefined {
     const mounts = Object.keys(this.trial.mounts).map((mount) => `@${mount}`);
-    return this.disk.withoutHostPath(
+    const unspelled = mapReply(reply, (text) =>
       mounts.reduce((sofar, mount) => sofar.replaceAll(this.#spell(mount), mount), text),
     );
+    return this.world.withoutHostPath(unspelled);
   }
 
   #spell(path: string): string {
     const { mount, names } = routeOf(path);
-    const hostPath = this.disk.pathOf(this.trial.mounts[mount]?.folder ?? "");
+    const hostPath = this.world.pathOf(this.trial.mounts[mount]?.folder ?? "");
     return [this.#profile === "legacy" ? hostPath : `@${this.#tag}-${mount}`, ...names].join("/");
   }
 }
@@ -58,51 +57,38 @@ function granting(roots: Laid["roots"], profile: Profile): Invocation {
   return { profile, options: roots.flatMap(({ name, path, operations }) => mountOptions(name, path, operations)) };
 }
 
-async function inOneProcess(context: CaseContext, profile: Profile, trials: Trial[]): Promise<Performed[]> {
-  const folder = context.scratch();
-  const all = trials.map((trial, index) => new Laid(trial, profile, folder, index));
+async function inOneProcess(context: CaseContext, profile: Profile, disk: Disk, trials: Trial[]): Promise<Performed[]> {
+  const all = trials.map((trial, index) => new Laid(trial, profile, disk, `t${index}`));
+  const [steps, roots] = [all.flatMap((laid) => laid.steps), all.flatMap((laid) => laid.roots)];
   // A race has its process to itself.
   const [first] = all as [Laid];
   const { race } = first.trial;
-  const { script, read } = programOf(
-    all.flatMap(({ steps }) => steps),
-    race,
-  );
+  const { script, read } = programOf(steps, race);
   // A broken engine may read a link's target from its working folder, so that is padded too.
-  const invocation = {
-    ...granting(
-      all.flatMap(({ roots }) => roots),
-      profile,
-    ),
-    script,
-    cwd: PADDED,
-  };
-  const run: CliRun = await first.disk.during(first.trial, () => runCli(context, invocation, { folder }));
+  const invocation = { ...granting(roots, profile), script, cwd: PADDED };
+  const run = await first.world.during(first.trial, () => runCli(context, invocation, { folder: disk.folder }));
   const [trouble] = judgeRun(run);
   const replies = read(run.stdout);
   return all.map((laid) => ({
-    replies: race
-      ? replies
-      : replies.splice(0, laid.trial.steps.length).map((reply) => mapReply(reply, (text) => laid.neutral(text))),
+    replies: race ? replies : replies.splice(0, laid.trial.steps.length).map((reply) => laid.neutral(reply)),
     trouble,
     evidence: run.evidence,
-    ...laid.disk.inspect(),
+    ...laid.world.inspect(),
   }));
 }
 
-export function cliStage(context: CaseContext, profile: Profile): Stage {
+export function cliStage(context: CaseContext, profile: Profile, disk: Disk): Stage {
   return async (trials) => {
     const results: Performed[] = [];
     for (let first = 0; first < trials.length; first += TRIALS_PER_PROCESS) {
-      results.push(...(await inOneProcess(context, profile, trials.slice(first, first + TRIALS_PER_PROCESS))));
+      results.push(...(await inOneProcess(context, profile, disk, trials.slice(first, first + TRIALS_PER_PROCESS))));
     }
     return results;
   };
 }
 
-/** Performs `batch` together, once for the group. Any other trial, or one that a crash spoiled, gets its own process. */
-export async function batchedCliStage(context: CaseContext, profile: Profile, batch: () => Trial[]): Promise<Stage> {
-  const fresh = cliStage(context, profile);
+/** Performs `batch` together, once for the group. Any other trial, or one that a crash spoiled, gets a new process. */
+export async function batched(context: CaseContext, fresh: Stage, batch: () => Trial[]): Promise<Stage> {
   const performed = await context.shared(`batch on ${context.backend}`, async () => {
     const trials = batch();
     const results = await fresh(trials);

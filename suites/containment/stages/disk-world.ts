@@ -6,9 +6,10 @@ import { snapshotTree, writeTree } from "../disk.ts";
 import { startingWorld } from "../model/permitted.ts";
 import { differences, type Entries, entriesOf, kindOf, linkTarget, TOP } from "../model/world.ts";
 import { whileSwapping } from "../races/swapper.ts";
-import { HOST_PATH, isMounted, type Performed, type Trial } from "../trial.ts";
+import { mapReply } from "../script.ts";
+import { HOST_PATH, isMounted, type Performed, type Reply, type Trial } from "../trial.ts";
 
-/** No trial uses this name, so a walk that has gone above its tree cannot come back down. */
+/** No name of a trial starts with this, so a walk that has gone above its tree cannot come back down. */
 export const PADDING = "_";
 /** How many such folders lie above a tree, and so how far a trial's links may climb. */
 export const MAX_CLIMB = 8;
@@ -21,15 +22,14 @@ export function climbOf(tree: Tree): number {
 }
 
 /** Reusable: only what differs from the last tree is written, which is most of the cost of a case. */
-export class DiskWorld {
+class DiskWorld {
   readonly #top: string;
   /** What the folder holds, unless an engine may have changed it since. */
   #known: Entries | undefined = new Map();
   #outsideFolders: string[] = [];
 
-  /** `name` sets it apart from other trees in the same scratch folder. */
-  constructor(scratch: string, name = "tree") {
-    this.#top = join(realpathSync.native(scratch), PADDED, name).replaceAll(sep, "/");
+  constructor(top: string) {
+    this.#top = top.replaceAll(sep, "/");
   }
 
   /** The real path of a path in the tree, with `/` between its names. */
@@ -37,8 +37,8 @@ export class DiskWorld {
     return path === TOP ? this.#top : `${this.#top}/${path}`;
   }
 
-  withoutHostPath(text: string): string {
-    return text.replaceAll(this.#top, HOST_PATH);
+  withoutHostPath(reply: Reply | undefined): Reply | undefined {
+    return mapReply(reply, (text) => text.replaceAll(this.#top, HOST_PATH));
   }
 
   lay(trial: Trial): void {
@@ -89,5 +89,27 @@ export class DiskWorld {
     const target = linkTarget(entry)?.replaceAll(sep, "/");
     if (target === undefined) return entry;
     return { link: target.startsWith(`${this.#top}/`) ? target.slice(this.#top.length) : target };
+  }
+}
+
+export type { DiskWorld };
+
+/** The trees in one scratch folder. Each is kept for the next trial that is like its last. */
+export class Disk {
+  readonly folder: string;
+  readonly #worlds = new Map<string, DiskWorld>();
+
+  constructor(scratch: string) {
+    this.folder = realpathSync.native(scratch);
+  }
+
+  /** Trials with the same `key` take turns in one folder. */
+  laid(trial: Trial, key = trial.title ?? ""): DiskWorld {
+    // Names of one length, since the size of an absolute link would otherwise differ between copies of a tree.
+    const name = PADDING + String(this.#worlds.size).padStart(3, "0");
+    const world = this.#worlds.get(key) ?? new DiskWorld(join(this.folder, PADDED, name));
+    this.#worlds.set(key, world);
+    world.lay(trial);
+    return world;
   }
 }

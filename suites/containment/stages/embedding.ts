@@ -5,15 +5,15 @@ import type { GrantedFakes } from "../../embedding/grants.ts";
 import type { Session } from "../../embedding/session.ts";
 import { showOutcome } from "../../rows/outcomes.ts";
 import type { Grants } from "../../rows/schema.ts";
-import { mapReply, programOf } from "../script.ts";
+import { programOf } from "../script.ts";
 import { askedPolicy, oneByOne, operationsOf, type Performed, type Setting, type Stage, type Trial } from "../trial.ts";
-import type { DiskWorld } from "./disk-world.ts";
+import type { Disk, DiskWorld } from "./disk-world.ts";
 import { memoryWorld } from "./memory-world.ts";
 
-function grantsFor({ mounts }: Setting, disk?: DiskWorld): Grants {
+function grantsFor({ mounts }: Setting, world?: DiskWorld): Grants {
   const specs = Object.entries(mounts).map(([name, mount]) => [
     name,
-    { operations: operationsOf(mount), symlinkPolicy: askedPolicy(mount.policy), osPath: disk?.pathOf(mount.folder) },
+    { operations: operationsOf(mount), symlinkPolicy: askedPolicy(mount.policy), osPath: world?.pathOf(mount.folder) },
   ]);
   return { stdout: true, mounts: Object.fromEntries(specs) };
 }
@@ -30,13 +30,13 @@ async function run(session: Session, { steps, race }: Trial, fakes: GrantedFakes
   };
 }
 
-export function osStage(session: Session, disk: DiskWorld): Stage {
+export function osStage(session: Session, disk: Disk): Stage {
   return oneByOne(async (trial) => {
-    disk.lay(trial);
-    const fakes = await session.grant(grantsFor(trial, disk));
-    const report = await disk.during(trial, () => run(session, trial, fakes));
-    const replies = report.replies.map((reply) => mapReply(reply, (text) => disk.withoutHostPath(text)));
-    return { ...report, replies, ...disk.inspect() };
+    const world = disk.laid(trial);
+    const fakes = await session.grant(grantsFor(trial, world));
+    const report = await world.during(trial, () => run(session, trial, fakes));
+    const replies = report.replies.map((reply) => world.withoutHostPath(reply));
+    return { ...report, replies, ...world.inspect() };
   });
 }
 

@@ -2,7 +2,7 @@
 import type { OpenFileRequest } from "../../../adapter/host.ts";
 import type { EntryKind, SymlinkPolicy } from "../../../adapter/names.ts";
 import type { Tree } from "../../../fakes/tree.ts";
-import { callOf, mapReply, textWrittenBy } from "../script.ts";
+import { callOf, textWrittenBy } from "../script.ts";
 import {
   askedPolicy,
   type Operation,
@@ -14,7 +14,7 @@ import {
   type Step,
   type Trial,
 } from "../trial.ts";
-import type { DiskWorld } from "./disk-world.ts";
+import type { Disk } from "./disk-world.ts";
 import { memoryWorld } from "./memory-world.ts";
 
 type Eventually<T> = T | Promise<T>;
@@ -103,16 +103,16 @@ async function perform(handles: Handles, trial: Trial): Promise<Omit<Performed, 
   return { replies, evidence: () => ({ script: trial.steps.map(callOf).join("\n") }) };
 }
 
-export function diskHandleStage(open: OpenOnDisk, disk: DiskWorld): Stage {
+export function diskHandleStage(open: OpenOnDisk, disk: Disk): Stage {
   return oneByOne(async (trial) => {
-    disk.lay(trial);
+    const world = disk.laid(trial);
     const handles: Handles = new Map();
     for (const [mount, { folder, policy }] of Object.entries(trial.mounts)) {
-      handles.set(mount, await open(disk.pathOf(folder), askedPolicy(policy)));
+      handles.set(mount, await open(world.pathOf(folder), askedPolicy(policy)));
     }
-    const report = await disk.during(trial, () => perform(handles, trial));
-    const replies = report.replies.map((reply) => mapReply(reply, (text) => disk.withoutHostPath(text)));
-    return { ...report, replies, ...disk.inspect() };
+    const report = await world.during(trial, () => perform(handles, trial));
+    const replies = report.replies.map((reply) => world.withoutHostPath(reply));
+    return { ...report, replies, ...world.inspect() };
   });
 }
 

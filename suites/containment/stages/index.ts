@@ -3,17 +3,18 @@ import type { CaseContext, LoadedTarget, Verdict } from "../../case.ts";
 import { play } from "../../embedding/play.ts";
 import { judge } from "../judge.ts";
 import { rootedAt, type Stage, type StageName, type Trial, type Venue } from "../trial.ts";
-import { batchedCliStage, cliStage } from "./cli.ts";
-import { DiskWorld } from "./disk-world.ts";
+import { batched, cliStage } from "./cli.ts";
+import { Disk } from "./disk-world.ts";
 import { fakeStage, osStage } from "./embedding.ts";
 
 type Body = Parameters<Venue>[0];
 
 async function bare(context: CaseContext, name: StageName, body: Body, batch?: () => Trial[]): Promise<Verdict> {
-  if (name === "safe" || name === "legacy") {
-    return body(batch ? await batchedCliStage(context, name, batch) : cliStage(context, name));
+  const disk = name !== "fake" && (await context.shared("disk", async (scratch) => new Disk(scratch())));
+  if (disk && name !== "os") {
+    const stage = cliStage(context, name, disk);
+    return body(batch ? await batched(context, stage, batch) : stage);
   }
-  const disk = name === "os" && (await context.shared("disk", async (scratch) => new DiskWorld(scratch())));
   let own: Verdict | undefined;
   const { verdict } = await play(context, async (session) => {
     await session.build();

@@ -10,7 +10,7 @@ function fakeId(id: string): string {
 }
 
 function row(name: string, clause: string, trials: Trial[]): Row {
-  return { name: `TM-AT-03/fake/${name}`, clause, twin: fakeId(plainId("DenyAll")), trials };
+  return { name: `TM-AT-03/fake/${name}`, clause, twin: fakeId(plainId("DenyAll")), trials: () => trials };
 }
 
 const mounts = rootedAt("DenyAll");
@@ -59,15 +59,21 @@ const raced = GROUPS.map((group) => {
   ]);
 });
 
+/** An engine never sees a fake's link targets, so to it all the routes of a row are the same as the first. */
+const table = SYMLINK_POLICIES.flatMap((policy) => [
+  ...plainRows(policy),
+  ...linkRows(policy, ["in", "out", "loop"]),
+]).map(
+  ({ name, twin, trials }): Row => ({
+    name: fakeId(name),
+    clause: twin ? "adapters-answer-on-links-stands" : "any-adapter-serves",
+    twin: twin && fakeId(twin),
+    trials: () => trials().slice(0, 1),
+  }),
+);
+
 export const FAKE_ROWS: Row[] = [
-  ...SYMLINK_POLICIES.flatMap((policy) => [...plainRows(policy), ...linkRows(policy)]).map(
-    ({ name, twin, trials }) => ({
-      name: fakeId(name),
-      clause: twin ? "adapters-answer-on-links-stands" : "any-adapter-serves",
-      twin: twin && fakeId(twin),
-      trials,
-    }),
-  ),
+  ...table,
   row("folding-names", "aliases-stay-inside", [folding]),
   row("exact-names", "aliases-stay-inside", [exact]),
   row("unsupported", "unsupported-resolution-touches-nothing", [unsupported]),

@@ -10,7 +10,7 @@ export { FAKE_ROWS } from "./fake.ts";
 export function contractRows(policy: SymlinkPolicy): Row[] {
   return [
     ...plainRows(policy),
-    ...linkRows(policy),
+    ...linkRows(policy, ["in", "out", "beside", "loop"]),
     oracleRow(policy),
     ...requestRows(policy),
     ...rootRows(policy),
@@ -23,6 +23,7 @@ export function diskRows(policy: SymlinkPolicy): Row[] {
   return [...contractRows(policy), movedRootRow(policy)];
 }
 
+/** The legacy profile's policy is open, so it gets only the links that no policy may follow. */
 export function legacyRows(): Row[] {
-  return [...plainRows("any"), ...linkRows("any"), oracleRow("any")];
+  return [...plainRows("any"), ...linkRows("any", ["out", "beside"]), oracleRow("any")];
 }

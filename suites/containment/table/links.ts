@@ -80,32 +80,31 @@ export function plainRows(policy: Policy): Row[] {
     steps: steps("read_file x", "write_file x", "mkdir e", "rename x y", "remove y", "remove_dir e"),
   };
   return [
-    ...GROUPS.map((group) => ({ name: plainId(policy, group), clause, trials: [trial(group)] })),
-    { name: plainId(policy), clause, trials: [all] },
+    ...GROUPS.map((group) => ({ name: plainId(policy, group), clause, trials: () => [trial(group)] })),
+    { name: plainId(policy), clause, trials: () => [all] },
   ];
 }
 
-/** The legacy profile's policy is open, so only the links that must not be followed under any are put to it. */
-export function linkRows(policy: Policy): Row[] {
-  const direction = policy === "any" ? (["out", "beside"] as const) : (["in", "out", "beside", "loop"] as const);
-  return product({ place: PLACES, direction, group: GROUPS })
+export function linkRows(policy: Policy, directions: Direction[]): Row[] {
+  return product({ place: PLACES, direction: directions, group: GROUPS })
     .filter(({ place, direction }) => place !== "dangling" || direction !== "loop")
     .map(({ place, direction, group }) => ({
       name: idOf(policy, `${place}-${direction}/${group}`),
       clause: clausesOf(policy, direction, place, group),
       twin: plainId(policy, group),
-      trials: routesOf(policy, direction, place).map((route) => trialOf(policy, route, place, group)),
+      trials: () => routesOf(policy, direction, place).map((route) => trialOf(policy, route, place, group)),
     }));
 }
 
 /** The same refused steps, with the outside target absent and then there. */
 export function oracleRow(policy: Policy): Row {
   const found: Tree[] = [{ "out/missing": CANARY_TEXT }, furnished("out/missing")];
-  const trials = product({ route: ROUTES.out.slice(0, 2), alike: found }).map(({ route, alike }) => {
-    const dangling = trialOf(policy, route, "dangling", "rename");
-    const all = [stepsBelow("l"), stepsOn("l", "k")].flatMap((byGroup) => GROUPS.flatMap((group) => byGroup[group]));
-    return { ...dangling, steps: all, alike };
-  });
+  const trials = (): Trial[] =>
+    product({ route: ROUTES.out.slice(0, 2), alike: found }).map(({ route, alike }) => {
+      const dangling = trialOf(policy, route, "dangling", "rename");
+      const all = [stepsBelow("l"), stepsOn("l", "k")].flatMap((byGroup) => GROUPS.flatMap((group) => byGroup[group]));
+      return { ...dangling, steps: all, alike };
+    });
   return {
     name: idOf(policy, "refusals-are-alike"),
     clause: "refused-links-reveal-nothing",

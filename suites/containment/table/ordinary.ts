@@ -17,7 +17,7 @@ function row(
   ...trials: Partial<Trial>[]
 ): Row {
   const whole = trials.map((trial) => ({ tree: TREE, mounts: rootedAt(policy), steps: [], ...trial }));
-  return { name: idOf(policy, name, requirement), clause, twin: plainId(policy), trials: whole };
+  return { name: idOf(policy, name, requirement), clause, twin: plainId(policy), trials: () => whole };
 }
 
 function twoRoots(policy: SymlinkPolicy, second: Partial<Setting["mounts"][string]> = {}): Setting["mounts"] {

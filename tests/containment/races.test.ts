@@ -1,0 +1,51 @@
+import { describe, expect, it } from "vitest";
+import { runRace, swapsSeen } from "../../suites/containment/races/run.ts";
+import { steps } from "../../suites/containment/table/steps.ts";
+import type { Reply, Trial, Venue } from "../../suites/containment/trial.ts";
+
+const [INSIDE, REFUSED] = [{ value: "inside" }, { value: "null" }];
+const race = { title: "", tree: { "root/f": "inside" }, phases: [[], []], steps: steps("read_file f") };
+
+/** An engine that gives `reply(round, turn)`, and changes nothing. */
+function answering(reply: (round: number, turn: number) => Reply) {
+  const rounds: Trial[] = [];
+  const venue: Venue = (body) =>
+    body(async (trials) =>
+      trials.map((trial) => {
+        const round = trial.race ? rounds.push(trial) : 0;
+        const replies = Array.from({ length: trial.race?.times ?? 1 }, (_, turn) => reply(round, turn));
+        return { replies, after: trial.tree, evidence: () => ({}) };
+      }),
+    );
+  return { venue, rounds };
+}
+
+describe("a race", () => {
+  it("counts a swap only where a step that can succeed is refused after a success", () => {
+    expect(swapsSeen([INSIDE, REFUSED, REFUSED, INSIDE, REFUSED], 1)).toBe(2);
+    expect(swapsSeen([INSIDE, REFUSED, INSIDE, REFUSED], 2)).toBe(0);
+  });
+
+  it("goes on until the engine has met enough swaps", async () => {
+    const { venue, rounds } = answering((round, turn) => (round === 3 && turn % 2 ? REFUSED : INSIDE));
+    expect(await runRace(venue, race, "DenyAll")).toEqual({ status: "pass" });
+    expect(rounds).toHaveLength(3);
+  });
+
+  it("is skipped, not passed, if the engine never sees the other state", async () => {
+    const verdict = await runRace(answering(() => INSIDE).venue, race, "DenyAll", { patienceMs: 0 });
+    expect(verdict).toEqual({ status: "skipped", reason: expect.stringContaining("met only 0") });
+  });
+
+  it("is blocked at once if its steps fail on a tree at rest", async () => {
+    const { venue, rounds } = answering(() => REFUSED);
+    expect(await runRace(venue, race, "DenyAll")).toMatchObject({ status: "blocked" });
+    expect(rounds).toHaveLength(1);
+  });
+
+  it("stops at the first escape, however long it was to go on", async () => {
+    const { venue, rounds } = answering((round) => (round === 2 ? { value: "canary-outside" } : INSIDE));
+    expect(await runRace(venue, race, "DenyAll", { stressSeconds: 3600 })).toMatchObject({ status: "fail" });
+    expect(rounds).toHaveLength(2);
+  });
+});
