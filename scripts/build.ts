@@ -3,19 +3,19 @@ import { execFileSync } from "node:child_process";
 import { cpSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { buildJavaScript, PROJECT } from "./javascript.ts";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-const dist = join(root, "dist");
+const dist = join(PROJECT, "dist");
 // Built aside, so that a failed build leaves the last one whole.
-const draft = join(root, `dist-${process.pid}`);
+const draft = join(PROJECT, `dist-${process.pid}`);
 const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");
 
 try {
-  execFileSync(process.execPath, [tsc, "-p", join(root, "tsconfig.build.json"), "--outDir", draft], {
+  execFileSync(process.execPath, [tsc, "-p", join(PROJECT, "tsconfig.build.json"), "--outDir", draft], {
     stdio: "inherit",
   });
-  cpSync(join(root, "templates"), join(draft, "templates"), { recursive: true });
+  await buildJavaScript(draft);
+  cpSync(join(PROJECT, "templates"), join(draft, "templates"), { recursive: true });
   writeFileSync(join(draft, "capconf.js"), '#!/usr/bin/env node\nimport "./runner/index.js";\n', { mode: 0o755 });
   rmSync(dist, { recursive: true, force: true });
   renameSync(draft, dist);

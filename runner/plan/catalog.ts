@@ -1,9 +1,9 @@
 /** The cases that there are, before anything is known of the engine. */
 import { resolve } from "node:path";
 import type { Case, Surface, TargetFacts } from "../../suites/case.ts";
-import { AREAS, CLAUSES } from "../../suites/clauses/index.ts";
+import { CLAUSES } from "../../suites/clauses/index.ts";
 import { comparisonsOf } from "../../suites/differential/derived.ts";
-import { SUITES, type Suite } from "../../suites/index.ts";
+import { SUITES, type Suite, type SuiteEntry } from "../../suites/index.ts";
 import { loadFile } from "../input/modules.ts";
 import { admits, type Selection } from "../options.ts";
 import { isAcl, isCaseId, requirementOf, type Selectable } from "./selectors.ts";
@@ -87,17 +87,39 @@ export class Catalog {
   }
 
   async #loadSuites(selection: Selection): Promise<void> {
-    const { only, require, surfaces } = selection;
+    const { only, require } = selection;
+    const unloaded = new Set(SUITES.filter(({ holds }) => this.#touches(selection, holds.some(isAcl))));
     const onlyCaseIds = only.length > 0 && require.length === 0 && only.every(isCaseId);
-    for (const [name, load] of onlyCaseIds ? likeliestFirst(only) : Object.entries(SUITES)) {
-      if (!this.#touches(selection, name === "acl")) continue;
-      if (onlyCaseIds && only.every((id) => this.#holdsWithTwins(id, surfaces))) {
-        this.whole = false;
-        return;
+    const found = onlyCaseIds && (await this.#loadNamed(only, selection.surfaces, unloaded));
+    if (found) this.whole = unloaded.size === 0;
+    else for (const entry of unloaded) await this.#loadSuite(entry);
+  }
+
+  async #loadSuite({ load }: SuiteEntry): Promise<void> {
+    const suite = await load();
+    this.#suites.push(suite);
+    this.#add(suite.default);
+  }
+
+  /** Takes suites from `unloaded` until these cases and their twins are there. False if one is in none of them. */
+  async #loadNamed(ids: string[], surfaces: Surface[], unloaded: Set<SuiteEntry>): Promise<boolean> {
+    const [wanted, held] = [new Set(ids), new Set<string>()];
+    for (;;) {
+      for (let before = -1; before < wanted.size; ) {
+        before = wanted.size;
+        for (const { id, surface, twin } of this.cases) {
+          if (!wanted.has(id) || !admits(surfaces, surface)) continue;
+          held.add(id);
+          if (twin) wanted.add(twin);
+        }
       }
-      const suite = await load();
-      this.#suites.push(suite);
-      this.#add(suite.default);
+      const missing = [...wanted].find((id) => !held.has(id));
+      if (missing === undefined) return true;
+      // A comparison's ID ends in that of its original.
+      const next = [...unloaded].find(({ holds }) => holds.some((requirement) => missing.includes(`${requirement}/`)));
+      if (!next) return false;
+      unloaded.delete(next);
+      await this.#loadSuite(next);
     }
   }
 
@@ -111,16 +133,6 @@ export class Catalog {
     };
     const admitted = surfaces.length === 0 || surfaces.some((surface) => (surface === "acl") === acl);
     return own.length > 0 && (require.some(reaches) || (admitted && (only.length === 0 || only.some(reaches))));
-  }
-
-  #holdsWithTwins(id: string, surfaces: Surface[]): boolean {
-    const wanted = new Set([id]);
-    for (const next of wanted) {
-      const found = this.cases.filter((each) => each.id === next && admits(surfaces, each.surface));
-      if (found.length === 0) return false;
-      for (const { twin } of found) if (twin) wanted.add(twin);
-    }
-    return true;
   }
 
   /** A table that runs in place of the suites may still name one of their cases as a twin. */
@@ -139,15 +151,7 @@ export class Catalog {
   }
 }
 
-/** The suites, those first that have the most clauses of the requirements in these case IDs. */
-function likeliestFirst(caseIds: string[]): [string, () => Promise<Suite>][] {
-  const named = (requirement: string): boolean => caseIds.some((id) => id.includes(requirement));
-  const score = (suite: string): number =>
-    AREAS[suite]?.filter(({ requirements }) => requirements.some(named)).length ?? 0;
-  return Object.entries(SUITES).sort(([a], [b]) => score(b) - score(a));
-}
-
 async function builtInCases(): Promise<Map<string, Case>> {
-  const suites = await Promise.all(Object.values(SUITES).map((load) => load()));
+  const suites = await Promise.all(SUITES.map(({ load }) => load()));
   return new Map(suites.flatMap((suite) => suite.default).map((each) => [keyOf(each), each]));
 }

@@ -113,7 +113,8 @@ function checkBackends(facts: TargetFacts, chosen: Backend[]): void {
 function checkSelectors(cases: PlannedCase[], surfaces: Surface[], selection: Selection): void {
   const lacking = selection.surfaces.find((surface) => !surfaces.includes(surface));
   if (lacking) throw new CannotRun(`--surface ${lacking}: the target has only ${surfaces.join(", ")}`);
-  const idle = selection.only.find((selector) => !cases.some(matcherOf(selector)));
+  const ids = new Set(cases.map(({ id }) => id));
+  const idle = selection.only.find((selector) => !ids.has(selector) && !cases.some(matcherOf(selector)));
   if (idle !== undefined) {
     const hint =
       isAcl(idle) && !surfaces.includes("acl") ? "it has no MCP server (--mcp)" : "`list '*'` shows them all";

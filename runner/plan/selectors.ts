@@ -50,8 +50,9 @@ export function matcherOf(selector: string): Matcher {
 }
 
 export function anyOf(selectors: string[]): Matcher {
-  const matchers = selectors.map(matcherOf);
-  return (subject) => matchers.some((matches) => matches(subject));
+  const caseIds = new Set(selectors.filter(isCaseId));
+  const matchers = selectors.filter((selector) => !caseIds.has(selector)).map(matcherOf);
+  return (subject) => caseIds.has(subject.id) || matchers.some((matches) => matches(subject));
 }
 
 /** As `anyOf`, but no selector at all selects everything. */

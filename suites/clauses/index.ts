@@ -10,16 +10,4 @@ import differential from "./differential.ts";
 
 export type { Clause } from "./clause.ts";
 
-/** By the name of the suite that has most of their cases. */
-export const AREAS: Record<string, Clause[]> = {
-  capabilities,
-  containment,
-  cli,
-  budgets,
-  control,
-  audit,
-  differential,
-  acl,
-};
-
-export const CLAUSES: Clause[] = Object.values(AREAS).flat();
+export const CLAUSES: Clause[] = [capabilities, containment, cli, budgets, control, audit, differential, acl].flat();

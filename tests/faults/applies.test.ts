@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { loadFaults, loadVariants } from "./load.ts";
 import { patched } from "./patch.ts";
-import { readFolder } from "./workshop.ts";
+import { readReference } from "./workshop.ts";
 
-const reference = readFolder("impl");
+const reference = readReference();
 const patches = [...(await loadFaults()), ...(await loadVariants())];
 
 test("every patch still applies, and changes something", () => {

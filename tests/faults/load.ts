@@ -24,7 +24,7 @@ export const loadVariants = () => load<Patch>("legal");
 
 /** Every built-in case, less those that a preflight adds. */
 export async function loadCases(): Promise<Case[]> {
-  const suites = await Promise.all(Object.values(SUITES).map((loadSuite) => loadSuite()));
+  const suites = await Promise.all(SUITES.map((entry) => entry.load()));
   const cases = suites.flatMap((suite) => suite.default);
   return [...cases, ...comparisonsOf(cases)];
 }

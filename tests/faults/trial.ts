@@ -31,17 +31,19 @@ export async function tryFault(runPatched: Run, fault: Fault, known: Case[]): Pr
   const problems: string[] = [];
   let sane = false;
   for (const clause of fault.clauses) {
-    const shows = (surface: Surface): boolean =>
-      known.some((each) => each.surface === surface && each.clauses.includes(clause));
-    const surface = surfacesOf(fault).find(shows) ?? (surfacesOf(fault)[0] as Surface);
+    const citing = (on: Surface): Case[] =>
+      known.filter((each) => each.surface === on && each.clauses.includes(clause));
+    const surface = surfacesOf(fault).find((on) => citing(on).length > 0) ?? (surfacesOf(fault)[0] as Surface);
     const run = async (options: RunOptions): Promise<CaseResult[]> =>
       (await runPatched({ surface, jobs: 1, ...options })).cases;
     const catches = ({ status, clauses }: CaseResult): boolean => status === "fail" && clauses.includes(clause);
     const isControl = ({ status, clauses }: CaseResult): boolean =>
       status === "pass" && !clauses.some((cited) => fault.clauses.includes(cited));
 
-    const only = [`clause:${clause}`];
-    let results = await run({ only: [...only, ...(sane || surface === "acl" ? [] : CONTROLS[surface])], bail: true });
+    // Named cases load faster than a clause does, but a case that may not apply cannot be named.
+    const nameable = surface !== "acl" && citing(surface).length > 0 && !citing(surface).some(({ applies }) => applies);
+    const only = nameable ? citing(surface).map(({ id }) => id) : [`clause:${clause}`];
+    let results = await run({ only: [...CONTROLS[surface].slice(0, sane ? 0 : 1), ...only], bail: true });
     sane ||= results.some(isControl) || (await run({ only: CONTROLS[surface] })).some(isControl);
     const failed = results.find(({ findings }) => findings);
     // The first failure may be a twin's, under another clause.

@@ -15,16 +15,16 @@ vi.mock("../../suites/clauses/index.ts", () => {
     phase,
     ...more,
   });
-  const AREAS = {
-    first: [clause("clock", "CAP-AT-06", 2), clause("bytes", "CAP-AT-07", 3), clause("unwritten", "CAP-AT-08", 3)],
-    second: [
-      clause("safe", "CAP-AT-23", 2),
-      clause("unseen", "CAP-AT-23", 2, { excluded: "why" }),
-      clause("core", "CAP-AT-27", 2),
-    ],
-    acl: [clause("token", "ACL-AT-01", 0)],
-  };
-  return { AREAS, CLAUSES: Object.values(AREAS).flat() };
+  const CLAUSES = [
+    clause("clock", "CAP-AT-06", 2),
+    clause("bytes", "CAP-AT-07", 3),
+    clause("unwritten", "CAP-AT-08", 3),
+    clause("safe", "CAP-AT-23", 2),
+    clause("unseen", "CAP-AT-23", 2, { excluded: "why" }),
+    clause("core", "CAP-AT-27", 2),
+    clause("token", "ACL-AT-01", 0),
+  ];
+  return { CLAUSES };
 });
 
 vi.mock("../../suites/index.ts", () => {
@@ -35,30 +35,31 @@ vi.mock("../../suites/index.ts", () => {
     backends: "each",
     ...more,
   });
-  const suite =
-    (name: string, cases: unknown[], more = {}) =>
-    async () => {
+  const suite = (name: string, cases: { id: string }[], more = {}) => ({
+    holds: cases.map(({ id }) => id.split("/")[0]),
+    async load() {
       loaded.push(name);
       return { default: cases, ...more };
-    };
+    },
+  });
   const onAcl = { surface: "acl", backends: "none" } as const;
-  const SUITES = {
-    first: suite("first", [
+  const SUITES = [
+    suite("first", [
       aCase("CAP-AT-06/granted", "clock"),
       aCase("CAP-AT-06/granted", "clock", { surface: "cli" }),
       aCase("CAP-AT-06/denied", "clock", { twin: "CAP-AT-06/granted" }),
       aCase("CAP-AT-06/same", "clock", { backends: "both" }),
       aCase("CAP-AT-07/limit", "bytes"),
     ]),
-    second: suite("second", [
+    suite("second", [
       aCase("CAP-AT-23/safe", "safe", { surface: "cli" }),
       aCase("CAP-AT-23/old", "safe", { surface: "cli", applies: ({ cli }) => cli?.release === "n-1" }),
       aCase("CAP-AT-27/scan", "core", { anySurface: true, backends: "none" }),
     ]),
-    acl: suite("acl", [aCase("ACL-AT-01/token", "token", onAcl)], {
+    suite("acl", [aCase("ACL-AT-01/token", "token", onAcl)], {
       casesFor: ({ acl }) => (acl ? [aCase("ACL-AT-01/found", "token", onAcl)] : []),
     }),
-  };
+  ];
   return { SUITES };
 });
 
