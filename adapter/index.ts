@@ -4,6 +4,7 @@ export * from "./data.ts";
 export * from "./grants.ts";
 export * from "./host.ts";
 export * from "./names.ts";
+export * from "./not-implemented.ts";
 export * from "./orders.ts";
 export * from "./outcomes.ts";
 export * from "./requests.ts";

@@ -1,10 +1,9 @@
 import type { Death } from "./case.ts";
 
+export { NotImplemented } from "../adapter/not-implemented.ts";
+
 /** The target cannot be loaded or started, or the user's input is wrong: exit 2. */
 export class CannotRun extends Error {}
-
-/** The adapter lacks a step or an order that the case needs. */
-export class NotImplemented extends Error {}
 
 /** The adapter threw, or sent something that breaks the contract's schema. */
 export class AdapterFault extends Error {}

@@ -10,7 +10,11 @@ export { CliTarget } from "./cli.ts";
 export { Command, LazyCommand } from "./command.ts";
 
 /** A command that speaks the wire protocol. */
-export const WireTarget = z.strictObject({ command: LazyCommand, env: Variables.optional() });
+export const WireTarget = z.strictObject({
+  command: LazyCommand,
+  cwd: z.string().optional().describe("Where it starts. Default: the folder in which capconf was run."),
+  env: Variables.optional(),
+});
 
 export function isAdapter(value: unknown): value is EmbeddingAdapter {
   return typeof (value as Partial<EmbeddingAdapter> | null | undefined)?.describe === "function";

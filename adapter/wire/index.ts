@@ -1,2 +1,3 @@
+export { NotImplemented } from "../not-implemented.ts";
 export * from "./protocol.ts";
 export { serve } from "./serve.ts";

@@ -7,6 +7,7 @@ import {
   type JSONRPCResponse,
 } from "json-rpc-2.0";
 import type { Host } from "../host.ts";
+import { NotImplemented } from "../not-implemented.ts";
 import type { EmbeddingAdapter, Step, StepName } from "../steps.ts";
 import { BlockingChannel } from "./channel.ts";
 import type { HandshakeParams, HandshakeResult } from "./handshake.ts";
@@ -30,8 +31,7 @@ function hostOver(channel: BlockingChannel): Host {
 }
 
 function failure(id: number, error: unknown): JSONRPCResponse {
-  // By name, because the class belongs to the kit, and the adapter may hold a copy of its own.
-  if (error instanceof Error && error.constructor.name === "NotImplemented") {
+  if (error instanceof NotImplemented) {
     return createJSONRPCErrorResponse(id, JSONRPCErrorCode.MethodNotFound, "not implemented", error.message);
   }
   const stack = error instanceof Error ? error.stack : undefined;

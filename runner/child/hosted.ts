@@ -1,6 +1,6 @@
 /** A target as a worker holds it: its preflights, and the connection to its engine. */
 import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
 import { isAdapter, type Target, type WireTarget } from "../../adapter/target/index.ts";
 import { plantCanaries } from "../../suites/canaries.ts";
@@ -130,9 +130,9 @@ export class HostedTarget implements LoadedTarget {
 
   async #connect(target: WireTarget, startupMs: number): Promise<WireConnection> {
     const { connectWire } = await import("../wire/connect.ts");
-    const { callerFolder, callerEnv: env } = this;
+    const cwd = target.cwd === undefined ? this.callerFolder : resolve(this.folder, target.cwd);
     const folder = canaryFolder(this.#scratch);
-    this.#wire = await connectWire(target, { callerFolder, env, folder, startupMs, timeoutMs: startupMs });
+    this.#wire = await connectWire(target, { cwd, env: this.callerEnv, folder, startupMs });
     return this.#wire;
   }
 }

@@ -1,4 +1,3 @@
 /** `capconf`: the contract that an adapter implements. */
 export * from "../../adapter/index.ts";
 export { serve } from "../../adapter/wire/index.ts";
-export { NotImplemented } from "../../suites/errors.ts";

@@ -1,4 +1,5 @@
 /** Starts a command that speaks the wire protocol, and presents it as an ordinary adapter. */
+import { existsSync } from "node:fs";
 import type { Host } from "../../adapter/host.ts";
 import { type EmbeddingAdapter, STEPS } from "../../adapter/steps.ts";
 import type { WireTarget } from "../../adapter/target/index.ts";
@@ -12,13 +13,11 @@ import type { Peer } from "./peer.ts";
 
 export interface WireOptions {
   /** Where the command starts. */
-  callerFolder: string;
+  cwd: string;
   env: Record<string, string>;
   /** The scratch folder that the adapter moves to. */
   folder: string;
-  /** How long one step may take. */
-  timeoutMs: number;
-  /** How long the command may take to answer the handshake. */
+  /** How long the command may take to answer the handshake, and then each step until `setTimeout` is called. */
   startupMs: number;
 }
 
@@ -71,8 +70,9 @@ function adapterOver(peer: Peer): EmbeddingAdapter {
 
 export async function connectWire(target: WireTarget, options: WireOptions): Promise<WireConnection> {
   const words = await commandWords(target.command);
+  if (!existsSync(options.cwd)) throw new CannotRun(`embedding.cwd: ${options.cwd} does not exist`);
   const link = new Link(options.startupMs);
-  await link.start(words, options.callerFolder, { ...options.env, ...target.env }).catch((error) => {
+  await link.start(words, options.cwd, { ...options.env, ...target.env }).catch((error) => {
     throw startFailure(error, words, "", "");
   });
   const pid = await shakeHands(link.peer, options.folder).catch(async (error) => {
@@ -80,7 +80,6 @@ export async function connectWire(target: WireTarget, options: WireOptions): Pro
     throw startFailure(error, words, link.process.takeStdout().slice(0, 2000), link.process.stderr.slice(-4000));
   });
   link.connected();
-  link.limitMs = options.timeoutMs;
   // What a wrapper such as npm printed on the way is not the engine's doing.
   link.process.takeStdout();
   return {
