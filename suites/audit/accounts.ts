@@ -2,18 +2,19 @@
 import { LOOKUP } from "../capabilities/operations.ts";
 import type { Execution } from "../control/execution.ts";
 import { Tickets } from "../control/tickets.ts";
-import type { Session } from "../embedding/session.ts";
+import { ENGINE, type Session } from "../embedding/session.ts";
 import { cases } from "../rows/cases.ts";
 import { CUMULATIVE, consumed } from "../rows/ledger.ts";
 import { cancelled, completed } from "../rows/outcomes.ts";
-import { block, lines } from "../rows/script.ts";
+import { attempt, block, lines } from "../rows/script.ts";
 import { Audited, audit, type Subject } from "./audited.ts";
-import { charged, variantOf } from "./checker/accounts.ts";
+import { charged } from "./checker/accounts.ts";
 import { hostCallsOf } from "./checker/host-calls.ts";
-import { eventsNamed, type Stream } from "./checker/stream.ts";
+import { eventsNamed, type Stream, variantOf } from "./checker/stream.ts";
 import { QUIET } from "./outcomes.ts";
 
 const MOST_MERGED = 256;
+const MOST_ROUNDS = 200;
 
 function looping(times: number): string {
   return lines("let n = 0", block(`while n < ${times}`, "n = n + 1"));
@@ -144,6 +145,27 @@ export default cases("CAP-AT-30", [
       await execution.poll();
       session.need("resume", await execution.resume());
       expectYield(session, await audited.endsAs(), "HostPaused");
+    },
+  },
+  {
+    name: "yield/two-at-once",
+    clause: ["audit-records-yields", "audit-sequence-is-unbroken"],
+    twin: "yield/slices",
+    async play(session) {
+      await session.build({ audit: {}, admission: { maxActive: 2, maxQueued: 1 } });
+      const subject: Subject = { script: lines(looping(3), attempt("now()", "n = 0"), looping(2)), polled: "linked" };
+      const running = new Map<Audited, Execution>();
+      for (const context of ["first", "second", "queued"]) {
+        await session.step("createContext", { context, engine: ENGINE });
+        const audited = await Audited.prepare(session, subject, context);
+        running.set(audited, await audited.start());
+      }
+      for (let round = 0; round < MOST_ROUNDS; round++) {
+        for (const execution of running.values()) if (!execution.seen) await execution.poll(SLICED.maxFuel);
+      }
+      const streams: Stream[] = [];
+      for (const audited of running.keys()) streams.push(await audited.endsAs());
+      expectYield(session, streams.at(-1) as Stream, "AdmissionQueued");
     },
   },
   {

@@ -8,14 +8,13 @@ import { Tickets } from "../control/tickets.ts";
 import { MANUAL_CLOCK, type Session } from "../embedding/session.ts";
 import { cancelled, completed } from "../rows/outcomes.ts";
 import { Audited, type Subject } from "./audited.ts";
-import { variantOf } from "./checker/accounts.ts";
+import { BACKPRESSURE } from "./checker/accounts.ts";
 import { needsAudit } from "./checker/delivery.ts";
-import { eventsNamed, type Stream, showEvent } from "./checker/stream.ts";
+import { eventsNamed, type Stream, showEvent, variantOf } from "./checker/stream.ts";
 import { MIXED } from "./fail-closed.ts";
 import { QUIET } from "./outcomes.ts";
 import { AUDIT_FAILURE, batchHeads, expectFailedClosed, expectHeldUp, failsAt, isInTail, sweep } from "./sweep.ts";
 
-const BACKPRESSURE = "AuditBackpressure";
 const DEADLINE = 1000;
 
 /** An execution that waits for its sink, which answers `pending` to everything until it is released. */

@@ -7,7 +7,7 @@ import { EVERY_GRANT, LOOKUP, MODULE, mount, OPERATIONS } from "../capabilities/
 import type { Play } from "../embedding/play.ts";
 import { ENGINE } from "../embedding/session.ts";
 import { cases, type Entry } from "../rows/cases.ts";
-import { completed, exited } from "../rows/outcomes.ts";
+import { completed, exited, internalFailure } from "../rows/outcomes.ts";
 import { attempt, block, ensure, lines } from "../rows/script.ts";
 import { PENDING } from "./accounts.ts";
 import { Audited, audit, type Subject } from "./audited.ts";
@@ -181,6 +181,16 @@ export default [
   ...cases("TM-AT-11", [
     lastEventFails("completed", ""),
     lastEventFails("exited", "exit(0)", exited(0)),
+    {
+      name: "sink/panics",
+      clause: "audit-fails-closed",
+      twin: QUIET,
+      script: 'print("unaudited")',
+      grant: { stdout: true },
+      audit: {},
+      inject: [{ method: "audit.submit", orders: [{ order: "panic", message: "the sink panicked" }] }],
+      expect: { outcome: [AUDIT_FAILURE, internalFailure], calls: [] },
+    },
     {
       name: "sink/re-enters-the-engine",
       clause: "audit-sink-cannot-re-enter",

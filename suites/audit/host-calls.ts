@@ -47,10 +47,16 @@ function allowed(operation: Operation): Scenario {
     twin: QUIET,
     async play(session) {
       const stream = await audit(session, twice(operation), operation.outcome);
-      const calls = callsReaching(stream, operation.methods[0]);
-      session.equal("audit: number of host calls", calls.length, operation.name === "exit" ? 1 : 2);
+      const calls = hostCallsOf(stream);
+      if (operation.methods.length === 0) {
+        expectCalls(session, calls, operation.name === "exit" ? ["Success"] : ["Success", "Success"]);
+        return;
+      }
       // The second may find the work of the first in its way.
-      expectCalls(session, calls.slice(0, 1), ["Success"]);
+      expectCalls(session, callsReaching(stream, operation.methods[0]).slice(0, 1), ["Success"]);
+      const idle = calls.filter(({ effects }) => effects.length === 0).length;
+      const actual = `${calls.length}, of which ${idle} did not`;
+      session.check("audit: host calls", calls.length >= 2 && idle === 0, "two or more that reach the host", actual);
     },
   };
 }

@@ -6,7 +6,12 @@ import { performEmbedded } from "./embedded.ts";
 import type { Comparison, Performance } from "./trial.ts";
 import { differencesOf, type Sides, TREE_AND_VM } from "./view.ts";
 
-const TWO_ENGINES: Sides = { labels: ["--against", "this engine"], meaning: "the two engines differ" };
+const TWO_ENGINES: Sides = {
+  labels: ["--against", "this engine"],
+  meaning: "the two engines differ",
+  // The specifications give a filesystem denial both kinds.
+  canonical: (line) => line.replaceAll("sandbox", "capability"),
+};
 
 /** Where a program is stopped again, as shares of the fuel that it needs: the order of charges shows there. */
 const FUEL_SHARES = [0.4, 0.8];

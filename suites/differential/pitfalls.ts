@@ -50,6 +50,12 @@ const HANDLERS: Record<string, string> = {
   ),
   "catch-keeps-assignments": lines("let kept = [1]", told(lines("push(kept, 2)", FAIL)), "print(kept)"),
   "catch-inside-a-loop": block("for i in [0, 1]", block("for j in [0, 1]", told("print([j, [7][i + j]])"))),
+  "error-leaves-an-inner-loop": block("for i in [1, 2]", told(block("for j in [7, 8]", FAIL)), "print(i)"),
+  "return-leaves-two-loops": lines(
+    block("fn first()", block("for i in [1, 2]", block("for j in [3, 4]", "let k = 5", "return [i, j, k]"))),
+    block("for outer in [6, 7]", "print([outer, first(), outer])"),
+  ),
+  "error-among-arguments": told(lines(told("max(1, min(2, 3 / 0))"), "print(max(1, 2))")),
   "many-handlers-in-turn": lines(
     "let caught = 0",
     block("for i in range(0, 300)", attempt("[1, 2, 3 / 0]", "caught = caught + 1")),

@@ -7,7 +7,7 @@ import { showOutcome } from "../rows/outcomes.ts";
 import { filesOf, type View } from "./view.ts";
 
 /** The kinds of error whose templates leave nothing open. */
-const FIXED_MESSAGES = ["name", "zero_division", "index", "iteration", "capability"];
+const FIXED_MESSAGES = ["name", "zero_division", "index", "iteration"];
 const REQUESTS = ["clock.now", "stdin.readLine", "function.call", "dir.openFile", "dir.list", "dir.remove"];
 
 /** An engine may cut a write into pieces, and flush or look up metadata when it likes. */

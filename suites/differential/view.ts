@@ -8,6 +8,8 @@ export interface Sides {
   labels: [expected: string, actual: string];
   /** What any difference means. */
   meaning: string;
+  /** Gives one form to lines that may differ. */
+  canonical?(line: string): string;
 }
 
 export const TREE_AND_VM: Sides = { labels: ["tree", "vm"], meaning: "this VM must not ship as stable" };
@@ -15,11 +17,12 @@ export const TREE_AND_VM: Sides = { labels: ["tree", "vm"], meaning: "this VM mu
 const LONGEST_LINE = 400;
 
 /** The first differing line of each aspect that differs. */
-export function differencesOf(expected: View, actual: View, { labels, meaning }: Sides): Finding[] {
+export function differencesOf(expected: View, actual: View, { labels, meaning, canonical = String }: Sides): Finding[] {
   return [...new Set([...Object.keys(expected), ...Object.keys(actual)])].flatMap((aspect) => {
     const [left, right] = [expected[aspect] ?? [], actual[aspect] ?? []];
+    const forms = [left, right].map((lines) => lines.map((line) => canonical(line)));
     const longer = left.length > right.length ? left : right;
-    const at = longer.findIndex((_, index) => left[index] !== right[index]);
+    const at = longer.findIndex((_, index) => forms[0]?.[index] !== forms[1]?.[index]);
     if (at < 0) return [];
     const position = longer.length > 1 ? ` (${at + 1})` : "";
     const shown = (label: string, line = "nothing"): string => `${label}${position}: ${line.slice(0, LONGEST_LINE)}`;

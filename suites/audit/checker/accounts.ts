@@ -2,14 +2,9 @@
 import type { AuditEnvelope } from "../../../adapter/audit.ts";
 import type { Resource } from "../../../adapter/names.ts";
 import { CUMULATIVE, consumed } from "../../rows/ledger.ts";
-import { type Breach, eventsNamed, type Stream, unlessEqual, wasStopped } from "./stream.ts";
+import { type Breach, eventsNamed, type Stream, unlessEqual, variantOf, wasStopped } from "./stream.ts";
 
-const BACKPRESSURE = "AuditBackpressure";
-
-/** A reason may come with its field, as `HostCallPending { call_id: 0 }`. */
-export function variantOf(reason: string): string {
-  return reason.replace(/\W.*/s, "");
-}
+export const BACKPRESSURE = "AuditBackpressure";
 
 export function charged(events: AuditEnvelope[], resource: Resource): bigint {
   return eventsNamed({ events }, "BudgetCharged")
@@ -60,7 +55,7 @@ export function* pauses(stream: Stream): Iterable<Breach> {
       waiting = waiting.filter((other) => other !== reason);
       resting = undefined;
     } else if (
-      event.name === "Terminal" ? !wasStopped(stream) : event.name === "HostCallStarted" || event.reason === "Statement"
+      event.name === "Terminal" ? !wasStopped(stream) : event.name === "HostCallStarted" || event.resource === "Fuel"
     ) {
       const unresumed = resting || (event.name === "Terminal" && waiting.at(-1) === BACKPRESSURE);
       if (unresumed) yield { expected: "Resumed after each Yielded, before more work", actual: "none", at };
@@ -68,12 +63,12 @@ export function* pauses(stream: Stream): Iterable<Breach> {
   }
 }
 
-/** A poll that finds nothing changed need not be recorded, nor a wait for the sink that only the last events meet. */
+/** A poll out of turn or one that finds nothing changed need not be recorded, nor a wait for the last events. */
 export function* yields(stream: Stream): Iterable<Breach> {
   if (!stream.yields || stream.outcome === "AuditFailure") return;
   const distinct = (reasons: string[]): string =>
     reasons
-      .filter((reason) => reason !== BACKPRESSURE && reason !== "HostPaused")
+      .filter((reason) => ![BACKPRESSURE, "SchedulerPreempted", "HostPaused"].includes(reason))
       .filter((reason, index, all) => reason === "SliceFuelExhausted" || reason !== all[index - 1])
       .join(", ") || "none";
   const recorded = eventsNamed(stream, "Yielded").map(({ event }) => variantOf(event.reason));

@@ -8,13 +8,18 @@ import { type Breach, type Stream, showEvent } from "./stream.ts";
 
 const CHANGES: HostMethod[] = ["stdout.write", "file.write", "dir.createDir", "dir.remove", "dir.rename"];
 
-export function isChange({ method, reply }: Call): boolean {
-  return CHANGES.includes(method) && reply.status === "ok" && !reply.orders;
+/** The fake did as it was asked, and no order cut its reply short. */
+function succeeded({ reply }: Call): boolean {
+  return reply.status === "ok" && !reply.orders;
+}
+
+export function isChange(call: Call): boolean {
+  return CHANGES.includes(call.method) && succeeded(call);
 }
 
 /** A host function that has returned may have done anything. */
 export function changedTheWorld(call: Call): boolean {
-  return isChange(call) || (call.method === "function.call" && call.reply.status === "ok");
+  return isChange(call) || (call.method === "function.call" && succeeded(call));
 }
 
 /** A flush adds nothing to the writes before it, and may come at any time. */
@@ -32,7 +37,7 @@ export function* momentsOf({ calls, events, lateAcks }: Stream): Iterable<Moment
   let acknowledged = -1;
   for (const [index, call] of calls.entries()) {
     for (const [at, through] of due) if (at <= index) acknowledged = Math.max(acknowledged, through);
-    if (needsAudit(call)) yield { acknowledged, effect: call };
+    if (isEffect(call)) yield { acknowledged, effect: call };
     if (call.method !== "audit.submit") continue;
     for (const sent of call.params.events) if (own.has(sent)) yield { acknowledged, sent };
     const last = call.params.events.findLast((event) => event.executionId === executionId)?.sequence ?? -1;
@@ -53,8 +58,9 @@ export function* effects(stream: Stream): Iterable<Breach> {
       latest = moment.sent;
       if (event.name === "HostCallStarted" || event.name === "HostCallFinished") allow = undefined;
       if (event.name === "CapabilityDecision" && event.decision === "Allow") allow = moment.sent;
-    } else if (!(allow && allow.sequence <= moment.acknowledged) && moment.effect.method !== "source.readChunk") {
+    } else if (!(allow && allow.sequence <= moment.acknowledged) && needsAudit(moment.effect)) {
       // A module's source may be read once the call that opened it has finished.
+      if (moment.effect.method === "source.readChunk") continue;
       const actual = `${showRequest(moment.effect)} ${allow ? "before the acknowledgement" : "outside any allowed call"}`;
       yield { expected: "an acknowledged Allow before each effect", actual, at: allow ?? latest };
     }

@@ -2,7 +2,7 @@
 import { RESOURCES } from "../../../adapter/names.ts";
 import { CUMULATIVE, consumed } from "../../rows/ledger.ts";
 import { changedTheWorld } from "./delivery.ts";
-import { type Breach, eventsNamed, type Stream, showEvent, unlessEqual } from "./stream.ts";
+import { type Breach, eventsNamed, type Stream, showEvent, unlessEqual, variantOf } from "./stream.ts";
 
 const MOST_FRAMES = 32;
 
@@ -66,8 +66,7 @@ export function* verdict(stream: Stream): Iterable<Breach> {
   const { outcome, usage, graphHash } = stream;
   const told = at.event;
   const commits = outcome === "Completed" || outcome === "Exited";
-  // A variant may come with its field, as `Exited(3)`.
-  yield* unlessEqual("outcome", told.outcome.replace(/\W.*/s, ""), outcome, at);
+  yield* unlessEqual("outcome", variantOf(told.outcome), outcome, at);
   yield* unlessEqual("context_committed", told.contextCommitted, commits, at);
   if (outcome === "RuntimeError" || commits) yield* unlessEqual("an error:", Boolean(told.error), !commits, at);
   const frames = Math.max(
@@ -82,8 +81,8 @@ export function* verdict(stream: Stream): Iterable<Breach> {
     yield* unlessEqual(`usage of ${resource}`, consumed(told.usage, resource), usage && consumed(usage, resource), at);
   }
   // Whether a read, or an effect of a run that commits, "may remain" is left open.
-  const allowedAny = eventsNamed(stream, "CapabilityDecision").some(({ event }) => event.decision === "Allow");
-  if (!allowedAny || (!commits && stream.calls.some(changedTheWorld))) {
-    yield* unlessEqual("host_effects_may_remain", told.hostEffectsMayRemain, allowedAny, at);
+  const calledOut = eventsNamed(stream, "HostCallStarted").length > 0;
+  if (!calledOut || (!commits && stream.calls.some(changedTheWorld))) {
+    yield* unlessEqual("host_effects_may_remain", told.hostEffectsMayRemain, calledOut, at);
   }
 }

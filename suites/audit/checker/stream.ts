@@ -45,6 +45,11 @@ export function eventsNamed<Name extends AuditEvent["name"]>(
   return events.filter((envelope) => envelope.event.name === name) as (AuditEnvelope & { event: Named<Name> })[];
 }
 
+/** An adapter may name a variant with its field, as `Exited(3)` or `HostCallPending { call_id: 0 }`. */
+export function variantOf(text: string): string {
+  return text.replace(/\W.*/s, "");
+}
+
 /** A breach unless the two are equal. */
 export function* unlessEqual(what: string, actual: unknown, expected: unknown, at?: AuditEnvelope): Iterable<Breach> {
   if (actual !== expected) yield { expected: `${what} ${expected}`, actual: `${what} ${actual}`, at };

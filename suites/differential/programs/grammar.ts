@@ -70,7 +70,8 @@ export const STATEMENTS: Record<string, Rule> = {
   "call-risky-and-print": ["print(<use:h>(<int>))", 12, "raises"],
   each: ["each(<few>, <callback>)", 2],
 
-  "assign-unknown": ["unknown = <int>", 1, "raises"],
+  "assign-unknown": ["unknown = 1", 1, "raises"],
+  "assign-effects-to-unknown": ["unknown = <int>", 1, "raises", "unspecified"],
   "walk-an-int": ["for <bind:n> in <int>\n<loop>end", 1, "raises"],
   "print-a-failure": ["print(<int> / 0)", 4, "raises"],
   "push-to-a-literal": ["push([<int>], <int>)", 1, "raises"],
@@ -148,7 +149,7 @@ export const EXPRESSIONS: Record<Sort, Record<string, Rule>> = {
     concatenate: ['<str> + "x"', 2],
     "f-string": ['f"({<use:n>})"', 2],
     "to-str": ["to_str(<int>)", 2],
-    "error-kind": ['<use:e>["type"]', 4],
+    "error-kind": ['<use:e>["type"]', 4, "unspecified"],
     "error-message": ['<use:e>["message"]', 4, "unspecified"],
     env: ['env("NAME")', 1, "effects"],
     read: ['read_file("@ro/a.txt")', 1, "effects"],

@@ -1,4 +1,5 @@
 import { OPERATIONS } from "../../../suites/capabilities/operations.ts";
+import { fault } from "../fault.ts";
 import type { Edit, Fault } from "../patch.ts";
 
 const inFile =
@@ -13,14 +14,8 @@ const hostFunctions = inFile("runtime/host-functions.ts");
 const files = inFile("builtins/files.ts");
 const builtins = inFile("builtins/process.ts");
 
-function faults(requirements: string[], table: Record<string, [clause: string, ...edits: Edit[]]>): Fault[] {
-  return Object.entries(table).map(([name, [clause, ...edits]]) => ({
-    name: `audit-${name}`,
-    requirements,
-    clauses: [clause],
-    surface: "embedding",
-    edits,
-  }));
+function faults(table: Record<string, [clause: string, ...edits: Edit[]]>): Fault[] {
+  return Object.entries(table).map(([name, row]) => fault(`audit-${name}`, ...row));
 }
 
 const OPEN_CALL = "this.audit?.callStarted(";
@@ -36,7 +31,7 @@ const unaudited = (condition: string): Edit => dispatcher(OPEN_CALL, `if (!(${co
 const unawaited = (condition: string): Edit =>
   dispatcher(AWAIT_ALLOW, AWAIT_ALLOW.replace("this.audit", `this.audit && !(${condition})`));
 
-const stream = faults(["CAP-AT-30", "TM-AT-11"], {
+const stream = faults({
   ...Object.fromEntries(
     OPERATIONS.map(({ name }) => [
       `skips-${name.replaceAll("_", "-")}`,
@@ -146,7 +141,7 @@ const stream = faults(["CAP-AT-30", "TM-AT-11"], {
   ],
 });
 
-const delivery = faults(["CAP-AT-30", "TM-AT-11"], {
+const delivery = faults({
   "runs-before-started-is-acknowledged": [
     "audit-started-precedes-work",
     trail('mode: "Live",\n    });\n    this.journal.requireAcknowledgement();', 'mode: "Live",\n    });'),
@@ -227,7 +222,7 @@ const delivery = faults(["CAP-AT-30", "TM-AT-11"], {
   ],
 });
 
-const caught = faults(["TM-AT-16"], {
+const caught = faults({
   "failure-is-a-catchable-host-error": [
     "audit-failure-is-not-caught",
     dispatcher(
@@ -239,7 +234,7 @@ const caught = faults(["TM-AT-16"], {
   ],
 });
 
-const authority = faults(["CAP-AT-24"], {
+const authority = faults({
   "warns-of-wide-authority-by-an-event": [
     "audit-has-eight-events",
     execution(
@@ -258,7 +253,7 @@ const authority = faults(["CAP-AT-24"], {
 const ARGUMENT = "payload.sized(payloadClassOf(argumentPolicy(descriptor, index)), payloadBytes(value));";
 const RESULT = "[payload.sized(payloadClassOf(descriptor.resultAudit), payloadBytes(result))]";
 
-const secrecy = faults(["CAP-AT-22", "TM-AT-10"], {
+const secrecy = faults({
   "shows-int-arguments": [
     "audit-obeys-value-policies",
     hostFunctions(ARGUMENT, `typeof value === "bigint" ? payload.public(String(value)) : ${ARGUMENT}`),

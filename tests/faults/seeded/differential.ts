@@ -1,17 +1,11 @@
+import { fault } from "../fault.ts";
 import type { Edit, Fault } from "../patch.ts";
 
 const compiler = (find: string, replace: string): Edit => ["vm/compiler.ts", find, replace];
 const machine = (find: string, replace: string): Edit => ["vm/machine.ts", find, replace];
 
 function faults(clause: string, table: Record<string, Edit[]>, surface: Fault["surface"] = "embedding"): Fault[] {
-  const requirements = clause.includes("callables") ? ["TM-AT-22", "CAP-AT-20"] : ["TM-AT-17"];
-  return Object.entries(table).map(([name, edits]) => ({
-    name: `vm-${name}`,
-    requirements,
-    clauses: [clause],
-    surface,
-    edits,
-  }));
+  return Object.entries(table).map(([name, edits]) => ({ ...fault(`vm-${name}`, clause, ...edits), surface }));
 }
 
 const LEAVE_FOR_JUMP = "this.#leaveTries(loop.openTries);";
