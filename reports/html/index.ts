@@ -15,6 +15,7 @@ const bundle = await build({
   minify: true,
   write: false,
   format: "iife",
+  tsconfigRaw: {},
   logLevel: "silent",
 });
 const SCRIPT = bundle.outputFiles.map(({ text }) => text).join("");

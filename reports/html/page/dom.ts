@@ -1,4 +1,3 @@
-/// <reference lib="dom" />
 /** Building blocks of the page. A string always becomes a text node, never markup. */
 import { digits } from "../../text.ts";
 
