@@ -91,7 +91,7 @@ async function launch(
     return {
       ...captured,
       folder,
-      diagnostics: withoutLauncherLines(captured.stderr),
+      diagnostics: withoutLauncherLines(captured.stderr, invocation.script === undefined ? [] : expandAll(ownWords)),
       // The child shared this descriptor's position.
       readStdin: readSync(input, Buffer.allocUnsafe(stdinBytes), 0, stdinBytes, null) < stdinBytes,
       evidence: () => ({ ...recipe(invocation, words, env, stdin), stderr: captured.stderr.slice(0, 4000) }),

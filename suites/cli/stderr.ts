@@ -7,8 +7,11 @@ export const ERROR_LINE: RegExp = /(\d+)行目: (.*)/;
 const CARGO_PREAMBLE = /^(?:.*\n)*? +Running `[\s\S]*?`\n/;
 const NPM_NOTICE = /^npm (warn|notice) .*\n/gim;
 
-export function withoutLauncherLines(stderr: string): string {
-  return stderr.replace(CARGO_PREAMBLE, "").replace(NPM_NOTICE, "");
+/** `words` are those that follow the command, which a launcher may echo. */
+export function withoutLauncherLines(stderr: string, words: string[]): string {
+  const isEcho = (line: string): boolean => words.length > 1 && line.trimEnd().endsWith(` ${words.join(" ")}`);
+  const lines = stderr.replace(CARGO_PREAMBLE, "").replace(NPM_NOTICE, "").split("\n");
+  return lines.filter((line) => !isEcho(line)).join("\n");
 }
 
 /** The lines that hold words, less their numbers: a logger's time or process ID differs from run to run. */

@@ -1,0 +1,172 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { runCli } from "../../suites/cli/driver.ts";
+import { runRowOnCli } from "../../suites/cli/host-row.ts";
+import { filler, mountOptions } from "../../suites/cli/invocation.ts";
+import { anchored } from "../../suites/cli/launcher.ts";
+import { preflight } from "../../suites/cli/preflight.ts";
+import { probed, raises, returns } from "../../suites/cli/probes.ts";
+import { writeTree } from "../../suites/containment/disk.ts";
+import { completed, denied, exited, runtimeError } from "../../suites/rows/outcomes.ts";
+import { contextFor, REFERENCE, runCase, scratch, shell } from "./harness.ts";
+
+const posix = describe.skipIf(process.platform === "win32");
+const linux = describe.skipIf(process.platform !== "linux");
+
+posix("a row on the command line", () => {
+  const statusOf = async (source, outcome) => {
+    const row = { script: "now()", grant: { exit: true }, expect: { outcome } };
+    return (await runRowOnCli(contextFor(shell(source), { timeoutMs: 2000 }), row)).status;
+  };
+  const reports = (text) => `case "$*" in */main.tsg) exit 0;; esac; echo '${text}' >&2; exit 1`;
+
+  test.each([
+    ["pass", reports("1行目: host function の実行が許可されていません: now"), runtimeError("capability")],
+    ["pass", reports("1行目: ファイルシステム操作が許可されていません"), runtimeError("sandbox")],
+    ["pass", reports("import denied"), denied],
+    ["pass", "exit 0", exited(0)],
+    ["fail", reports("1行目: 未定義の変数または関数: now"), runtimeError("capability")],
+    ["fail", reports("1行目: 未定義の変数または関数: now"), denied],
+    ["fail", reports("1行目: Fuel の上限を超えました (上限: 1)"), runtimeError()],
+    ["fail", reports("1行目: ゼロ除算"), exited(1)],
+    ["fail", reports("thread main panicked at src/eval.rs:1:1"), denied],
+    ["fail", "echo '1行目: ゼロ除算' >&2", completed],
+    ["fail", "kill -ABRT $$", denied],
+    ["fail", "sleep 60", denied],
+    ["fail", "yes", completed],
+    ["fail", "cat >/dev/null", completed],
+    ["blocked", "echo 'unknown option' >&2; exit 1", denied],
+  ])("is %s for `%s`", async (status, source, outcome) => expect(await statusOf(source, outcome)).toBe(status));
+
+  test("is skipped where no option can express it", async () => {
+    const row = { script: "", limits: { Fuel: 1 }, expect: { outcome: completed } };
+    expect(await runRowOnCli(contextFor(REFERENCE), row)).toEqual({
+      status: "skipped",
+      reason: "a command line cannot express limits",
+    });
+  });
+});
+
+describe("probes that share a run", () => {
+  const good = { call: "1 + 1", gives: returns(2) };
+  const verdicts = async (...lists) => {
+    const context = contextFor(REFERENCE);
+    const entries = probed(
+      "test",
+      {},
+      lists.map((probes, index) => ({ name: `${index}`, clause: "", probes })),
+    );
+    const results = [];
+    for (const entry of entries) results.push(await entry.run(context));
+    return results;
+  };
+
+  test("show a wrong answer by itself", async () => {
+    const [first, second] = await verdicts([good], [good, { call: "now()", gives: raises("sandbox") }, good]);
+    expect(first.status).toBe("pass");
+    expect(second.findings).toMatchObject([{ check: "now()", expected: "raises sandbox" }]);
+    expect(second.evidence.script).not.toContain("1 + 1");
+  });
+
+  test("do not fail for another case's probe that ends the run", async () => {
+    const results = await verdicts([{ call: "range(0, 2000000)", gives: raises() }], [good]);
+    expect(results.map(({ status }) => status)).toEqual(["fail", "pass"]);
+  });
+
+  test("fail where only their combination ends the run", async () => {
+    const costly = { call: "len(range(0, 600000))", gives: returns(600000) };
+    const results = await verdicts([costly], [costly]);
+    expect(results.map(({ status }) => status)).toEqual(["pass", "fail"]);
+  });
+});
+
+linux("evidence", () => {
+  test("holds a recipe that repeats the run", async () => {
+    const run = await runCli(contextFor(REFERENCE), {
+      cwd: "work",
+      options: [...mountOptions("d", "$SCRATCH/it's d", ["read"]), "--allow-script-stdin", "--allow-env", "K"],
+      env: { K: "$HOME `x`" },
+      files: { "it's d/f": `${filler(5000)}%s\\n\0` },
+      stdin: "a line\n",
+      script: 'print(len(read_file("@d/f")), input(), env("K"), args())',
+      arguments: ["", "*"],
+    });
+    const recipe = run.evidence().notes["to repeat by hand"];
+    expect(run.stdout).toBe('5005 a line $HOME `x` ["", "*"]\n');
+    expect(recipe.length).toBeLessThan(1500);
+    const env = { ...process.env, TMPDIR: scratch() };
+    expect(execFileSync("sh", ["-c", recipe], { encoding: "utf8", env })).toBe(run.stdout);
+  });
+});
+
+linux("a launcher", () => {
+  const cargo =
+    'printf "warning: unused import\\n --> src/a.rs:1:1\\n    Finished dev\\n     Running \\`tsumugi %s\\`\\n" "$*" >&2';
+  const chatty = 'echo "launcher $$ starts" >&2; ls -la . >/dev/null';
+
+  test.each([
+    "CAP-AT-24/warnings/sandbox-unset",
+    "CAP-AT-24/warnings/both-unset",
+    "CAP-AT-23/allow-env/only-key-unset",
+    "CAP-AT-23/import-root/missing-module",
+    "TM-AT-17/vm-warns",
+  ])("adds no finding to %s", async (id) => {
+    expect(await runCase(id, contextFor(shell(`${cargo}; ${chatty}; tsumugi "$@"`)))).toEqual({ status: "pass" });
+  });
+
+  test("that echoes its words adds no warning", async () => {
+    const context = contextFor(shell('echo "+ tsumugi $*" >&2; tsumugi "$@" 2>/dev/null'));
+    expect((await runCase("TM-AT-17/vm-warns", context)).status).toBe("fail");
+  });
+
+  test("does not pass for a deprecation warning", async () => {
+    const context = contextFor(shell(`${cargo}; ${chatty}; tsumugi "$@"`), { release: "n-1" });
+    expect((await runCase("CAP-AT-25/n-1/deprecation-warning", context)).status).toBe("fail");
+  });
+});
+
+linux("the system call cases", () => {
+  function withStrace(script) {
+    const folder = scratch();
+    if (script) {
+      writeTree(folder, { strace: `#!/bin/sh\n${script}\n` });
+      chmodSync(join(folder, "strace"), 0o755);
+    }
+    return runCase("CAP-AT-12/system-calls/mounts", contextFor(REFERENCE, { env: { PATH: folder } }));
+  }
+
+  test.each([
+    [undefined, "strace is not on PATH"],
+    ['echo "strace: ptrace: Operation not permitted" >&2; exit 1', "Operation not permitted"],
+    ['while [ "$1" != -o ]; do shift; done; : > "$2"; shift 2; exec "$@"', "did not see the engine open"],
+  ])("are skipped with a strace that does `%s`", async (script, reason) => {
+    expect(await withStrace(script)).toEqual({ status: "skipped", reason: expect.stringContaining(reason) });
+  });
+});
+
+posix("the command", () => {
+  test("is anchored to the caller's folder without following links", () => {
+    const folder = scratch();
+    writeTree(folder, { "Cargo.toml": "", "bin/real": "", "main.js": "", run: { dir: true } });
+    symlinkSync("real", join(folder, "bin/tsumugi"));
+    expect(anchored(["bin/tsumugi"], folder)).toEqual([join(folder, "bin/tsumugi")]);
+    expect(anchored(["node", "main.js"], folder)).toEqual(["node", join(folder, "main.js")]);
+    expect(anchored(["cargo", "run", "-q"], folder).join(" ")).toBe(
+      `cargo run --manifest-path ${folder}/Cargo.toml -q --`,
+    );
+  });
+
+  test("has no VM if it refuses --vm, and a VM to test if that crashes", async () => {
+    const backendsIf = async (onVm) =>
+      (await preflight(contextFor(shell(`[ "$1" = --vm ] && ${onVm}; echo 1`)).target, scratch())).backends;
+    expect(await backendsIf("exit 1")).toEqual(["tree"]);
+    expect(await backendsIf("kill -SEGV $$")).toEqual(["tree", "vm"]);
+  });
+
+  test("that cannot print is reported with its stderr", async () => {
+    const { target } = contextFor(shell("echo no such module >&2; exit 3"));
+    await expect(preflight(target, scratch())).rejects.toThrow(/exit 3[\s\S]*no such module[\s\S]*absolute/);
+  });
+});

@@ -1,0 +1,25 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+import reference from "../../impl/index.ts";
+import cases from "../../suites/cli/index.ts";
+import { commandWords } from "../../suites/process/command.ts";
+
+const root = mkdtempSync(join(tmpdir(), "capconf-cli-test-"));
+afterAll(() => rmSync(root, { recursive: true }));
+
+export const scratch = () => mkdtempSync(join(root, "s-"));
+export const REFERENCE = await commandWords(reference.cli.command);
+
+/** A command that runs `source` in a POSIX shell, with the reference as `tsumugi`. */
+export const shell = (source) => ["sh", "-c", `tsumugi() { "${REFERENCE.join('" "')}" "$@"; }\n${source}`, "sh"];
+
+export function contextFor(command, { env = process.env, timeoutMs = 60_000, ...cli } = {}) {
+  const target = { definition: { cli: { command, ...cli } }, folder: root, callerEnv: env, facts: {} };
+  const made = new Map();
+  const shared = (key, create) => made.get(key) ?? made.set(key, create(scratch)).get(key);
+  return { target, backend: "tree", timeoutMs, scratch, heartbeat() {}, shared };
+}
+
+export const runCase = (id, context) => cases.find((each) => each.id === id).run(context);
