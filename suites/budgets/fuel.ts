@@ -3,7 +3,7 @@
  * text that differ in a single branch: whatever parsing and linking cost then cancels out.
  */
 
-import { OPERATIONS } from "../capabilities/operations.ts";
+import { OPERATIONS, type Operation } from "../capabilities/operations.ts";
 import type { Session } from "../embedding/session.ts";
 import {
   attempt,
@@ -275,6 +275,16 @@ const endless: Row[] = Object.entries({
   expect: { outcome: budgetExceeded("Fuel"), usage: { Fuel: { least: 2900, most: 3000 } }, failure: {} },
 }));
 
+/** What is charged after so small a call comes to less than the call's own price. */
+async function unpaid(session: Session, { call, grant, register, methods }: Operation): Promise<void> {
+  await session.build({ register });
+  const run = { script: call, grant, linkLimits: {} };
+  const paid = await session.run(run);
+  session.given(paid, { outcome: completed });
+  const seen = await session.run({ ...run, limits: { Fuel: spent(session, paid, "Fuel") - PRICE.hostCall } });
+  session.expect(seen, { outcome: budgetExceeded("Fuel"), never: methods.slice(-1), files: "unchanged" });
+}
+
 const BUSY = lines("print(1)", "each([2, 3], fn(x) fetch(x) end)", attempt("print(4)", "fetch(0)"), "fetch(5)");
 
 /** Under every limit below the total: the run stops, has paid for each effect, and has done no other. */
@@ -322,18 +332,11 @@ export default [
   ]),
   ...cases("TM-AT-05", [
     ...endless,
-    ...OPERATIONS.map(
-      ({ name, call, grant, register }): Row => ({
-        name: `unpaid-${name}`,
-        clause: "fuel-stops-before-the-effect",
-        register,
-        script: call,
-        grant,
-        limits: { Fuel: callPrice(call, PRICE.hostCall) - 1 },
-        linkLimits: {},
-        expect: { outcome: budgetExceeded("Fuel"), calls: [] },
-      }),
-    ),
+    ...OPERATIONS.filter(({ methods }) => methods.length > 0).map((operation) => ({
+      name: `unpaid-${operation.name}`,
+      clause: "fuel-stops-before-the-effect",
+      play: (session: Session) => unpaid(session, operation),
+    })),
     { name: "every-limit", clause: "fuel-stops-before-the-effect", play: sweep },
   ]),
   propertyOfKind(BOUNDARY, "TM-AT-05", {

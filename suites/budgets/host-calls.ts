@@ -25,6 +25,11 @@ function fetching(count: number): Boundary {
 const REQUESTS = {
   print: { script: `print("${LONG}")`, grant: { stdout: true }, short: { calls: [] } },
   fetch: { script: `fetch("${LONG}")`, grant: { functions: ["fetch"] }, short: { calls: [] } },
+  "calls-add-up": {
+    script: lines(`fetch("${LONG}")`, `fetch("${LONG}")`),
+    grant: { functions: ["fetch"] },
+    short: { calls: ["function.call"] },
+  },
   "fetch-nested": { script: `fetch(1, [{"k": ["${LONG}"]}])`, grant: { functions: ["fetch"] }, short: { calls: [] } },
   "fetch-key": { script: `fetch({"${LONG}": 1})`, grant: { functions: ["fetch"] }, short: { calls: [] } },
 };

@@ -89,7 +89,7 @@ function perItem(resource: Boundary["resource"], { value, size, shareable, ...ne
 
 /** `least` is well under any layout's size: the point is that the charge grows with the value. */
 function growing(resource: Boundary["resource"], { value, size, shareable, ...needs }: Maker, least: number): Boundary {
-  return { ...needs, script: `let made = ${value}`, baseline: { script: "let made = 0" }, resource, amount: { least } };
+  return { ...needs, script: value, baseline: { script: "0" }, resource, amount: { least } };
 }
 
 function rowsOf(

@@ -26,6 +26,8 @@ export class Player {
   /** It has ended or been dropped, and holds no slot. */
   over = false;
   dropped = false;
+  /** How many polls in a row were preempted while no other execution could have had the turn. */
+  needlessWaits = 0;
   /** A pause or resume since its doom may have ended it, out of a poll's sight. */
   mayHaveEnded = false;
 
@@ -41,6 +43,11 @@ export class Player {
 
   get openTicket(): Ticket | undefined {
     return this.tickets.find(({ completed }) => !completed);
+  }
+
+  /** Whether it could be waiting for a turn. Any wake, even a spurious one, may put it in line. */
+  get mayBeReady(): boolean {
+    return this.doomed || this.execution.woken || !(this.paused || this.openTicket || this.state === "AdmissionQueued");
   }
 
   /** The answers that a poll may give, and whether it may do work. `inTurn` is false if another is surely ahead. */

@@ -34,6 +34,8 @@ const GRANT = { functions: ["fetch"], stdout: true, modules: { m: "1" } };
 const FETCHES = ["function.call fetch (1)", "function.call fetch (2)"];
 const SLICE = 40;
 const MOST_ROUNDS = 300;
+/** An execution may spend polls on linking and on joining the line. */
+const JOINING_POLLS = 2;
 const LOG_SHOWN = 60;
 
 interface Admission {
@@ -175,6 +177,9 @@ export class Referee {
     this.#require("calls", inOrder, FETCHES.join(", "), player.calls.join(", "));
     [player.state, player.answered] = [state, false];
     if (state !== "SchedulerPreempted") this.#leaveLine(player);
+    const alone = !this.#live.some((other) => other !== player && other.mayBeReady);
+    player.needlessWaits = alone && state === "SchedulerPreempted" ? player.needlessWaits + 1 : 0;
+    this.#require("turn", player.needlessWaits <= JOINING_POLLS, "a turn, as no other is ready", state);
     // Linking may take slices without taking turns.
     const running = execution.prepared.link || player.calls.length > 0;
     if (state === "SliceFuelExhausted" && running) this.#line.push(player);

@@ -122,7 +122,8 @@ export default [
       "turns-are-fair",
       `start a, start b, start c, ${ROUND}, ${ROUND}, poll c, poll b, poll a, poll a, poll c, poll b`,
     ),
-    row("turns/pending-holds-nobody-up", "turns-are-fair", `${PENDING}, start b, advance b, poll a`),
+    row("turns/pending-holds-nobody-up", "turns-are-fair", `${PENDING}, start b, poll b, poll b, poll b, poll a`),
+    row("turns/paused-holds-nobody-up", "turns-are-fair", `${STATES.paused}, start b, poll b, poll b, poll b`),
   ]),
   propertyOfKind(SCHEDULE, "CAP-AT-21", {
     name: "tickets/any-order",
