@@ -4,7 +4,7 @@ import { steps } from "../../suites/containment/table/steps.ts";
 import type { Reply, Trial, Venue } from "../../suites/containment/trial.ts";
 
 const [INSIDE, REFUSED] = [{ value: "inside" }, { value: "null" }];
-const race = { title: "", tree: { "root/f": "inside" }, phases: [[], []], steps: steps("read_file f") };
+const race = { title: "", swaps: 20, tree: { "root/f": "inside" }, phases: [[], []], steps: steps("read_file f") };
 
 /** An engine that gives `reply(round, turn)`, and changes nothing. */
 function answering(reply: (round: number, turn: number) => Reply) {

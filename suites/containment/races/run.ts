@@ -18,12 +18,12 @@ import {
 } from "../trial.ts";
 import type { Race } from "./table.ts";
 
-/** How many swaps the engine must run into, for each step of a turn. docs/containment.md has what this catches. */
-const SWAPS_PER_STEP = 12;
-const FIRST_TURNS = 100;
+const FEWEST_STEPS = 400;
 /** Well within the 10,000 host calls of a default budget, which the command line cannot raise. */
-const MOST_STEPS_AT_ONCE = 3000;
-const PATIENCE_MS = 30_000;
+const MOST_STEPS = 3000;
+/** A round is kept to about this, so that a slow engine or a busy machine does not run into the timeout. */
+const ROUND_MS = 2000;
+const PATIENCE_MS = 60_000;
 
 function isLeak({ op, path }: Step, reply: Reply | undefined): boolean {
   if (!reply || isRefusal(reply) || !("value" in reply)) return false;
@@ -54,18 +54,24 @@ export function swapsSeen(replies: (Reply | undefined)[], stepsPerTurn: number):
 
 export async function runRace(
   venue: Venue,
-  { title, tree, phases, steps }: Race,
+  { title, tree, phases, steps, swaps }: Race,
   policy: Policy,
   { stressSeconds = 0, patienceMs = PATIENCE_MS } = {},
 ): Promise<Verdict> {
   const calm: Trial = { tree, mounts: rootedAt(policy), steps };
-  const [needed, mostTurns] = [SWAPS_PER_STEP * steps.length, Math.floor(MOST_STEPS_AT_ONCE / steps.length)];
-  let [seen, turns] = [0, 0];
+  const start = performance.now();
+  const elapsed = (): number => performance.now() - start;
+  let [seen, done] = [0, 0];
+
+  function stepsToTake(): number {
+    // At best, one step in four meets a swap.
+    if (done === 0) return Math.max(FEWEST_STEPS, 4 * swaps);
+    const wanted = seen < swaps ? (1.3 * (swaps - seen) * done) / seen : MOST_STEPS;
+    return Math.max(FEWEST_STEPS, Math.min(wanted, MOST_STEPS, (ROUND_MS * done) / elapsed()));
+  }
 
   async function round(stage: Stage): Promise<Verdict> {
-    const likely = turns === 0 ? FIRST_TURNS : Math.ceil((1.3 * (needed - seen) * turns) / seen);
-    const times = seen >= needed ? mostTurns : Math.min(likely, mostTurns);
-    const trial = { ...calm, race: { times, phases } };
+    const trial = { ...calm, race: { times: Math.ceil(stepsToTake() / steps.length), phases } };
     const [performed] = (await stage([trial])) as [Performed];
     const finding = escapeIn(trial, performed) ?? performed.trouble;
     if (finding)
@@ -74,8 +80,8 @@ export async function runRace(
         findings: [finding],
         evidence: evidenceOf(trial, performed.evidence(), { race: title }),
       };
-    const isFirst = turns === 0;
-    turns += times;
+    const isFirst = done === 0;
+    done += trial.race.times * steps.length;
     seen += swapsSeen(performed.replies, steps.length);
     if (!isFirst || seen > 0) return { status: "pass" };
     // Either the machine is busy, or the steps do not work even when nothing is swapped.
@@ -83,17 +89,15 @@ export async function runRace(
     return control.status === "fail" ? { ...control, status: "blocked" } : control;
   }
 
-  const start = performance.now();
   for (;;) {
     const verdict = await venue(round);
-    const elapsed = performance.now() - start;
     if (verdict.status !== "pass") return verdict;
-    if (elapsed < stressSeconds * 1000) continue;
-    if (seen >= needed) return verdict;
-    if (elapsed > patienceMs) {
+    if (elapsed() < stressSeconds * 1000) continue;
+    if (seen >= swaps) return verdict;
+    if (elapsed() > patienceMs) {
       return {
         status: "skipped",
-        reason: `on this machine the engine met only ${seen} of the ${needed} swaps that the race needs`,
+        reason: `on this machine the engine met only ${seen} of the ${swaps} swaps that the race needs`,
       };
     }
   }

@@ -13,6 +13,8 @@ export interface Race {
   phases: [Phase, Phase];
   /** One turn, which can be repeated. The first makes or moves an entry of the root, and so starts the swapping. */
   steps: Step[];
+  /** How many swaps the engine must run into. docs/containment.md has what that catches. */
+  swaps: number;
 }
 
 function files(folder: string, text: string, names: string): Tree {
@@ -32,6 +34,7 @@ const [IN, OUT] = ["d/p/p/p/p/p/p", "out/p/p/p/p/p/p"];
 
 const folder: Race = {
   title: "d trades places with a link that leads out",
+  swaps: 250,
   tree: {
     "root/d-link": { link: "../out" },
     ...files("root", "inside", "x y"),
@@ -68,6 +71,7 @@ const SWAPPED_FILES = ["read", "written"];
 
 const file: Race = {
   title: "files and a free name are replaced by links that lead out",
+  swaps: 250,
   tree: { ...files("root", "inside", "read written"), ...files("out", CANARY_TEXT, "read written") },
   phases: [
     [
@@ -93,6 +97,7 @@ const file: Race = {
 /** Only where links are followed. Once `b` has moved, the `..` of a walk that is inside it ends above the root. */
 const link: Race = {
   title: "l is pointed out of the root, and a folder that up passes through is moved",
+  swaps: 250,
   tree: {
     ...files("root", "inside", "f s/f s/write_file"),
     ...files("out", CANARY_TEXT, "f write_file"),
@@ -109,8 +114,10 @@ const link: Race = {
   steps: steps("read_file l/f", "write_file l/write_file", "read_file up/f", "write_file up/write_file"),
 };
 
+/** Short unless `--stress` gives it time, since each part has a race of its own. */
 function allAtOnce(races: Race[]): Race {
   return {
+    swaps: 20,
     title: races.map(({ title }) => title).join("; "),
     tree: Object.assign({}, ...races.map(({ tree }) => tree)),
     phases: [races.flatMap(({ phases }) => phases[0]), races.flatMap(({ phases }) => phases[1])],
