@@ -1,9 +1,11 @@
 import { CLAUSES } from "../../suites/clauses/index.ts";
 import type { Edit, Fault } from "./patch.ts";
 
-/** A fault that one clause must catch, on behalf of each of that clause's requirements. */
-export function fault(name: string, clause: string, ...edits: Edit[]): Fault {
-  return { name, clauses: [clause], requirements: CLAUSES.find(({ id }) => id === clause)?.requirements ?? [], edits };
+/** A fault that each cited clause must catch, on behalf of its requirements. Spaces stand between clause IDs. */
+export function fault(name: string, cited: string, ...edits: Edit[]): Fault {
+  const clauses = cited.split(" ");
+  const requirements = CLAUSES.filter(({ id }) => clauses.includes(id)).flatMap((clause) => clause.requirements);
+  return { name, clauses, requirements: [...new Set(requirements)], edits };
 }
 
 export const without = (file: string, text: string): Edit => [file, text, ""];
