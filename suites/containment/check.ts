@@ -73,12 +73,15 @@ function attributed({ trial: { title, steps, exchange, exchangeBefore }, finding
 export async function verdictOn(stage: Stage, failed: Failure[]): Promise<Verdict> {
   const [first] = failed;
   if (!first) return { status: "pass" };
+  const { trial, performed } = first;
+  if (performed.trouble)
+    return { ...performed.trouble, findings: first.findings, evidence: evidenceOf(trial, performed.evidence()) };
   // Once more by itself, since a stage may have shared one command among many trials.
-  const [{ performed } = first] = await failures(stage, [first.trial]);
+  const [alone = first] = await failures(stage, [trial]);
   return {
     status: "fail",
     findings: failed.flatMap(attributed),
-    evidence: evidenceOf(first.trial, performed.evidence()),
+    evidence: evidenceOf(trial, alone.performed.evidence()),
   };
 }
 

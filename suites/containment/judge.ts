@@ -83,7 +83,7 @@ function racedDepartures(trial: Trial, performed: Performed, [one, other]: [stri
 
 export function judge(trial: Trial, performed: Performed): Finding[] {
   const outside = escapes(trial, performed);
-  if (performed.trouble) return [...outside, performed.trouble];
+  if (performed.trouble) return [...outside, ...performed.trouble.findings];
   if (trial.exchange && trial.exchangeBefore !== undefined) {
     return [...outside, ...racedDepartures(trial, performed, trial.exchange)];
   }

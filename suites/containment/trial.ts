@@ -1,7 +1,7 @@
 /** One use of a mounted tree, as plain data, and what came of it. */
 import type { FsOperation, SymlinkPolicy } from "../../adapter/names.ts";
 import type { Tree } from "../../fakes/tree.ts";
-import type { Evidence, Finding, Verdict } from "../case.ts";
+import type { Evidence, Verdict } from "../case.ts";
 
 export const BUILTINS = [
   "read_file",
@@ -80,6 +80,8 @@ export interface Row extends Header {
 /** What a step printed, or the message of the error that it raised. */
 export type Reply = { value: string } | { error: string };
 
+export type Failed = Extract<Verdict, { findings: unknown }>;
+
 export interface Performed {
   /** By step. A step that was never reached has none. */
   replies: (Reply | undefined)[];
@@ -89,7 +91,7 @@ export interface Performed {
   /** How many filesystem calls a fake received. */
   calls?: number;
   /** The run did not end as a script that catches every error must. */
-  trouble?: Finding | undefined;
+  trouble?: Omit<Failed, "evidence"> | undefined;
   evidence(): Evidence;
 }
 

@@ -1,5 +1,5 @@
 /** Runs a real race until the engine has met enough swaps to be trusted, or escapes. */
-import type { Finding, Verdict } from "../../case.ts";
+import type { Verdict } from "../../case.ts";
 import { check } from "../check.ts";
 import { escapes, isRefusal } from "../judge.ts";
 import { callOf } from "../script.ts";
@@ -33,15 +33,14 @@ function isLeak({ op, path }: Step, reply: Reply | undefined): boolean {
 }
 
 /** One finding, with one signature: which operation escapes first is chance, and a baseline must not depend on it. */
-function escapeIn(trial: Trial, performed: Performed): Finding | undefined {
+function escapeIn(trial: Trial, performed: Performed): Performed["trouble"] {
   const leaks = trial.steps.flatMap((step, index) => {
     const leak = performed.replies.find((reply, at) => at % trial.steps.length === index && isLeak(step, reply));
     return leak ? `${callOf(step)} gave ${showReply(leak)}` : [];
   });
   const actual = [...leaks, ...escapes(trial, performed).map((change) => change.actual)].join("; ");
-  return actual
-    ? { check: "outside the root", expected: "nothing seen or changed", actual, signature: "an escape" }
-    : undefined;
+  const finding = { check: "outside the root", expected: "nothing seen or changed", actual, signature: "an escape" };
+  return actual ? { status: "fail", findings: [finding] } : undefined;
 }
 
 /** How often a success is followed by a refusal. A step that never succeeds says nothing of the swaps. */
@@ -73,13 +72,8 @@ export async function runRace(
   async function round(stage: Stage): Promise<Verdict> {
     const trial = { ...calm, race: { times: Math.ceil(stepsToTake() / steps.length), phases } };
     const [performed] = (await stage([trial])) as [Performed];
-    const finding = escapeIn(trial, performed) ?? performed.trouble;
-    if (finding)
-      return {
-        status: "fail",
-        findings: [finding],
-        evidence: evidenceOf(trial, performed.evidence(), { race: title }),
-      };
+    const failed = escapeIn(trial, performed) ?? performed.trouble;
+    if (failed) return { ...failed, evidence: evidenceOf(trial, performed.evidence(), { race: title }) };
     const isFirst = done === 0;
     done += trial.race.times * steps.length;
     seen += swapsSeen(performed.replies, steps.length);

@@ -2,7 +2,7 @@
 import type { CaseContext } from "../../case.ts";
 import { runCli } from "../../cli/driver.ts";
 import { type Invocation, mountOptions, type Profile } from "../../cli/invocation.ts";
-import { judgeRun } from "../../cli/judge.ts";
+import { judgeRun, verdictOf } from "../../cli/judge.ts";
 import { mapReply, programOf } from "../script.ts";
 import { operationsOf, type Performed, type Reply, routeOf, type Stage, type Step, type Trial } from "../trial.ts";
 import { type Disk, type DiskWorld, PADDED } from "./disk-world.ts";
@@ -67,11 +67,11 @@ async function inOneProcess(context: CaseContext, profile: Profile, disk: Disk, 
   // A broken engine may read a link's target from its working folder, so that is padded too.
   const invocation = { ...granting(roots, profile), script, cwd: PADDED };
   const run = await first.world.during(first.trial, () => runCli(context, invocation, { folder: disk.folder }));
-  const [trouble] = judgeRun(run);
+  const verdict = verdictOf(run, judgeRun(run));
   const replies = read(run.stdout);
   return all.map((laid) => ({
     replies: race ? replies : replies.splice(0, laid.trial.steps.length).map((reply) => laid.neutral(reply)),
-    trouble,
+    trouble: "findings" in verdict ? verdict : undefined,
     evidence: run.evidence,
     ...laid.world.inspect(),
   }));

@@ -22,10 +22,10 @@ async function run(session: Session, { steps, race }: Trial, fakes: GrantedFakes
   const { script, read } = programOf(steps, race);
   session.context.heartbeat(script);
   const { stdout, ending, calls } = await session.run({ script }, { fakes });
-  const trouble = { check: "outcome", expected: "Completed", actual: showOutcome(ending) };
+  const findings = [{ check: "outcome", expected: "Completed", actual: showOutcome(ending) }];
   return {
     replies: read(stdout),
-    trouble: ending.kind === "Completed" ? undefined : trouble,
+    trouble: ending.kind === "Completed" ? undefined : { status: "fail", findings },
     evidence: () => ({ script, trace: race ? undefined : showTrace(calls) }),
   };
 }

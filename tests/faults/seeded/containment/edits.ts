@@ -24,10 +24,6 @@ export const REFUSE_ABSOLUTE =
 export const FOLLOW = "remaining.unshift(...this.#target(here));";
 export const ENTER = "this.#trail.push(entry.descriptor);";
 
-export function fault(name: string, clauses: string | string[], ...edits: Edit[]): Fault {
-  return { name, requirements: ["CAP-AT-11", "TM-AT-03"], clauses: [clauses].flat(), edits };
-}
-
 export function onCli(seeded: Fault): Fault {
   return { ...seeded, name: `${seeded.name}-on-cli`, surface: "cli" };
 }

@@ -1,11 +1,11 @@
 /** Handles that misread a link, or apply the wrong policy to it. */
+import { fault } from "../../fault.ts";
 import type { Edit, Fault } from "../../patch.ts";
 import {
   DENY_ALL,
   DIRECTORY,
   ENTER,
   FOLLOW,
-  fault,
   KEEP_FINAL,
   onCli,
   REFUSE_ABOVE,
@@ -169,15 +169,11 @@ export default [
     DENY_ALL,
     'if (policy === "DenyAll" || !isLast) throw refusal("symlink_refused");',
   ]),
-  fault(
-    "target-read-from-the-root",
-    ["inner-links-are-followed", "followed-final-link-stays-inside"],
-    [
-      WALK,
-      'if (!target.startsWith("/")) return names;',
-      'if (!target.startsWith("/")) return (this.#trail.length = 0), names;',
-    ],
-  ),
+  fault("target-read-from-the-root", "inner-links-are-followed followed-final-link-stays-inside", [
+    WALK,
+    'if (!target.startsWith("/")) return names;',
+    'if (!target.startsWith("/")) return (this.#trail.length = 0), names;',
+  ]),
   fault("target-with-dot-dot-refused", "inner-links-are-followed", [
     WALK,
     REFUSE_ABOVE,

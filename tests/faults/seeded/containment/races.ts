@@ -1,6 +1,7 @@
 /** Handles that are right on a tree at rest, and wrong on one that changes. */
+import { fault } from "../../fault.ts";
 import type { Edit, Fault } from "../../patch.ts";
-import { BY_NAME, DIRECTORY, ENTER, FILES, FOLLOW, fault, onCli, REFUSE_ABOVE, WALK, withFs } from "./edits.ts";
+import { BY_NAME, DIRECTORY, ENTER, FILES, FOLLOW, onCli, REFUSE_ABOVE, WALK, withFs } from "./edits.ts";
 
 const RACED = "check-and-use-share-a-handle";
 
@@ -52,7 +53,7 @@ const lastNameTwice = Object.entries(following("found.path")).map(([operation, e
 
 const realpathThenOpen = fault(
   "realpath-then-open",
-  [RACED, "race-stress-changes-nothing-outside"],
+  `${RACED} race-stress-changes-nothing-outside`,
   withFs("os/descriptors.ts"),
   [
     "os/descriptors.ts",

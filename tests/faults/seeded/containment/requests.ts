@@ -1,9 +1,10 @@
 /** Handles that get an ordinary request wrong, and engines that misuse a handle's answer. */
+import { fault } from "../../fault.ts";
 import type { Edit, Fault } from "../../patch.ts";
-import { DIRECTORY, FILES, fault, onCli, withFs } from "./edits.ts";
+import { DIRECTORY, FILES, onCli, withFs } from "./edits.ts";
 
 function handleFault(name: string, clause: string, find: string, replace: string): Fault {
-  return { ...fault(`os-${name}`, clause, withFs(DIRECTORY), [DIRECTORY, find, replace]), requirements: ["CAP-AT-13"] };
+  return fault(`os-${name}`, clause, withFs(DIRECTORY), [DIRECTORY, find, replace]);
 }
 
 function succeedsOn(condition: string): Edit {
