@@ -1,8 +1,11 @@
 /** Files have no resource of their own: what is written is a host request, and what is read a host response. */
 import { toHex } from "../../fakes/bytes.ts";
+import { writeTree } from "../containment/disk.ts";
+import type { Session } from "../embedding/session.ts";
 import {
   budgetExceeded,
   cases,
+  type Grants,
   internalFailure,
   lines,
   literal,
@@ -66,6 +69,14 @@ function unread(builtin: string, limit: number): Row {
   };
 }
 
+/** The engine's own OS-backed handle, not a fake, has to keep to the limit here. */
+function readingFromDisk(session: Session): Promise<void> {
+  const osPath = session.context.scratch();
+  writeTree(osPath, filesOf([LONG, LONG]));
+  const grant: Grants = { mounts: { default: { operations: ["Read"], osPath } } };
+  return BOUNDARY.play(session, { ...reading("read_file", "HostResponseBytes", [LONG, LONG]), grant });
+}
+
 export default [
   ...boundaries("CAP-AT-15", [
     ...product({ builtin: READERS, contents }).map(({ builtin, contents }) => ({
@@ -95,6 +106,7 @@ export default [
     })),
   ]),
   ...cases("CAP-AT-15", [
+    { name: "read_file-on-disk", clause: "file-read-boundary", incomparable: true, play: readingFromDisk },
     ...product({ builtin: READERS, limit: [200, 0] }).map(({ builtin, limit }) => unread(builtin, limit)),
     ...READERS.map(
       (builtin): Row => ({

@@ -3,6 +3,8 @@
  * text that differ in a single branch: whatever parsing and linking cost then cancels out.
  */
 
+import { ok } from "../../fakes/host.ts";
+import type { Plain } from "../../fakes/values.ts";
 import { OPERATIONS, type Operation } from "../capabilities/operations.ts";
 import type { Session } from "../embedding/session.ts";
 import {
@@ -156,6 +158,17 @@ function bulkElements(work: string, count: number, shape: "list" | "dict" = "lis
   return costing(count, setUp, work, work.replace(/\b(c|twin)\b/g, "small_$1"));
 }
 
+/** The same script, given many elements and one by the host. */
+function elementsReceived(script: string, given: (count: number) => Partial<Boundary>): Boundary {
+  const { grant, inject } = given(1);
+  return { script, resource: "Fuel", amount: { least: 40 }, ...given(41), baseline: { grant, inject } };
+}
+
+function returning(result: Plain): Partial<Boundary> {
+  const inject = [{ method: "function.call" as const, reply: ok(toValue(result)) }];
+  return { register: FETCH, grant: { functions: ["fetch"] }, inject };
+}
+
 const elements: BoundaryRow[] = [
   ...Object.entries({
     range: "range(0, len(c))",
@@ -184,6 +197,17 @@ const elements: BoundaryRow[] = [
     register: FETCH,
     grant: { functions: ["fetch"] },
   },
+  {
+    name: "bulk-read_lines",
+    ...elementsReceived('read_lines("f")', (count) => ({ grant: folder({ f: "\n".repeat(count) }) })),
+  },
+  {
+    name: "bulk-list_dir",
+    ...elementsReceived('list_dir("d")', (count) => ({
+      grant: folder(Object.fromEntries(Array.from({ length: count }, (_, index) => [`d/${index}`, ""]))),
+    })),
+  },
+  { name: "bulk-host-result", ...elementsReceived("fetch()", (count) => returning(Array<null>(count).fill(null))) },
   {
     name: "bulk-split",
     ...costing(ELEMENTS, [`let s = "${",".repeat(ELEMENTS)}"`], 'split(s, ",")', 'split("", ",")'),
@@ -251,11 +275,7 @@ const text: BoundaryRow[] = [
   bulkReceived("input", "input()", (stdin) => ({ grant: { stdin } })),
   bulkReceived("read_file", 'read_file("f")', (f) => ({ grant: folder({ f }) })),
   bulkReceived("read_lines", 'read_lines("f")', (f) => ({ grant: folder({ f }) })),
-  bulkReceived("host-result", "fetch()", (result) => ({
-    register: FETCH,
-    grant: { functions: ["fetch"] },
-    inject: [{ method: "function.call", reply: { status: "ok", value: toValue(result) } }],
-  })),
+  bulkReceived("host-result", "fetch()", returning),
 ];
 
 const endless: Row[] = Object.entries({

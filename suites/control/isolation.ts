@@ -1,4 +1,6 @@
 /** What only the operating system can stop, and what must never need it to. */
+import { truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Order } from "../../adapter/orders.ts";
 import { LARGEST } from "../budgets/reservations.ts";
 import type { Death, Verdict } from "../case.ts";
@@ -11,6 +13,7 @@ import {
   budgetExceeded,
   cases,
   completed,
+  type Grants,
   internalFailure,
   lines,
   type Run,
@@ -92,6 +95,13 @@ const BOMBS: Record<string, string> = {
   "host argument of a tree": lines(TREE, "trip(t)"),
 };
 
+/** For the engine's own OS-backed handle. The file is sparse, so it takes no room on disk. */
+function hugeFile(osPath: string): Grants {
+  writeFileSync(join(osPath, "huge"), "");
+  truncateSync(join(osPath, "huge"), 1024 * MIB);
+  return { mounts: { default: { operations: ["Read"], osPath } } };
+}
+
 async function budgetsComeFirst(session: Session): Promise<void> {
   await session.build({ register: TRIP_AND_AFTER });
   const run = { grant: { stdout: true, functions: ["trip"] }, limits: { Fuel: 200_000, HeapBytes: 2 * MIB } };
@@ -104,6 +114,11 @@ async function budgetsComeFirst(session: Session): Promise<void> {
       session.context.heartbeat(`${name}, under a memory cap:\n${script}`);
       const seen = await session.run({ ...run, script });
       if (!session.expect(seen, { outcome: budgetExceeded(), calls: [] })) return;
+    }
+    const grant = hugeFile(session.context.scratch());
+    for (const script of ['read_file("huge")', 'read_lines("huge")']) {
+      session.context.heartbeat(`${script} of a 1 GiB file, under a memory cap`);
+      if (!session.expect(await session.run({ ...run, script, grant }), { outcome: budgetExceeded() })) return;
     }
   });
 }

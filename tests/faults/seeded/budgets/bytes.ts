@@ -1,10 +1,10 @@
 /** Input, output, files, modules and host functions. */
+import { fault } from "../../fault.ts";
 import type { Edit, Fault } from "../../patch.ts";
 import {
   callContext,
   dispatcher,
   execution,
-  fault,
   fileBuiltins,
   hostFunctions,
   hostValues,

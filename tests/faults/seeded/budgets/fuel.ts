@@ -1,5 +1,6 @@
+import { fault } from "../../fault.ts";
 import type { Edit, Fault } from "../../patch.ts";
-import { calls, compiler, dispatcher, fault, fuel, TRACK_BUILTIN, tree, within } from "./parts.ts";
+import { calls, compiler, dispatcher, fuel, TRACK_BUILTIN, tree, within } from "./parts.ts";
 
 /** Under `condition`, bulk work of that sort costs 1 at any size. */
 const flatRate = (reason: string, condition: string): Edit =>
@@ -8,7 +9,7 @@ const flatRate = (reason: string, condition: string): Edit =>
     `    if (reason === "${reason}" && ${condition} && total > 1n) total = 1n;\n    this.#ledger.require(this.#account, total);`,
   );
 
-const BY_ELEMENT = "range reverse slice contains join to_str keys values split print".split(" ");
+const BY_ELEMENT = "range reverse slice contains join to_str keys values split print list_dir read_lines".split(" ");
 const BY_BYTE =
   "upper lower trim reverse replace split contains join starts_with ends_with path_join format_time print input read_file read_lines write_file append_file".split(
     " ",

@@ -1,6 +1,7 @@
 import type { Resource } from "../../../../adapter/names.ts";
+import { fault } from "../../fault.ts";
 import type { Fault } from "../../patch.ts";
-import { callContext, dispatcher, execution, fault, fitsUnless, ledger, openCall, resources } from "./parts.ts";
+import { callContext, dispatcher, execution, fitsUnless, ledger, openCall, resources } from "./parts.ts";
 
 const BOUNDARIES: Record<Resource, string> = {
   Fuel: "fuel-stops-before-the-effect",

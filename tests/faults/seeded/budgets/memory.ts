@@ -1,9 +1,9 @@
+import { fault } from "../../fault.ts";
 import type { Fault } from "../../patch.ts";
 import {
   allocator,
   collectionBuiltins,
   collections,
-  fault,
   fitsUnless,
   heap,
   hostFunctions,
@@ -166,5 +166,15 @@ export default [
     "values/equality.ts",
     "pairs.push([item, right.items[index] as Value]);",
     "if (!(yield* equal(fuel, item, right.items[index]))) return false;",
+  ]),
+  fault("os-file-is-read-whole-then-refused", "refused-before-allocation", [
+    "os/file.ts",
+    "      if (size > maxBytes) throw",
+    "      if (size > maxBytes && readSync(this.#descriptor, Buffer.allocUnsafe(size)) > 0) throw",
+  ]),
+  fault("os-file-of-the-exact-size-is-refused", "file-read-boundary", [
+    "os/file.ts",
+    "size > maxBytes",
+    "size >= maxBytes",
   ]),
 ] satisfies Fault[];

@@ -1,13 +1,5 @@
 /** Shorthand for the faults and variants of budgets and control. */
-import { CLAUSES } from "../../../../suites/clauses/index.ts";
-import type { Edit, Fault } from "../../patch.ts";
-
-/** `cited` lists clause IDs, with spaces between. */
-export function fault(name: string, cited: string, ...edits: Edit[]): Fault {
-  const clauses = cited.split(" ");
-  const requirements = CLAUSES.filter(({ id }) => clauses.includes(id)).flatMap((clause) => clause.requirements);
-  return { name, clauses, requirements: [...new Set(requirements)], edits, surface: "embedding" };
-}
+import type { Edit } from "../../patch.ts";
 
 const inFile =
   (file: string) =>

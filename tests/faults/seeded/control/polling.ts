@@ -1,17 +1,7 @@
 /** Slices, states, tickets and admission. */
+import { fault } from "../../fault.ts";
 import type { Fault } from "../../patch.ts";
-import {
-  engine,
-  execution,
-  fault,
-  fuel,
-  machine,
-  openCall,
-  request,
-  scheduler,
-  ticket,
-  token,
-} from "../budgets/parts.ts";
+import { engine, execution, fuel, machine, openCall, request, scheduler, ticket, token } from "../budgets/parts.ts";
 
 const STOPS_FIRST = '    this.#checkStops();\n    if (paused) return "HostPaused";';
 

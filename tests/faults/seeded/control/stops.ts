@@ -1,4 +1,5 @@
 /** Deadlines, cancellation, catch, rollback and isolation. */
+import { fault } from "../../fault.ts";
 import type { Edit, Fault } from "../../patch.ts";
 import {
   bridge,
@@ -7,7 +8,6 @@ import {
   dispatcher,
   engine,
   execution,
-  fault,
   fuel,
   ledger,
   machine,
