@@ -2,7 +2,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { AclTool } from "../../adapter/target/acl.ts";
-import { CannotRun } from "../errors.ts";
 import { ADMIN } from "./driver/profile.ts";
 import type { Reply } from "./driver/reply.ts";
 import type { CallOptions, Message, Server } from "./driver/server.ts";
@@ -35,7 +34,7 @@ export class Fixture {
   /** `agents` are those of the first and the second scope argument. */
   constructor(session: Session, server: Server, tool: AclTool | string, agents: string[] = []) {
     const row = typeof tool === "string" ? session.tools.find((known) => labelOf(known) === tool) : tool;
-    if (!row) throw new CannotRun(`${tool} is not in the tool table, so the kit will not call it`);
+    if (!row) session.block("a tool of the table", `${tool} is not in it, so the kit will not call it`);
     const [agent = "alpha", target = `${agent}-target`] = agents;
     const { files, database } = server.process.places;
     const serial = ++fixturesMade;

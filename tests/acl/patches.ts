@@ -1,5 +1,5 @@
 /** Shorthand for patches of the reference ACL server. */
-import { CLAUSES } from "../../suites/clauses/index.ts";
+import * as common from "../faults/fault.ts";
 import type { Edit, Fault } from "../faults/patch.ts";
 
 const editOf =
@@ -21,15 +21,12 @@ export const transports = editOf("transports");
 export const toolFile = (name: string, find: string, replace: string): Edit => editOf(`tools/${name}`)(find, replace);
 
 /** Puts code before a text, which stays. */
-export const before = ([file, find, code]: Edit): Edit => [file, find, `${code}\n${find}`];
+export const before = ([file, find, code]: Edit): Edit => common.before(file, find, code);
 
 export const OVER_STDIO = 'process.env.CPERSONA_TRANSPORT === "stdio"';
 
-/** Its requirements are those that its clauses stand under first. */
+/** The fault's name and its clauses are given without their `acl-`. */
 export function fault(name: string, clause: string | string[], ...edits: Edit[]): Fault {
-  const clauses = [clause].flat().map((id) => `acl-${id}`);
-  const requirements = CLAUSES.filter(({ id }) => clauses.includes(id)).flatMap((found) =>
-    found.requirements.slice(0, 1),
-  );
-  return { name: `acl-${name.replaceAll("_", "-")}`, clauses, requirements: [...new Set(requirements)], edits };
+  const cited = [clause].flat().map((id) => `acl-${id}`);
+  return common.fault(`acl-${name.replaceAll("_", "-")}`, cited.join(" "), ...edits);
 }
