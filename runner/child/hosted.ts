@@ -132,7 +132,9 @@ export class HostedTarget implements LoadedTarget {
     const { connectWire } = await import("../wire/connect.ts");
     const cwd = target.cwd === undefined ? this.callerFolder : resolve(this.folder, target.cwd);
     const folder = canaryFolder(this.#scratch);
-    this.#wire = await connectWire(target, { cwd, env: this.callerEnv, folder, startupMs });
+    // This process's own stderr goes into the evidence of the case that is running.
+    const onStderr = (text: string): void => void process.stderr.write(text);
+    this.#wire = await connectWire(target, { cwd, env: this.callerEnv, folder, startupMs, onStderr });
     return this.#wire;
   }
 }

@@ -8,7 +8,14 @@ import { CANARY, CANARY_STDIN } from "../../suites/canaries.ts";
 import { killTree, startTree } from "../../suites/process/tree.ts";
 
 const STDERR_KEPT = 16 * 1024;
-const STDOUT_KEPT = 1024 * 1024;
+const MOST_PASSED_ON = 1024 * 1024;
+
+export interface Launch {
+  words: string[];
+  cwd: string;
+  env: Record<string, string>;
+  onStderr?(text: string): void;
+}
 
 export class AdapterProcess {
   readonly child: ChildProcess;
@@ -23,7 +30,7 @@ export class AdapterProcess {
   #lastWords: string | undefined;
 
   /** Its stdin and stdout are files in `privateFolder`. */
-  constructor(words: string[], cwd: string, env: Record<string, string>, privateFolder: string) {
+  constructor({ words, cwd, env, onStderr }: Launch, privateFolder: string) {
     writeFileSync(join(privateFolder, "stdin"), CANARY_STDIN);
     const stdin = openSync(join(privateFolder, "stdin"), "r");
     this.#stdout = openSync(join(privateFolder, "stdout"), "a+");
@@ -36,6 +43,7 @@ export class AdapterProcess {
     closeSync(stdin);
     this.#closed = once(this.child, "close").catch(() => {});
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+      if (this.stderrLength < MOST_PASSED_ON) onStderr?.(text);
       this.stderrLength += text.length;
       this.stderr = (this.stderr + text).slice(-STDERR_KEPT);
     });
@@ -52,12 +60,18 @@ export class AdapterProcess {
 
   takeStdout(): string {
     if (this.#lastWords !== undefined) return this.#lastWords;
-    const length = Math.min(this.stdoutLength, STDOUT_KEPT);
+    const length = Math.min(this.stdoutLength, MOST_PASSED_ON);
     if (length === 0) return "";
     const bytes = Buffer.alloc(length);
     readSync(this.#stdout, bytes, 0, length, 0);
     ftruncateSync(this.#stdout);
     return bytes.toString();
+  }
+
+  /** What it wrote in earlier cases must not be shown for the next, or add up to a flood. */
+  forgetOutput(): void {
+    this.takeStdout();
+    this.stderr = "";
   }
 
   /** Waits, but no longer than `limitMs`, until it has exited and its stderr has been read. */

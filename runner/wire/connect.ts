@@ -8,13 +8,11 @@ import { PROTOCOL_VERSION, READ_VARIABLE, WRITE_VARIABLE } from "../../adapter/w
 import type { EngineProcess } from "../../suites/embedding/connection.ts";
 import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
 import { commandWords } from "../../suites/process/command.ts";
+import type { Launch } from "./adapter-process.ts";
 import { Link } from "./link.ts";
 import type { Peer } from "./peer.ts";
 
-export interface WireOptions {
-  /** Where the command starts. */
-  cwd: string;
-  env: Record<string, string>;
+export interface WireOptions extends Omit<Launch, "words"> {
   /** The scratch folder that the adapter moves to. */
   folder: string;
   /** How long the command may take to answer the handshake, and then each step until `setTimeout` is called. */
@@ -57,14 +55,16 @@ function startFailure(error: unknown, words: string[], stdout: string, stderr: s
   return new CannotRun(lines.join("\n"), { cause: error });
 }
 
-function adapterOver(peer: Peer): EmbeddingAdapter {
+function adapterOver({ peer, process }: Link): EmbeddingAdapter {
   const step = (name: string) => (params: unknown, host: Host) => peer.request(name, params, host);
   const steps = Object.fromEntries(Object.keys(STEPS).map((name) => [name, step(name)]));
-  // An adapter with nothing to drop may leave `reset` out, here as in TypeScript.
-  const reset = (params: unknown, host: Host): Promise<unknown> =>
-    peer
+  const reset = (params: unknown, host: Host): Promise<unknown> => {
+    process.forgetOutput();
+    // An adapter with nothing to drop may leave `reset` out, here as in TypeScript.
+    return peer
       .request("reset", params, host)
       .catch((error) => (error instanceof NotImplemented ? {} : Promise.reject(error)));
+  };
   return { ...steps, reset } as unknown as EmbeddingAdapter;
 }
 
@@ -72,7 +72,7 @@ export async function connectWire(target: WireTarget, options: WireOptions): Pro
   const words = await commandWords(target.command);
   if (!existsSync(options.cwd)) throw new CannotRun(`embedding.cwd: ${options.cwd} does not exist`);
   const link = new Link(options.startupMs);
-  await link.start(words, options.cwd, { ...options.env, ...target.env }).catch((error) => {
+  await link.start({ ...options, words, env: { ...options.env, ...target.env } }).catch((error) => {
     throw startFailure(error, words, "", "");
   });
   const pid = await shakeHands(link.peer, options.folder).catch(async (error) => {
@@ -80,10 +80,8 @@ export async function connectWire(target: WireTarget, options: WireOptions): Pro
     throw startFailure(error, words, link.process.takeStdout().slice(0, 2000), link.process.stderr.slice(-4000));
   });
   link.connected();
-  // What a wrapper such as npm printed on the way is not the engine's doing.
-  link.process.takeStdout();
   return {
-    adapter: adapterOver(link.peer),
+    adapter: adapterOver(link),
     process: { pid, folder: options.folder, takeStdout: () => link.process.takeStdout() },
     alive: () => link.alive,
     setTimeout: (ms) => {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { MAX_OUTPUT_BYTES, READ_VARIABLE, WRITE_VARIABLE } from "../../adapter/wire/protocol.ts";
 import type { Death } from "../../suites/case.ts";
 import { AdapterFault, CannotRun, EngineDied } from "../../suites/errors.ts";
-import { AdapterProcess } from "./adapter-process.ts";
+import { AdapterProcess, type Launch } from "./adapter-process.ts";
 import { Peer } from "./peer.ts";
 import { openPipes, type Pipes } from "./pipes.ts";
 
@@ -35,12 +35,12 @@ export class Link {
     return this.#ending === undefined;
   }
 
-  async start(words: string[], cwd: string, env: Record<string, string>): Promise<void> {
+  async start(launch: Launch): Promise<void> {
     const listener = { data: (chunk: Buffer): void => this.#read(chunk), end: (): void => this.#lost() };
     try {
       this.#pipes = await openPipes(this.#folder, listener);
       const paths = { [READ_VARIABLE]: this.#pipes.toAdapter, [WRITE_VARIABLE]: this.#pipes.fromAdapter };
-      this.process = new AdapterProcess(words, cwd, { ...env, ...paths }, this.#folder);
+      this.process = new AdapterProcess({ ...launch, env: { ...launch.env, ...paths } }, this.#folder);
     } catch (error) {
       this.#release();
       throw error;
