@@ -84,7 +84,13 @@ export default [
   ...cases("CAP-AT-30", [
     {
       name: "quiet",
-      clause: ["audit-begins-with-started", "audit-sequence-is-unbroken", "audit-envelope", "audit-charges-add-up"],
+      clause: [
+        "audit-begins-with-started",
+        "audit-sequence-is-unbroken",
+        "audit-envelope",
+        "audit-charges-add-up",
+        "audit-started-precedes-work",
+      ],
       play: (session) => audit(session, { script: 'let text = "a" + "b"', limits: { Fuel: 5000, InputCalls: 7 } }),
     },
     ...endings,

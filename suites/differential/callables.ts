@@ -36,7 +36,7 @@ function probeOf(name: string, arity: number): string {
     (name === "now" ? "type(@)" : "@").replace("@", `${name}(${values.join(", ")})`);
   const counts = [4, 3, 2, 1, 0].filter((count) => name !== "exit" || count > 0);
   return lines(
-    ...(name === "print" ? [] : [...shadowings(name), tried(`type(${name})`)]),
+    ...(name === "print" ? [] : shadowings(name)),
     ...counts.map((count) => tried(call(Array(count).fill("null")))),
     // An Int in range would end the program.
     overSamples(call, arity).replace("[2,", name === "exit" ? "[256," : "[2,"),
@@ -45,6 +45,7 @@ function probeOf(name: string, arity: number): string {
 
 export const BUILTIN_PROBES: Record<string, string> = Object.fromEntries([
   ...BUILTINS.map(({ name, maxArity }) => [name, probeOf(name, maxArity ?? 2)]),
+  ["as-values", lines(...["len", "read_file", "now"].map((name) => tried(`type(${name})`)), tried("map([[]], len)"))],
   // What an engine might have kept in one backend only.
   [
     "other-names",

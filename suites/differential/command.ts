@@ -45,8 +45,8 @@ export async function performCommand(context: CaseContext, { script, against }: 
   return {
     view: {
       stdout: run.stdout.split("\n").slice(0, run.stdout.endsWith("\n") || !run.stdout ? -1 : undefined),
-      "exit code": [String(run.code ?? run.signal)],
       stderr: against ? (error ? [`an error at line ${error.line}`] : []) : await errorLines(context, world, run),
+      "exit code": [String(run.code ?? run.signal)],
       files: filesOf(snapshotTree(run.folder)),
     },
     stdout: run.stdout,

@@ -61,6 +61,14 @@ const HANDLERS: Record<string, string> = {
     block("for i in range(0, 300)", attempt("[1, 2, 3 / 0]", "caught = caught + 1")),
     "print(caught)",
   ),
+  "lines-of-errors": lines(
+    ...[
+      block("for x in 1", "let a = 1"),
+      lines("let rounds = 2", block("while 1 / rounds < 9", "rounds = rounds - 1", "let a = 1")),
+      lines("if false", "let a = 1", "elif 1 / 0", "let a = 2", "end"),
+      lines("print(map([1], fn(x)", "return x", "end)[5])"),
+    ].map(told),
+  ),
   "break-outside-a-loop": told("break"),
   "continue-outside-its-function": lines(block("fn stray()", "continue"), block("for i in [1, 2]", told("stray()"))),
 };

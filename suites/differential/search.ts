@@ -48,8 +48,14 @@ function inOneScript(parts: Program[]): Program {
   return blockOf(parts.flatMap((part) => [...childrenOf(part), divider]));
 }
 
+/** Two programs that end in the same pair of errors show one difference, whatever rules they are made of. */
+function symptomOf({ rules, verdict }: Difference): string {
+  const errors = verdict.findings.filter(({ check }) => /^(stderr|outcome)/.test(check));
+  return errors.map(({ expected, actual }) => `${expected} ${actual}`.replace(/\d+/g, "")).join() || rules.join();
+}
+
 class Searcher implements Search {
-  readonly differences: Difference[] = [];
+  readonly #found: Difference[] = [];
   programs = 0;
   readonly #context: CaseContext;
   readonly #plan: Plan;
@@ -62,16 +68,23 @@ class Searcher implements Search {
     this.#offers = offersOf(sidesOf(context, plan), plan);
   }
 
+  get differences(): Difference[] {
+    const symptoms = this.#found.map(symptomOf);
+    return this.#found.filter((_, index) => symptoms.indexOf(symptoms[index] as string) === index);
+  }
+
   /** Whether another round could find something new. */
   get open(): boolean {
     const most = MOST_DIFFERENCES[this.#context.stressSeconds > 0 ? "stress" : "default"];
-    const avoidable = this.differences.every(({ rules, verdict }) => rules.length > 0 && verdict.status === "fail");
-    return avoidable && this.differences.length < most && this.#timeouts < MOST_TIMEOUTS;
+    const avoidable = this.#found.every(({ rules, verdict }) => rules.length > 0 && verdict.status === "fail");
+    return (
+      avoidable && this.differences.length < most && this.#found.length < 2 * most && this.#timeouts < MOST_TIMEOUTS
+    );
   }
 
   /** Ends at the first difference, so that the next round can avoid it. */
   async round(seed: number): Promise<void> {
-    const options = { offers: this.#offers, avoid: this.differences.map(({ rules }) => rules) };
+    const options = { offers: this.#offers, avoid: this.#found.map(({ rules }) => rules) };
     const draw = (numRuns: number, mayStop: boolean): Program[] =>
       sample(programs({ ...options, mayStop }), { seed: seed + numRuns, numRuns });
     const count = PROGRAMS_PER_ROUND[this.#plan.surface];
@@ -127,7 +140,7 @@ class Searcher implements Search {
     await check(asyncProperty(programs({ offers: [] }), agrees), { examples: [[found]], numRuns: 1 });
     if (thrown) throw thrown.error;
     this.programs += 1;
-    this.differences.push(smallest);
+    this.#found.push(smallest);
   }
 }
 
