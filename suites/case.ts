@@ -115,7 +115,7 @@ export interface Case {
   group?: string;
   /** A generator or race: it takes a share of `--stress`, and may miss a fault that it found before. */
   sampled?: boolean;
-  /** Runs on whichever Tsumugi surface the target has, because it reads only the target's files. */
+  /** Runs even if the Tsumugi target lacks its surface, because it reads only the target's files. */
   anySurface?: boolean;
   /** False leaves the case out of the run: another release or OS, or no second engine. */
   applies?(facts: TargetFacts, against?: TargetFacts): boolean;

@@ -69,9 +69,7 @@ export class Catalog {
 
   #listed(source: Case): Listed {
     const { requirements, phase } = this.#standingOf(source);
-    const moves = source.anySurface && !this.#surfaces.includes(source.surface);
-    const surface = (moves && this.#surfaces.find((own) => own !== "acl")) || source.surface;
-    return Object.assign({ requirements }, source, { surface, phase: Math.max(source.phase ?? 0, phase) });
+    return Object.assign({ requirements }, source, { phase: Math.max(source.phase ?? 0, phase) });
   }
 
   /** The rows of a matrix all stand under the same clauses, so it is worked out once for them. */

@@ -64,10 +64,11 @@ function plannedCases(catalog: Catalog, surfaces: Surface[], facts: Facts, setti
       backendsOn(each, facts.target, settings.selection.backends),
     ]),
   );
-  const cases = applicable(catalog, facts).flatMap((listed): PlannedCase[] => {
+  const applying = applicable(catalog, facts);
+  const cases = applying.flatMap((listed): PlannedCase[] => {
     const { id, surface, requirements, clauses, phase, twin, group, sampled } = listed;
     const on = expand(listed.backends, backends.get(surface) ?? []);
-    const claim = surface === "acl" ? undefined : facts.target[surface]?.phase;
+    const claim = surface === "acl" ? undefined : (facts.target[surface] ?? facts.target.embedding)?.phase;
     const beyond = phase > Math.min(claim ?? LAST_PHASE, settings.target.phase ?? LAST_PHASE);
     const skip = beyond ? beyondClaim(phase) : undefined;
     return on.length > 0
@@ -77,8 +78,9 @@ function plannedCases(catalog: Catalog, surfaces: Surface[], facts: Facts, setti
 
   const shown = new Set(cases.flatMap(({ surface, clauses }) => (surfaces.includes(surface) ? clauses : [])));
   const family = (surface: Surface): boolean => surfaces.some((own) => (own === "acl") === (surface === "acl"));
+  const anywhere = new Set(applying.flatMap(({ id, anySurface }) => (anySurface ? id : [])));
   return cases.flatMap((each) => {
-    if (surfaces.includes(each.surface)) return each;
+    if (anywhere.has(each.id) ? family(each.surface) : surfaces.includes(each.surface)) return each;
     const needed = family(each.surface) && each.clauses.some((clause) => !shown.has(clause));
     return needed ? { ...each, twin: undefined, skip: LACKING[each.surface] } : [];
   });

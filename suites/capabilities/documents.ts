@@ -22,7 +22,7 @@ async function checkDocuments({ target: { definition, folder } }: CaseContext): 
 export default [
   {
     id: "TM-AT-12/documents",
-    surface: "embedding",
+    surface: "cli",
     anySurface: true,
     clauses: ["documents-name-every-threat"],
     backends: "none",

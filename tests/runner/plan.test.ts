@@ -54,7 +54,7 @@ vi.mock("../../suites/index.ts", () => {
     suite("second", [
       aCase("CAP-AT-23/safe", "safe", { surface: "cli" }),
       aCase("CAP-AT-23/old", "safe", { surface: "cli", applies: ({ cli }) => cli?.release === "n-1" }),
-      aCase("CAP-AT-27/scan", "core", { anySurface: true, backends: "none" }),
+      aCase("CAP-AT-27/scan", "core", { surface: "cli", anySurface: true, backends: "none" }),
     ]),
     suite("acl", [aCase("ACL-AT-01/token", "token", onAcl)], {
       casesFor: ({ acl }) => (acl ? [aCase("ACL-AT-01/found", "token", onAcl)] : []),
@@ -85,7 +85,7 @@ describe("a plan", () => {
       "denied embedding tree",
       "limit embedding tree skipped",
       "safe cli tree skipped",
-      "scan embedding none",
+      "scan cli none",
     ]);
     expect((await planFor(["cli"], { backend: "tree" })).runs).toEqual([
       "granted cli tree",
