@@ -126,7 +126,7 @@ export class Referee {
     const context = `${letter}#${this.#log.length}`;
     await session.step("createContext", { context, engine: ENGINE });
     const run = { script: SCRIPT, grant: GRANT, token: "live", deadline: this.#now + DEADLINE } as const;
-    const prepared = await session.prepare(run, { link });
+    const prepared = await session.prepare(run, { link, context });
     const first = session.host.trace.length;
     const execution = await Execution.tryStart(session, prepared, { context, overlapping: true });
     const { started } = execution;

@@ -45,7 +45,7 @@ export class Session {
   #setup: EngineSetup = {};
   #functions: HostFunction[] = [];
   readonly #sets: GrantedFakes[] = [];
-  readonly #runs: Run[] = [];
+  readonly #runs: (Run & { context: string })[] = [];
   /** The run that the first finding is about. */
   #subject: Observation | undefined;
 
@@ -121,7 +121,11 @@ export class Session {
 
   /** Grants, compiles and links. `fakes` stands in for `run.grant`; `link: false` leaves linking to `start`. */
   async prepare(run: Run, options: { fakes?: GrantedFakes; link?: boolean; context?: string } = {}): Promise<Prepared> {
-    const serial = this.#runs.push({ ...run, grant: options.fakes?.spec ?? run.grant });
+    const serial = this.#runs.push({
+      ...run,
+      grant: options.fakes?.spec ?? run.grant,
+      context: options.context ?? CONTEXT,
+    });
     if (run.clearUserState) {
       this.need("clearUserState", await this.step("clearUserState", { context: options.context ?? CONTEXT }));
     }
@@ -219,7 +223,10 @@ export class Session {
     const index = this.#subject
       ? this.#runs.findLastIndex(({ script }) => script === this.#subject?.prepared.run.script)
       : -1;
-    const inputs = inputsOf(this.#setup, index < 0 ? this.#runs : this.#runs.slice(0, index + 1));
+    const runs = index < 0 ? this.#runs : this.#runs.slice(0, index + 1);
+    // A run in another context is no part of this one's history.
+    const history = runs.filter(({ context }) => context === runs.at(-1)?.context);
+    const inputs = inputsOf(this.#setup, history);
     return {
       ...inputs,
       notes: { ...inputs.notes, ...this.notes },
