@@ -31,9 +31,14 @@ function tableOf(on: StageName, { name, trials, ...row }: Row): TableFile {
 /** Less the steps that no builtin makes. */
 function forScripts(row: Row): Row {
   const builtins = new Set<string>(BUILTINS);
+  const scripted = (trial: Trial): Trial => ({ ...trial, steps: trial.steps.filter(({ op }) => builtins.has(op)) });
   return {
     ...row,
-    trials: () => row.trials().map((trial) => ({ ...trial, steps: trial.steps.filter(({ op }) => builtins.has(op)) })),
+    trials: () =>
+      row
+        .trials()
+        .map(scripted)
+        .filter(({ steps }) => steps.length > 0),
   };
 }
 

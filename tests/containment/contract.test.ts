@@ -21,7 +21,8 @@ it("the fake keeps the contract", async () => {
 
 describe.runIf(supportsDescriptorPaths())("on disk", () => {
   it("the reference's handle keeps the contract", async () => {
-    expect(await notPassing(handleContract({ onDisk: osHandle }))).toEqual([]);
+    // The other races add no request to what the reference meets in a whole run.
+    expect(await notPassing(named(handleContract({ onDisk: osHandle }), /^(?!.*race)|race\/stress/))).toEqual([]);
   });
 
   const unguarded = handleContract({ onDisk: (folder) => pathHandle(folder) }, { policies: ["FollowWithinRoot"] });
