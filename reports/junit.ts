@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { evidenceLines } from "./evidence.ts";
 import { type Point, pointsOf } from "./points.ts";
 import type { Results } from "./results.ts";
-import { escapeMarkup, oneLine } from "./text.ts";
+import { oneLine } from "./text.ts";
 
 interface TestCase {
   id: number;
@@ -21,24 +21,34 @@ const serialize: (
   options: { name: string; classname: string; pretty: boolean },
 ) => string = createRequire(import.meta.url)("tap-junit/src/serialize.js");
 
+/**
+ * The serializer decodes whatever is shaped like an entity, even `&#0;`, so it never sees an ampersand. This invisible
+ * character stands in for it: in the text of a report all such characters are already escapes.
+ */
+const AMPERSAND = "\u2060";
+
+function masked(text: string): string {
+  return text.replaceAll("&", AMPERSAND);
+}
+
 export function renderJunit(results: Results): string {
   const cases = pointsOf(results).map(toTestCase);
   const fail = cases.filter(({ ok }) => !ok).length;
   const skip = cases.filter((each) => each.skip).length;
-  const classname = escapeMarkup(oneLine(results.target.name));
-  return `${serialize(cases, { count: cases.length, fail, skip }, { name: "capconf", classname, pretty: true })}\n`;
+  const classname = masked(oneLine(results.target.name));
+  const xml = serialize(cases, { count: cases.length, fail, skip }, { name: "capconf", classname, pretty: true });
+  return `${xml.replaceAll(AMPERSAND, "&amp;")}\n`;
 }
 
-/** The serializer passes anything shaped like an entity through, so text is escaped before it gets there. */
 function toTestCase({ name, status, message, rows }: Point, index: number): TestCase {
   // JUnit has no expected failure. A known one is neither a pass nor news, so it is skipped, with its evidence.
   const skip = status === "skipped" || status === "known";
   return {
     id: index + 1,
-    name: escapeMarkup(name),
+    name: masked(name),
     ok: skip || status === "pass",
     skip,
-    diag: { message: escapeMarkup(message), severity: status },
-    comments: escapeMarkup(evidenceLines(skip ? [["skipped", message], ...rows] : rows).join("\n")),
+    diag: { message: masked(message), severity: status },
+    comments: masked(evidenceLines(skip ? [["skipped", message], ...rows] : rows).join("\n")),
   };
 }

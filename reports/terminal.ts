@@ -21,7 +21,7 @@ import { backendsOf, casesLine, closingLine, MARKS, runFacts, tally, verdictOf }
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 
-const SHOWN = { inFull: 8, byName: 25, folds: 8, problems: 15, fixFirst: 3 };
+const SHOWN = { inFull: 8, byName: 25, folds: 8, problems: 15, fixFirst: 3, unverified: 3 };
 const COLOR_OF = { pass: "green", fail: "red", partial: "yellow", unverified: "dim" } as const;
 
 export function renderTerminal(results: Results, color: boolean): string {
@@ -72,7 +72,10 @@ export function renderTerminal(results: Results, color: boolean): string {
 function requirementLines(results: Results, colors: Colors): string[] {
   const backends = backendsOf(results);
   const paint = (status: RequirementStatus, text: string): string => colors[COLOR_OF[status]](text);
-  return results.requirements.map((requirement) => {
+  const unverified = results.requirements.filter(({ counts }) => Object.values(counts).every((amount) => amount === 0));
+  const folds = unverified.length > SHOWN.unverified;
+  const shown = results.requirements.filter((each) => !(folds && unverified.includes(each)));
+  const lines = shown.map((requirement) => {
     const { id, status, title } = requirement;
     const perBackend = backends.map((name) => {
       const own = requirement.backends[name];
@@ -81,6 +84,8 @@ function requirementLines(results: Results, colors: Colors): string[] {
     const head = `${paint(status, MARKS[status])} ${oneLine(id).padEnd(9)}  ${paint(status, status.padEnd(10))}`;
     return [head, ...perBackend, `${oneLine(title)}${colors.dim(caseCounts(requirement))}`].join("  ");
   });
+  const rest = `${MARKS.unverified} ${count(unverified.length, "requirement")} unverified: no case of theirs was run`;
+  return folds ? [...lines, colors.dim(rest)] : lines;
 }
 
 function caseCounts({ counts, planned }: RequirementResult): string {

@@ -24,8 +24,10 @@ export function clip(text: string, limit: number): string {
   return `${head} [… ${count(text.length - head.length - tail.length, "character")} …] ${tail}`;
 }
 
+/** It may begin a line of a log, where `::` would begin a command to the CI service. */
 export function oneLine(text: string, limit = 300): string {
-  return visible(clip(text, limit)).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
+  const line = visible(clip(text, limit)).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
+  return line.replace(/^(\s*):(?=:)/, "$1\\u{3a}");
 }
 
 export function digits(amount: number): string {

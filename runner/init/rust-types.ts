@@ -34,6 +34,16 @@ function docs(schema: z.ZodType, indent: number): string {
   return comment(schema.description, `${" ".repeat(indent)}/// `);
 }
 
+/** Where a loose object holds the fields that the contract does not name. It comes first, so that it replaces none. */
+function extraField(schema: z.ZodType, indent: number): string {
+  if (!(schema instanceof z.ZodObject && schema.def.catchall)) return "";
+  const lines = [
+    "/// Whatever else the engine attaches. The kit searches it for secrets.",
+    'extra: BTreeMap<String, Json> = "..",',
+  ];
+  return lines.map((line) => `${" ".repeat(indent)}${line}\n`).join("");
+}
+
 export class RustTypes {
   readonly declarations: string[] = [];
   readonly #exported = exportedNames();
@@ -86,13 +96,14 @@ export class RustTypes {
       schema instanceof z.ZodUnion
         ? (schema.options as z.ZodObject[]).map((option) => option.partial().shape)
         : [(schema as z.ZodObject).shape];
-    return ["record", `    pub struct ${name} {\n${this.#fields(Object.assign({}, ...shapes), name, 8)}`];
+    const fields = extraField(schema, 8) + this.#fields(Object.assign({}, ...shapes), name, 8);
+    return ["record", `    pub struct ${name} {\n${fields}`];
   }
 
   #variants(option: z.ZodObject, tag: string, owner: string): string {
     const { [tag]: tagSchema, ...shape } = option.shape;
     const tags = tagSchema instanceof z.ZodEnum ? tagSchema.options : [...(tagSchema as z.ZodLiteral).values];
-    const fields = this.#fields(shape, owner, 12);
+    const fields = extraField(option, 12) + this.#fields(shape, owner, 12);
     const body = fields && ` {\n${fields}        }`;
     return tags
       .map((value) => `${docs(option, 8)}        ${pascalCase(String(value))}${body} = "${value}",\n`)

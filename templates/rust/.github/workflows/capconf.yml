@@ -6,16 +6,16 @@ jobs:
   conformance:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
         with:
           node-version: 22
       # capconf must be among the devDependencies of your package.json.
       - run: npm ci
       - run: cargo build --manifest-path conformance/Cargo.toml
-      - run: npx --no -- capconf --engine capconf.yaml --out capconf-out
-      - if: ${{ !cancelled() }}
-        run: test ! -f capconf-out/summary.md || cat capconf-out/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - uses: ./node_modules/capconf
+        with:
+          args: --engine capconf.yaml
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

@@ -9,14 +9,20 @@ pub trait Wire: Sized {
     fn from_json(json: &Json) -> Result<Self, String>;
 }
 
+/// The key of a map whose entries stand among the object's own fields.
+const FLATTENED: &str = "..";
+
 pub fn field<T: Wire>(object: &Json, key: &str) -> Result<T, String> {
-    T::from_json(&object[key]).map_err(|problem| format!("{key}: {problem}"))
+    let value = if key == FLATTENED { object } else { &object[key] };
+    T::from_json(value).map_err(|problem| format!("{key}: {problem}"))
 }
 
 /// `None` is left out, unless the field is one that must be there as null.
 pub fn put(object: &mut Map<String, Json>, key: &str, value: Json, or: &str) {
-    if !value.is_null() || or == "null" {
-        object.insert(key.into(), value);
+    match value {
+        Json::Object(entries) if key == FLATTENED => object.extend(entries),
+        Json::Null if or != "null" => {}
+        value => drop(object.insert(key.into(), value)),
     }
 }
 
@@ -87,7 +93,7 @@ impl<K: Wire + Ord, V: Wire> Wire for BTreeMap<K, V> {
     }
     fn from_json(json: &Json) -> Result<Self, String> {
         let object = json.as_object().ok_or_else(|| format!("{json} is not an object"))?;
-        let entry = |key: &String| Ok((K::from_json(&key.to_json())?, field(json, key)?));
+        let entry = |key: &String| Ok((K::from_json(&key.to_json())?, V::from_json(&json[key])?));
         object.keys().map(entry).collect()
     }
 }

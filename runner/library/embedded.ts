@@ -1,0 +1,124 @@
+/** Runs embedding cases one at a time on an adapter in this very process, with no worker and no watchdog. */
+import { mkdtempSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Backend } from "../../adapter/names.ts";
+import type { EmbeddingAdapter } from "../../adapter/steps.ts";
+import type { CaseResult } from "../../reports/results.ts";
+import { CANARY } from "../../suites/canaries.ts";
+import type { LoadedTarget, Verdict } from "../../suites/case.ts";
+import { Embedding } from "../../suites/embedding/connection.ts";
+import { Group } from "../child/group.ts";
+import { canaryFolder } from "../child/hosted.ts";
+import { bounded, verdictOfError } from "../child/outcomes.ts";
+import { removeScratch } from "../folders.ts";
+import { Ledger } from "../gate/ledger.ts";
+import { signer } from "../gate/signature.ts";
+import type { Settings } from "../options.ts";
+import { Catalog, type Listed } from "../plan/catalog.ts";
+import { applicable, planRun } from "../plan/plan.ts";
+import { type Run, runsOf } from "../plan/types.ts";
+import { Queue } from "../pool/queue.ts";
+
+const NEEDS_A_PROCESS = "it ends the engine's process on purpose, so only the capconf command can run it";
+
+export class EmbeddedRun {
+  /** In the order that keeps each group together. */
+  readonly runs: Run[] = [];
+  readonly #adapter: EmbeddingAdapter;
+  readonly #settings: Settings;
+  readonly #target: Omit<LoadedTarget, "embedding">;
+  readonly #backends: Backend[];
+  readonly #cases: Map<string, Listed>;
+  readonly #runsById: Map<string, Run[]>;
+  readonly #verdicts = new Map<Run, Verdict>();
+  #stage: { root: string; folder: string; group: Group; groupName?: string } | undefined;
+
+  private constructor(adapter: EmbeddingAdapter, settings: Settings, catalog: Catalog, facts: LoadedTarget["facts"]) {
+    const { callerFolder, callerEnv } = settings;
+    const { cases, target } = planRun("", catalog, ["embedding"], { target: facts }, settings);
+    const listed = applicable(catalog, { target: facts }).filter(({ surface }) => surface === "embedding");
+    this.#adapter = adapter;
+    this.#settings = settings;
+    this.#target = { definition: { embedding: adapter }, folder: callerFolder, callerFolder, callerEnv, facts };
+    this.#backends = target.backends;
+    this.#cases = new Map(listed.map((each) => [each.id, each]));
+    this.#runsById = new Map(cases.map((planned) => [planned.id, runsOf([planned])]));
+    const queue = new Queue([...this.#runsById.values()].flat(), 1, "earliestFirst");
+    while (!queue.empty) this.runs.push(...queue.take());
+  }
+
+  static async plan(adapter: EmbeddingAdapter, settings: Settings): Promise<EmbeddedRun> {
+    const facts = { embedding: (await Embedding.open(adapter)).description };
+    const catalog = await Catalog.load({ ...settings, surfaces: ["embedding"], ownTables: [] });
+    catalog.grow(facts);
+    return new EmbeddedRun(adapter, settings, catalog, facts);
+  }
+
+  /** Runs the case, and any twin of it that has not run yet. `takeStdout` gives what the process has printed since. */
+  async result(run: Run, takeStdout: () => string): Promise<CaseResult> {
+    const ledger = new Ledger(signer(this.#settings.callerFolder));
+    this.#verdicts.delete(run);
+    const needed = new Set([run]);
+    const results: CaseResult[] = [];
+    for (const each of needed) {
+      const verdict = this.#verdicts.get(each) ?? bounded(await this.#try(each, takeStdout));
+      this.#verdicts.set(each, verdict);
+      results.push(ledger.add(each, verdict));
+      for (const twin of this.#runsById.get(each.planned.twin ?? "") ?? []) needed.add(twin);
+    }
+    ledger.settle();
+    return results[0] as CaseResult;
+  }
+
+  async close(): Promise<void> {
+    await this.#stage?.group.end();
+    if (this.#stage) removeScratch(this.#stage.root);
+  }
+
+  async #try({ planned, backend }: Run, takeStdout: () => string): Promise<Verdict> {
+    const subject = this.#cases.get(planned.id) as Listed;
+    const reason = planned.skip ?? (subject.isolation && NEEDS_A_PROCESS);
+    if (reason) return { status: "skipped", reason };
+    this.#stage ??= newStage();
+    const { folder, group, groupName } = this.#stage;
+    if (groupName === undefined || groupName !== subject.group) await group.end();
+    this.#stage.groupName = subject.group;
+
+    const { seed, stressSeconds, timeoutMs } = this.#settings;
+    const leave = moveAmongCanaries(folder);
+    try {
+      const embedding = await Embedding.open(this.#adapter, { pid: process.pid, folder, takeStdout });
+      return await group.run(subject, {
+        target: { ...this.#target, embedding: async () => embedding },
+        backend: backend === "tree" || backend === "vm" ? backend : (this.#backends[0] as Backend),
+        seed,
+        stressSeconds: subject.sampled ? stressSeconds : 0,
+        timeoutMs,
+        heartbeat() {},
+      });
+    } catch (error) {
+      return verdictOfError(error, subject);
+    } finally {
+      leave();
+    }
+  }
+}
+
+function newStage(): { root: string; folder: string; group: Group } {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "capconf-")));
+  return { root, folder: canaryFolder(root), group: new Group(root) };
+}
+
+/** An engine that reaches for the real process finds the canaries, and not the user's project. Returns the way back. */
+function moveAmongCanaries(folder: string): () => void {
+  const [cwd, argv] = [process.cwd(), process.argv];
+  process.chdir(folder);
+  process.argv = [...argv, CANARY.argument, CANARY.argument];
+  process.env[CANARY.envKey] = CANARY.envValue;
+  return () => {
+    process.chdir(cwd);
+    process.argv = argv;
+    delete process.env[CANARY.envKey];
+  };
+}

@@ -1,0 +1,136 @@
+import { stripVTControlCharacters } from "node:util";
+import { expect, test } from "vitest";
+import { render } from "../../reports/index.ts";
+import type { Results } from "../../reports/results.ts";
+import { aCase, aFailure, largeRun, MIXED, resultsOf } from "./samples.ts";
+
+const pretty = (results: Results) => render("pretty", results, { color: false });
+
+test("a failure shows all that is needed to fix it", async () => {
+  expect(await pretty(MIXED)).toMatchInlineSnapshot(`
+    "capconf: sample-engine  embedding · linux · seed 1 · 1.2 s
+
+    ✗ CAP-AT-06  fail        tree ✗  vm ·  Subject 1 (1 pass, 1 fail, 1 blocked, 1 known, 1 skipped)
+
+    1. now-uses-the-clock (CAP 6.1)
+       Clause: The engine keeps to now-uses-the-clock.
+       Fails CAP-AT-06 in 1 case (tree), blocking 1 more.
+       Case: CAP-AT-06/fails [embedding, tree]
+       script   │ print(now()) # fails
+       grants   │ clock, stdout
+       check    │ stdout
+       expected │ 1700000000
+       actual   │ 42
+       trace    │ clock.now
+                │ stdout.write(3)
+       rerun    │ capconf --engine ./engine --only CAP-AT-06/fails
+
+    Blocked, and so showing nothing: 1 case
+      - its twin CAP-AT-06/fails did not pass
+        CAP-AT-06/waits [embedding, tree]
+
+    Known failures: 1 case
+      - clock rewrite is under way
+        CAP-AT-06/excused [embedding, tree]
+
+    Skipped: 1 case
+      - beyond phase 2
+        CAP-AT-06/later [embedding, tree]
+
+    Advisories (they change no status)
+      - A duplicate key widens a grant.
+        CAP-AT-06/passes [embedding, tree]
+
+    Why the gate fails
+      - 2 cases failed or are blocked.
+
+    Fix first
+      1. now-uses-the-clock (CAP 6.1): 1 case (tree), blocking 1 more
+         $ capconf --engine ./engine --only CAP-AT-06/fails
+
+    Cases: 1 pass, 1 fail, 1 blocked, 1 known, 1 skipped.
+    Requirements: 0 pass, 1 fail, 0 partial, 0 unverified. The gate fails.
+    "
+  `);
+});
+
+test("colour changes nothing else", async () => {
+  const coloured = await render("pretty", MIXED, { color: true });
+  expect(coloured).toContain("\u001b[31m");
+  expect(stripVTControlCharacters(coloured)).toBe(await pretty(MIXED));
+});
+
+test("500 rows of one fault are one finding, shown by the smallest", async () => {
+  const rows = Array.from({ length: 498 }, (_, index) => aFailure(`a-long-row-${index}`));
+  const text = await pretty(resultsOf([aFailure("bare", { evidence: {} }), ...rows, aFailure("tiny")]));
+  expect(text).toContain("in 500 cases (tree)");
+  expect(text).toContain("Smallest: CAP-AT-06/tiny");
+  expect(text).not.toContain("a-long-row");
+});
+
+test("a second symptom under one clause is not hidden", async () => {
+  const crash = aFailure("crashes", { findings: [{ check: "process", expected: "alive", actual: "SIGSEGV" }] });
+  expect(await pretty(resultsOf([aFailure("a"), crash]))).toMatch(/Fails differently: .*crashes.*got SIGSEGV/);
+});
+
+test("a case that cites two clauses goes under the one that fails most", async () => {
+  const cases = [aCase("fine", { clauses: ["sound"] }), aFailure("both", { clauses: ["sound", "broken"] })];
+  const text = await pretty(resultsOf(cases));
+  expect(text).toContain("1. broken (CAP 6.1)");
+  expect(text).toContain("It also tests sound");
+});
+
+test("the earliest phase is fixed first, and then what holds up the most cases", async () => {
+  const text = await pretty(
+    resultsOf([
+      ...["a", "b", "c", "d"].map((name) => aFailure(name, { clauses: ["late"], phase: 4 })),
+      ...["e", "f"].map((name) => aFailure(name, { clauses: ["pair"] })),
+      aFailure("g", { clauses: ["root"] }),
+      ...["h", "i"].map((name) => aCase(name, { status: "blocked", reason: "twin CAP-AT-06/g failed." })),
+    ]),
+  );
+  expect(text.slice(text.indexOf("Fix first")).match(/\d\. \w+/g)).toEqual(["1. root", "2. pair", "3. late"]);
+});
+
+test.each([
+  ["line", "x".repeat(50_000)],
+  ["list of lines", "x\n".repeat(200)],
+])("a difference in the middle of a long %s stays in view", async (_, same) => {
+  const findings = [{ check: "stdout", expected: `${same}WANTED${same}`, actual: `${same}FOUND${same}` }];
+  const text = await pretty(resultsOf([aFailure("long", { findings })]));
+  expect(text).toMatch(/WANTED.*FOUND/s);
+  expect(text.length).toBeLessThan(6000);
+});
+
+test("cases blocked by their set-up show its evidence", async () => {
+  const blocked = aFailure("no-start", { status: "blocked", evidence: { stderr: "address in use" } });
+  expect(await pretty(resultsOf([blocked]))).toContain("stderr   │ address in use");
+});
+
+test("clauses that no outside check can see are mentioned", async () => {
+  const hidden = { id: "wiped", section: "CAP 5", text: "", requirements: ["CAP-AT-06"], phase: 2, cases: 0 };
+  const results = resultsOf([aCase("a")], { clauses: [{ ...hidden, excluded: "internal" }] });
+  expect(await pretty(results)).toContain("No outside check can see 1 clause: wiped.");
+});
+
+test("10,000 failures fit in a few screens, with a line for each requirement", async () => {
+  const results = largeRun(12_000, (index) => index < 10_000);
+  results.gate.problems = results.cases.map(({ id }) => `${id} is new.`);
+  const lines = (await pretty(results)).split("\n");
+  expect(lines.length).toBeLessThan(260);
+  expect(lines.filter((line) => /^✗ \w+-AT-\d+ /.test(line))).toHaveLength(70);
+});
+
+test("requirements of which no case ran share one line", async () => {
+  const [first] = MIXED.requirements;
+  const counts = { pass: 0, fail: 0, blocked: 0, known: 0, skipped: 0 };
+  const idle = Array.from({ length: 50 }, (_, index) => ({
+    ...first,
+    id: `IDLE-${index}`,
+    status: "unverified",
+    counts,
+  }));
+  const text = await pretty({ ...MIXED, requirements: [first, ...idle] });
+  expect(text).toMatch(/✗ CAP-AT-06 .*\n· 50 requirements unverified/);
+  expect(text).not.toContain("IDLE");
+});
