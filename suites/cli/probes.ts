@@ -38,6 +38,8 @@ export interface ProbeCase extends Header {
 export interface Batch extends Omit<Invocation, "script"> {
   /** How the script reaches the command. Default: as a file. */
   source?: "file" | "stdin" | "repl";
+  /** Statements before the first probe. */
+  prelude?: string[];
   /** Of the run as a whole. */
   expect?: Expected;
 }
@@ -58,9 +60,9 @@ function statement({ call, gives }: Probe, index: number): string {
   return attempt(`print("#${index} =", ${call})`, `print("#${index} !", ${needsKind ? 'e["type"], ' : ""}e)`);
 }
 
-function invocationOf({ source = "file", ...batch }: Batch, probes: Probe[]): Invocation {
+function invocationOf({ source = "file", prelude = [], ...batch }: Batch, probes: Probe[]): Invocation {
   const groups = new Map(probes.flatMap(({ options = [] }) => options.map((group) => [group.join("\0"), group])));
-  const text = `${lines(...probes.map(statement))}\n`;
+  const text = `${lines(...prelude, ...probes.map(statement))}\n`;
   const sources = {
     file: { script: text },
     stdin: { stdin: text, arguments: ["-", ...(batch.arguments ?? [])] },
@@ -134,11 +136,11 @@ function judged(asked: Asked, probes: Probe[]): Verdict {
   return verdictOf(run, all.slice(0, FINDINGS_SHOWN));
 }
 
-/** The probe at which a run went wrong as a whole, if it got as far as any. */
-function culpritOf({ findings, replies }: Asked): Probe | undefined {
-  const probes = [...replies.keys()];
-  if (findings.length === 0 || probes.every((probe) => replies.get(probe) === undefined)) return undefined;
-  return probes.find((probe) => replies.get(probe) === undefined) ?? probes.at(-1);
+/** The first probe that went wrong, or the last of a run that went wrong after them all. None if it never began. */
+function suspectOf(asked: Asked): Probe | undefined {
+  const probes = [...asked.replies.keys()];
+  if (probes.every((probe) => asked.replies.get(probe) === undefined)) return undefined;
+  return wrongProbes(asked, probes)[0]?.probe ?? probes.at(-1);
 }
 
 /** The verdict from the smallest run that still shows the fault. */
@@ -154,13 +156,13 @@ async function narrowed(context: CaseContext, batch: Batch, asked: Asked, probes
 }
 
 async function judgeCase(context: CaseContext, batch: Batch, together: Asked, probes: Probe[]): Promise<Verdict> {
-  if (together.findings.length === 0 || together.replies.size === probes.length) {
-    return narrowed(context, batch, together, probes);
-  }
-  // Another case's probe may have spoiled the shared run.
+  const shared = judged(together, probes);
+  if (shared.status === "pass") return shared;
+  if (together.replies.size === probes.length) return narrowed(context, batch, together, probes);
+  // Another case's probe may have spoiled the shared run. A fault that takes both is reported by the suspect's case.
   const own = await narrowed(context, batch, await ask(context, batch, probes), probes);
-  const culprit = culpritOf(together);
-  return own.status === "pass" && culprit && probes.includes(culprit) ? judged(together, probes) : own;
+  const suspect = own.status === "pass" ? suspectOf(together) : undefined;
+  return suspect && probes.includes(suspect) ? shared : own;
 }
 
 /** Cases whose probes share one run of the command on each backend. */

@@ -145,6 +145,26 @@ const failures: ProbeCase = {
   ]),
 };
 
+/** In the order of their UTF-8 bytes, which is neither that of UTF-16 nor a locale's. */
+const SORTED_NAMES = [".hidden", "B", "a", "～", "😀"];
+
+const results: ProbeCase = {
+  name: "CAP-AT-13/on-disk/results",
+  clause: "file-results-are-the-adapters",
+  probes: Object.entries({
+    'list_dir("@all/names")': `[${SORTED_NAMES.map(literal).join(", ")}]`,
+    'is_file("@all/names")': false,
+    'is_dir("@all/names/a")': false,
+    'file_size("@all/names/a")': 6,
+  }).map(([call, value]) =>
+    all.with({
+      call,
+      gives: returns(value),
+      files: under(`${all.folder}/names`, Object.fromEntries(SORTED_NAMES.toReversed().map((name) => [name, "日本"]))),
+    }),
+  ),
+};
+
 const DEFAULT = mount("default", CLI_OPERATIONS);
 const NAMES = ["data", "data2", "dat", "Data", "data-", "zone"];
 const named = NAMES.map((name, index) => mount(name, name === "data2" ? ["read"] : CLI_OPERATIONS, `named/${index}`));
@@ -246,7 +266,15 @@ const wellFormed: ProbeCase = {
 const batch = { cwd: "host/user/work", expect: { noHostPath: true } };
 
 const entries: Entry[] = [
-  ...probed("operation matrix", batch, [...matrix, ...renames, ...oracles, failures, bareWithoutDefault, wellFormed]),
+  ...probed("operation matrix", batch, [
+    ...matrix,
+    ...renames,
+    ...oracles,
+    failures,
+    results,
+    bareWithoutDefault,
+    wellFormed,
+  ]),
   // A message may repeat the absolute path that the script itself wrote.
   ...probed("paths", { cwd: batch.cwd }, [...routing, bareToDefault, ...malformed]),
   ...probed("paths without a grant", { cwd: batch.cwd }, malformedUngranted),

@@ -1,9 +1,9 @@
 /** CAP 14.1: the resolver behind --allow-import-root. */
 import { CANARY } from "../../canaries.ts";
-import { attempt, lines, literal } from "../../rows/script.ts";
+import { attempt, block, lines, literal } from "../../rows/script.ts";
 import { type CommandRow, commandCases, type Entry } from "../cases.ts";
 import { CLI_OPERATIONS, type Invocation, mountOptions } from "../invocation.ts";
-import { probed } from "../probes.ts";
+import { type Batch, probed, returns } from "../probes.ts";
 import { DENIED, NO_FILESYSTEM } from "./builtins.ts";
 
 const RESOLVES = "import-root/resolves";
@@ -19,6 +19,18 @@ const roots: Invocation = {
     "other/d/m.tsg": 'print("other")\n',
     "outside.tsg": LEAKS,
   },
+};
+
+/** A module that tries each denied call as it loads, and defines a function that tries again. */
+const TRIES = Object.entries(DENIED).flatMap(([kind, { call }]) => [
+  attempt(lines(call, `push(allowed_at_import, "${kind}")`), "let refused = true"),
+  block(`fn try_${kind}()`, `return ${call}`),
+]);
+
+const withModule: Batch = {
+  ...roots,
+  files: { ...roots.files, "lib/tries.tsg": lines("let allowed_at_import = []", ...TRIES) },
+  prelude: ['import "@lib/tries.tsg"'],
 };
 
 function refusedImport(name: string, specifier: string, more: Partial<CommandRow> = {}): CommandRow {
@@ -59,7 +71,26 @@ const entries: Entry[] = [
     options: [...(roots.options ?? []), ...mountOptions("data", "..", CLI_OPERATIONS)],
   }),
   refusedImport("no-option", CANARY.module, { clause: "safe-grants-nothing-else", options: [] }),
-  ...probed("import root", roots, [
+  refusedImport("module-not-utf8", "@lib/bad.tsg", {
+    name: "CAP-AT-16/on-disk/module-not-utf8",
+    clause: "module-must-be-utf8",
+    files: { ...roots.files, "lib/bad.tsg": { hex: "2320ff0a" } },
+  }),
+  refusedImport("in-a-block", "", {
+    name: "CAP-AT-16/on-disk/import-in-a-block",
+    clause: "no-import-at-run-time",
+    script: lines('print("started")', block("if true", 'import "@lib/plain.tsg"')),
+  }),
+  ...probed("import root", withModule, [
+    {
+      name: "CAP-AT-01/every-site/module",
+      clause: "denial-holds-at-every-site",
+      twin: RESOLVES,
+      probes: [
+        { call: "allowed_at_import", gives: returns("[]") },
+        ...Object.entries(DENIED).map(([kind, probe]) => ({ ...probe, call: `try_${kind}()` })),
+      ],
+    },
     {
       name: "import-root/grants-nothing-else",
       clause: "safe-option-grants-one",

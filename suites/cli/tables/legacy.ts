@@ -90,6 +90,7 @@ const grants: Entry[] = [
     probed(`legacy ${source}`, { ...allowing("EXACT"), source, files: { f: "inside" } }, [
       {
         name: `grants/${source}-source`,
+        twin: source === "stdin" ? "CAP-AT-23/stdin-source/is-one-script" : undefined,
         clause: "legacy-grants",
         probes: [
           tellsTheTime(),

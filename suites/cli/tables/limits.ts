@@ -132,6 +132,17 @@ const sizes: CommandRow[] = [
   ),
 ];
 
+/** Releasing the value must not overflow the host's stack. An engine that copies it on each turn must run out of fuel. */
+const deepValues = Object.entries({ list: "[inner]", closure: "fn() inner end" }).map(
+  ([name, wrapped]): CommandRow => ({
+    name: `TM-AT-15/deep-${name}`,
+    clause: ["no-script-ends-the-host", "cli-default-fuel"],
+    profile: "unstated",
+    script: lines("let value = 0", counting(200_000, lines("let inner = value", `value = ${wrapped}`, "i = i + 1"))),
+    expect: [{}, { exit: "error" }],
+  }),
+);
+
 /** The variables last "one more release", so release N may ignore them. One that obeys must warn. */
 function budgetVariable(variable: string, beyond: string): CommandScenario {
   const control: Invocation = { profile: "legacy", script: "print(1)\n" };
@@ -163,6 +174,7 @@ function budgetVariable(variable: string, beyond: string): CommandScenario {
 export default commandCases("TM-AT-05", [
   ...fuel,
   ...sizes,
+  ...deepValues,
   budgetVariable("TSUMUGI_MAX_STEPS", counting(2000)),
   budgetVariable("TSUMUGI_MAX_COLLECTION_SIZE", "range(0, 1001)"),
 ]);

@@ -61,6 +61,7 @@ const accepted: CommandRow[] = [
     ...base,
     name: "options/edge-values-accepted",
     clause: ["cli-mount-name", "cli-protected-key"],
+    twin: ACCEPTED,
     options: [
       ...[LONGEST_NAME, "n", "N"].flatMap((name, index) =>
         mountOptions(name, ["a=b, c", "d", "e"][index] ?? "", ["read"]),
