@@ -117,6 +117,10 @@ export default cases("CAP-AT-05", [
     script: 'print(env("TSUMUGI_TOKEN"))',
     expect: { outcome: completed, stdout: "injected\n" },
   },
+  ...configurations("protected", "host-may-inject-a-protected-key", {
+    accepted: { secret: snapshot([{ ...entry("TSUMUGI_TOKEN"), classification: "Secret" }]) },
+    refused: {},
+  }),
   ...configurations("entries", "environment-entries-are-validated", {
     accepted: attempts(
       {

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { Command } from "commander";
 import picomatch from "picomatch";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
+import { combine } from "./combine.ts";
 import { loadCases, loadFaults, loadVariants } from "./load.ts";
 import type { Fault, Patch } from "./patch.ts";
 import { type Run, tryFault, tryVariant } from "./trial.ts";
@@ -11,9 +12,10 @@ import { Workshop } from "./workshop.ts";
 const command = new Command("npm run faults --")
   .argument("[patterns...]", "globs of names, areas or requirements; default: all")
   .option("--legal", "run the legal variants instead")
+  .option("--each", "with --legal: one engine for each variant, not as few as can hold them all")
   .option("--jobs <n>", "patches to try at once", Number, availableParallelism())
   .parse();
-const { legal, jobs } = command.opts<{ legal?: boolean; jobs: number }>();
+const { legal, each, jobs } = command.opts<{ legal?: boolean; each?: boolean; jobs: number }>();
 
 function chosen<T extends Patch & { area: string; requirements?: string[] }>(patches: T[]): T[] {
   const matches = picomatch(command.args.length > 0 ? command.args : "*");
@@ -71,9 +73,10 @@ async function runFaults(): Promise<number> {
 
 async function runVariants(): Promise<number> {
   const variants = chosen(await loadVariants());
-  const failed = await tryEach(variants, tryVariant);
-  console.log(`${variants.length - failed.size} of ${variants.length} legal variants pass`);
-  return failed.size;
+  const engines = each ? variants.map((variant) => ({ ...variant, parts: [variant] })) : combine(variants);
+  const failed = [...(await tryEach(engines, tryVariant))].flatMap(({ parts }) => parts).length;
+  console.log(`${variants.length - failed} of ${variants.length} legal variants pass, in ${engines.length} engines`);
+  return failed;
 }
 
 process.exitCode = (await (legal ? runVariants() : runFaults())) === 0 ? 0 : 1;

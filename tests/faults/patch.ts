@@ -10,6 +10,8 @@ export interface Patch {
   edits: Edit[];
   /** Where the change shows. Default: judged from the files that it edits. */
   surface?: Surface;
+  /** Legal variants of one topic take rival readings, so no engine has two of them. */
+  topic?: string;
 }
 
 /** A mistake that the suite must catch: each listed clause must have a failing case. */

@@ -13,7 +13,7 @@ const CONTROLS: Record<Surface, string[]> = {
   acl: ["ACL-AT-04/write-tools", "ACL-AT-10/wildcard-writes"],
 };
 
-function surfacesOf({ surface, edits }: Patch): Surface[] {
+export function surfacesOf({ surface, edits }: Patch): Surface[] {
   if (surface) return [surface];
   const within = (folder: string): boolean => edits.every(([file]) => file.startsWith(`${folder}/`));
   if (within("acl")) return ["acl"];
