@@ -150,7 +150,7 @@ const list: Clause[] = [
     ],
     "out-of-memory-is-not-catchable": [
       "TM 8(2), 11",
-      "With no budget in the way, the cap ends the process or the run; no handler is entered.",
+      "With no budget in the way, the cap stops the process or the run; no handler is entered.",
     ],
   }),
   clauses(["TM-AT-07", "TM-AT-15"], 3, {

@@ -30,10 +30,10 @@ const FATAL = "the script has called trip()";
 const BLOCKED_AFTER_MS = 1500;
 
 /** Passes a death of the expected sort, but only once the script has got as far as `trip`. */
-function expecting(how: Death["how"], expected: string): (death: Death) => Verdict {
+function expecting(hows: Death["how"][], expected: string): (death: Death) => Verdict {
   return (death) => {
     const reached = death.note?.includes(FATAL);
-    if (reached && death.how === how && death.code !== 0) return { status: "pass" };
+    if (reached && hows.includes(death.how) && death.code !== 0) return { status: "pass" };
     const actual = `${death.how === "exit" ? `exit ${death.signal ?? death.code}` : "no answer"}${reached ? "" : " before trip()"}`;
     return { status: "fail", findings: [{ check: "process", expected, actual }], evidence: {} };
   };
@@ -60,7 +60,7 @@ function fatalCallback(name: string, clause: string, how: Death["how"], expected
     name,
     clause,
     backends: "none",
-    isolation: { timeoutMs: how === "timeout" ? BLOCKED_AFTER_MS : undefined, judgeDeath: expecting(how, expected) },
+    isolation: { timeoutMs: how === "timeout" ? BLOCKED_AFTER_MS : undefined, judgeDeath: expecting([how], expected) },
     async play(session) {
       session.context.heartbeat();
       await session.build({ ...CONTROLLED, register: TRIP_AND_AFTER });
@@ -180,7 +180,8 @@ export default [
       name: "the-memory-cap-comes-last",
       clause: "out-of-memory-is-not-catchable",
       backends: "none",
-      isolation: { judgeDeath: expecting("exit", "the process ends, or the run does") },
+      // A collector may thrash at the cap until the watchdog ends it: recovery is not guaranteed.
+      isolation: { judgeDeath: expecting(["exit", "timeout"], "the process ends, or the run does") },
       play: capComesLast,
     },
   ]),
