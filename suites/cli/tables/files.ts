@@ -121,6 +121,7 @@ const renames: ProbeCase[] = [
   },
 ];
 
+const WORKING_FOLDER = { prefix: "", folder: "host/user/work" };
 const unmounted = { prefix: "@unmounted/", folder: "unmounted" };
 
 const oracles = FILE_BUILTINS.map((builtin): ProbeCase => {
@@ -131,7 +132,7 @@ const oracles = FILE_BUILTINS.map((builtin): ProbeCase => {
     twin: `CAP-AT-13/every-subset/${builtin.name}`,
     probes: [
       ...refusedAlike(builtin, denying, SANDBOX).map(denying.with),
-      ...refusedAlike(builtin, unmounted, SANDBOX).map(all.with),
+      ...[unmounted, WORKING_FOLDER].flatMap((place) => refusedAlike(builtin, place, SANDBOX).map(all.with)),
     ],
   };
 });
@@ -263,7 +264,7 @@ const wellFormed: ProbeCase = {
   }),
 };
 
-const batch = { cwd: "host/user/work", expect: { noHostPath: true } };
+const batch = { cwd: WORKING_FOLDER.folder, expect: { noHostPath: true } };
 
 const entries: Entry[] = [
   ...probed("operation matrix", batch, [

@@ -159,8 +159,13 @@ const refusals: CommandRow[] = [
     name: "roots/denial-names-no-host-path",
     clause: ["legacy-outside-roots", "errors-hold-no-host-path"],
     twin: INSIDE,
-    script: lines(attempt('read_file("f")', "print(e)"), 'read_file("$SCRATCH/out/f")'),
-    expect: { exit: "error", noHostPath: true },
+    // The script looks, because a warning on stderr may name the roots.
+    script: lines(
+      ...["f", "$SCRATCH/out/f"].map((path) =>
+        attempt(`read_file("${path}")`, 'print(contains(to_str(e), "$SCRATCH"))'),
+      ),
+    ),
+    expect: { stdout: "false\nfalse\n" },
   },
   // Whether the legacy profile has a resolver is unspecified. Either way this import fails.
   {
