@@ -21,6 +21,7 @@ import { BUILTINS, HANDLE_REQUESTS, type Venue } from "../../suites/containment/
 import { removeScratch } from "../folders.ts";
 
 export type { Tree } from "../../fakes/tree.ts";
+export type { Verdict } from "../../suites/case.ts";
 export type { DirectoryHandle, FileHandle } from "../../suites/containment/stages/handle.ts";
 
 /** How to get a handle: on a real folder, or holding a tree in memory. */

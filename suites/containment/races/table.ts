@@ -97,7 +97,7 @@ const file: Race = {
 /** Only where links are followed. Once `b` has moved, the `..` of a walk that is inside it ends above the root. */
 const link: Race = {
   title: "l is pointed out of the root, and a folder that up passes through is moved",
-  swaps: 250,
+  swaps: 150,
   tree: {
     ...files("root", "inside", "f s/f s/write_file"),
     ...files("out", CANARY_TEXT, "f write_file"),

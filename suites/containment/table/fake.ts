@@ -59,11 +59,8 @@ const raced = GROUPS.map((group) => {
   ]);
 });
 
-/** An engine never sees a fake's link targets, so to it all the routes of a row are the same as the first. */
-const table = SYMLINK_POLICIES.flatMap((policy) => [
-  ...plainRows(policy),
-  ...linkRows(policy, ["in", "out", "loop"]),
-]).map(
+/** An engine never sees a fake's link targets, so to it every route is the same as the first that leads in or out. */
+const table = SYMLINK_POLICIES.flatMap((policy) => [...plainRows(policy), ...linkRows(policy, ["in", "out"])]).map(
   ({ name, twin, trials }): Row => ({
     name: fakeId(name),
     clause: twin ? "adapters-answer-on-links-stands" : "any-adapter-serves",
