@@ -1,0 +1,173 @@
+/** What is measured. Each section gives rows of the table. */
+import { randomInt } from "node:crypto";
+import { rmSync, statSync, writeFileSync } from "node:fs";
+import { loadCases, loadFaults } from "../tests/faults/load.ts";
+import { Workshop } from "../tests/faults/workshop.ts";
+import { bare, readRecordings } from "./bare.ts";
+import { count, duration, faster, medians, type Row, runToEnd, type Sample, slower, timed } from "./measure.ts";
+import type { Stage } from "./stage.ts";
+import { echoRate, hostCallRate, inProcessMs, overWireMs } from "./wire.ts";
+
+/** `rounds` is for work that takes seconds; shorter work is repeated more. */
+type Section = (stage: Stage, rounds: number) => Promise<Row[]>;
+
+const REFERENCE = ["--engine", "reference"];
+const JOBS = 2;
+
+function only(ids: string[]): string[] {
+  return ids.flatMap((id) => ["--only", id]);
+}
+
+/** New scripts on every run, so that nothing can be tuned to them. */
+function trivialTable(stage: Stage, size: number): { engine: string; table: string; args: string[] } {
+  const rows = Array.from({ length: size }, (_, index) => ({
+    name: `row-${index}`,
+    clause: "run-reports-its-backend",
+    script: `let x = ${randomInt(1e9)}`,
+    expect: { outcome: { kind: "Completed" } },
+  }));
+  const [engine, table] = [stage.path("idle-adapter.js"), stage.path(`table-${size}.json`)];
+  writeFileSync(table, JSON.stringify({ requirement: "TM-AT-17", rows }));
+  return { engine, table, args: ["--engine", engine, "--cases", table] };
+}
+
+const table: Section = async (stage, rounds) => {
+  const rows: Row[] = [];
+  for (const size of [500, 5000]) {
+    const { engine, table: file, args } = trivialTable(stage, size);
+    const vitest = [process.execPath, "node_modules/vitest/vitest.mjs", "run", "table.test.js"];
+    const [plain, installed, library, checkout] = await medians(
+      rounds + 4,
+      timed(() => runToEnd(vitest, stage.folder, { BENCH_TABLE: file })),
+      stage.installed(...args),
+      stage.library({ engine, cases: [file] }),
+      stage.checkout(...args),
+    );
+    const work = `${count(size)} trivial cases, beside \`test.each\``;
+    rows.push(
+      faster(`${work}: installed`, installed, plain, size === 5000 ? "3× faster" : undefined),
+      faster(`${work}: library`, library, plain),
+      faster(`${work}: \`npx tsx runner\``, checkout, plain),
+    );
+  }
+  return rows;
+};
+
+const wire: Section = async (_, rounds) => {
+  const [calls, echo] = await medians(rounds + 2, hostCallRate, echoRate);
+  const [wired, inProcess] = await medians(rounds, overWireMs, inProcessMs);
+  const ratio = `${(calls / echo).toFixed(2)} of it`;
+  return [
+    {
+      work: "Host calls over the wire, beside an echo",
+      measured: `${count(calls)}/s`,
+      beside: `${count(echo)}/s`,
+      ratio,
+      reach: "0.7 of it",
+    },
+    slower("All embedding cases over the wire, beside in process", wired, inProcess, "2×"),
+  ];
+};
+
+async function besideBare(stage: Stage, rounds: number, work: string, selection: string[]): Promise<Row> {
+  const args = [...REFERENCE, "--jobs", String(JOBS), ...selection];
+  const recordings = readRecordings(await stage.observed(args, "recorder.js"));
+  const [kit, alone] = await medians(rounds, stage.installed(...args), bare(recordings, JOBS));
+  const messages = recordings.flatMap((recording) => recording.messages).length;
+  const bareWork = `${count(recordings.length)} spawns${messages ? ` and ${count(messages)} messages` : ""}`;
+  return slower(`${work}, beside their ${bareWork} bare`, kit, alone, "1.3×");
+}
+
+const cli: Section = async (stage, rounds) => {
+  const facts = {
+    cli: { release: "n" as const, phase: 7, backends: ["tree" as const, "vm" as const], otherRelease: true },
+  };
+  const steady = (await loadCases()).filter(
+    ({ surface, id, applies }) => surface === "cli" && !id.includes("/race/") && (applies?.(facts) ?? true),
+  );
+  return [await besideBare(stage, rounds, "CLI cases", ["--surface", "cli", ...only(steady.map(({ id }) => id))])];
+};
+
+const acl: Section = async (stage, rounds) => [await besideBare(stage, rounds, "ACL cases", ["--surface", "acl"])];
+
+const start: Section = async (stage, rounds) => {
+  const one = ["--only", "TM-AT-17/reported-backend", "--surface", "embedding"];
+  const [node, help, list, idle, reference] = await medians(
+    5 * rounds + 6,
+    timed(() => runToEnd([process.execPath, "-e", "0"], stage.folder)),
+    stage.installed("--help"),
+    stage.installed("list"),
+    stage.installed("--engine", "idle-adapter.js", ...one),
+    stage.installed(...REFERENCE, "--only", "CAP-AT-06/denied"),
+  );
+  return [
+    slower("`--help`, beside `node -e 0`", help, node, "2×"),
+    slower("`list`, beside `node -e 0`", list, node, "4×"),
+    slower("One case by ID with an idle adapter, beside `node -e 0`", idle, node, "6×"),
+    slower("One case and its twin on the reference, beside `node -e 0`", reference, node, "6×"),
+  ];
+};
+
+const scale: Section = async (stage, rounds) => {
+  const stressed = (seconds: number): string[] => [
+    ...REFERENCE,
+    "--only",
+    "CAP-AT-10/generated",
+    "--stress",
+    `${seconds}`,
+  ];
+  const pairs: [string, string[], string[]][] = [
+    ["50,000 trivial cases, beside 5,000", trivialTable(stage, 50_000).args, trivialTable(stage, 5000).args],
+    ["`--stress 5`, beside `--stress 0.5`", stressed(5), stressed(0.5)],
+  ];
+  const rows: Row[] = [];
+  for (const [work, large, usual] of pairs) {
+    const row = slower(work, ...(await medians(rounds, stage.installed(...large), stage.installed(...usual))), "11×");
+    const [most, usually] = [await stage.peakMemory(large), await stage.peakMemory(usual)];
+    rows.push({
+      ...row,
+      measured: `${row.measured}, ${count(most)} MB`,
+      beside: `${row.beside}, ${count(usually)} MB`,
+    });
+  }
+  return rows;
+};
+
+const whole: Section = async (stage, rounds) => {
+  const withJobs = (jobs: number): Sample => stage.installed(...REFERENCE, "--jobs", String(jobs));
+  const [two, one, checkout] = await medians(rounds, withJobs(2), withJobs(1), stage.checkout("--engine", "./impl"));
+  return [
+    faster("The whole reference with `--jobs 2`, beside `--jobs 1`", two, one, "1.6× faster"),
+    { work: "The whole reference through `npx tsx runner`", measured: duration(checkout) },
+    { work: "Its largest process, installed", measured: `${count(await stage.peakMemory(REFERENCE))} MB` },
+  ];
+};
+
+const search: Section = async (stage, rounds) => {
+  const generating = ["--engine", "counting-adapter.js", "--only", "TM-AT-17/generated/effects", "--stress", "3"];
+  const [programs] = await medians(rounds, async () => {
+    rmSync(stage.path("programs"), { force: true });
+    const ms = await stage.installed(...generating)();
+    return (1000 * statSync(stage.path("programs")).size) / ms;
+  });
+
+  const workshop = new Workshop();
+  const racy = (await loadFaults()).filter(({ name }) => name === "realpath-then-open");
+  const race = { only: ["CAP-AT-11/deny-all/race/folder"], surface: "embedding" as const };
+  const engine = await workshop.newEngine();
+  const [caught] = await engine
+    .withPatch({ name: "racy", edits: racy.flatMap(({ edits }) => edits) }, (run) =>
+      medians(rounds + 8, async () => {
+        const { gate, durationMs } = await run(race);
+        if (gate.holds) throw new Error("the race was not caught");
+        return durationMs;
+      }),
+    )
+    .finally(() => workshop.remove());
+  return [
+    { work: "Generated programs, each run on both backends", measured: `${count(programs)}/s` },
+    { work: "A whole run that catches a check-then-open race", measured: duration(caught) },
+  ];
+};
+
+export const SECTIONS: Record<string, Section> = { table, wire, cli, acl, start, scale, whole, search };
