@@ -56,11 +56,11 @@ const bundling: Plugin = {
   },
 };
 
-export async function buildJavaScript(folder: string): Promise<void> {
+export async function buildJavaScript(folder: string, moreEntries: string[] = []): Promise<void> {
   await compileEach(folder, readFiles(PROJECT, UNBUNDLED));
   const { outputFiles } = await build({
     absWorkingDir: PROJECT,
-    entryPoints: globSync(ENTRIES, { cwd: PROJECT, absolute: true }),
+    entryPoints: globSync([...ENTRIES, ...moreEntries], { cwd: PROJECT, absolute: true }),
     outbase: PROJECT,
     outdir: folder,
     chunkNames: "chunks/[name]-[hash]",
