@@ -47,7 +47,8 @@ export function failureGroups(results: Results, status: "fail" | "known" = "fail
 
 /** Such as `500 cases (tree, vm), blocking 12 more`. */
 export function extentOf({ cases, blocks }: FailureGroup): string {
-  const places = new Set(cases.map(({ surface, backend }) => (backend === "none" ? surface : backend)));
+  const backends = cases.flatMap(({ backend }) => (backend === "none" ? [] : backend));
+  const places = new Set<string>(backends.length > 0 ? backends : cases.map(({ surface }) => surface));
   const blocking = blocks > 0 ? `, blocking ${digits(blocks)} more` : "";
   return `${count(cases.length, "case")} (${[...places].sort().join(", ")})${blocking}`;
 }

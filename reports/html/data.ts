@@ -68,7 +68,7 @@ export function pageRun(results: Results): PageRun {
   };
   return {
     name: oneLine(results.target.name),
-    facts: `${casesLine(verdict)} ${runFacts(results)}`,
+    facts: `${casesLine(verdict)} Run: ${runFacts(results)}`,
     verdict,
     backends: backendsOf(results),
     requirements: results.requirements.map(withSafeName),

@@ -52,10 +52,13 @@ button, summary { cursor: pointer; }
 .headline { color: var(--tone); font-size: 1.05rem; font-weight: 600; }
 .bar { display: flex; gap: 2px; height: 8px; margin: .7rem 0 .5rem; border-radius: 4px; overflow: hidden; }
 .bar span { background: var(--tone); }
+.bar .partial { background: #e0a526; }
 .bar .unverified { background: var(--line); }
 .counts { display: flex; flex-wrap: wrap; gap: .4rem; align-items: baseline; }
 .warning { color: var(--red); font-weight: 600; }
 .run details { margin-top: .4rem; }
+.run .body { padding: 0; }
+.run ul { margin-bottom: 0; padding-left: 1.9rem; }
 
 .toolbar {
   position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: .5rem .9rem; align-items: center;

@@ -7,6 +7,9 @@ import { runLetter } from "./overview.ts";
 
 type Threat = PageRun["threats"][number];
 
+/** A table cannot break across columns, so a long phase is several. */
+const TABLE_ROWS = 19;
+
 export interface GridView {
   runs: PageRun[];
   /** `requirements` are those whose matching cases keep the row in view. */
@@ -18,10 +21,12 @@ export function requirementGrid(view: GridView): HTMLElement {
   const all = union(view.runs.map(({ requirements }) => requirements));
   const shown = all.filter((each) => view.shows(each, [each.id]));
   const phases = [...new Set(shown.map(firstPhase))].sort((a, b) => a - b);
-  const tables = phases.map((phase) => {
+  const tables = phases.flatMap((phase) => {
     const title = phase === Number.POSITIVE_INFINITY ? "Per-client ACL" : `Phase ${phase}`;
     const members = shown.filter((each) => firstPhase(each) === phase);
-    return phaseTable(title, members, view);
+    return Array.from({ length: Math.ceil(members.length / TABLE_ROWS) }, (_, part) =>
+      phaseTable(part > 0 ? `${title}, continued` : title, members.slice(part * TABLE_ROWS).slice(0, TABLE_ROWS), view),
+    );
   });
   return shown.length > 0 ? element("div", { class: view.runs.length > 1 ? "" : "columns" }, ...tables) : noMatch();
 }
@@ -50,7 +55,7 @@ function phaseTable(title: string, members: RequirementResult[], view: GridView)
   const columns = view.runs.flatMap((run) => [undefined, ...run.backends].map((backend) => ({ run, backend })));
   const rows = members.map(({ id, title: subject, phases }) => [
     element("th", { scope: "row" }, requirementLink(id, view)),
-    element("td", {}, subject, phases.length > 1 ? quiet(` (phases ${phases.join(", ")})`) : ""),
+    element("td", {}, subject, phases.length > 1 ? quiet(` (phases\u00a0${phases.join(",\u00a0")})`) : ""),
     ...columns.map(({ run, backend }) => {
       const own = run.requirements.find((each) => each.id === id);
       return backend ? statusCell(own?.backends[backend]) : statusCell(own?.status, own?.counts);

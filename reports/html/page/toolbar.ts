@@ -18,7 +18,7 @@ export function createToolbar(runs: PageRun[], sections: string[], onChange: () 
   const search = element("input", {
     type: "search",
     "aria-label": "Search",
-    placeholder: "Search IDs, clauses, scripts and output (press /)",
+    placeholder: "Search cases (press /)",
   });
   const status = choice("Status", [["", "Any status"], ...STATUSES.map(named)]);
   const backend = choice("Backend", [["", "Any backend"], ...BACKENDS.map(named)]);

@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { init } from "../../runner/init/index.ts";
+import { runTarget } from "../../runner/run.ts";
+import { folderWith } from "../runner/helpers.ts";
+
+test("the TypeScript starter connects, and no case passes", async () => {
+  const cwd = folderWith();
+  await init(cwd);
+  const { cases } = await runTarget({ cwd, jobs: 1 });
+  const ran = cases.filter(({ status }) => status !== "skipped");
+  expect(ran.length).toBeGreaterThan(1000);
+  expect(ran.filter(({ findings }) => !findings?.[0].actual.startsWith("not implemented: the step"))).toEqual([]);
+});
+
+test.each([
+  ["typescript", "conformance/adapter.ts", "compile: unwritten"],
+  ["rust", "conformance/src/adapter.rs", "fn build_capabilities("],
+])("the %s starter has a stub for each step, and overwrites nothing", async (lang, adapter, stub) => {
+  const folder = folderWith({ "capconf.yaml": "mine" });
+  const said = await init(folder, { lang });
+  expect(said).toContain(`kept   ${join(folder, "capconf.yaml")}`);
+  expect(readFileSync(join(folder, "capconf.yaml"), "utf8")).toBe("mine");
+  expect(readFileSync(join(folder, adapter), "utf8")).toContain(stub);
+  expect(await init(folder, { lang })).not.toContain("wrote");
+});
+
+test("an unknown language and a folder that cannot be written are named", async () => {
+  const folder = folderWith({ conformance: "a file" });
+  await expect(init(folder, { lang: "go" })).rejects.toThrow('no starter for "go"');
+  await expect(init(folder)).rejects.toThrow(/cannot write .*adapter\.ts/);
+});
