@@ -56,9 +56,11 @@ export class FakeResolver implements Fake {
   }
 
   "resolver.resolve"(
-    { specifier }: HostParams<"resolver.resolve">,
+    { specifier: given }: HostParams<"resolver.resolve">,
     host: FakeHost,
   ): HostResult<HostValue<"resolver.resolve">> {
+    // An engine may spell out the mount of an unqualified specifier.
+    const specifier = this.#modules.has(given) ? given : given.replace(/^@default\//, "");
     const found = this.#modules.get(specifier);
     if (found === undefined) return { status: "notFound" };
     const spec = typeof found === "string" ? { source: found } : found;

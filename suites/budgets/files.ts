@@ -122,7 +122,7 @@ export default [
       ({ builtin, resource }): Row => ({
         name: `${builtin}-creates-nothing-past-${resource}`,
         clause: write,
-        script: `${builtin}("new", [${literal(LONG)}])`,
+        script: `${builtin}("new", ${literal(LONG)})`,
         grant: folder({}),
         limits: { [resource]: byteLength(LONG) - 1 },
         expect: { outcome: budgetExceeded(resource), files: "unchanged" },

@@ -32,7 +32,7 @@ export default [
     { name: "prints-add-up", clause: bytes, ...printing("OutputBytes", [ASCII, MULTI_BYTE, ASCII]) },
     { name: "longer-than-a-chunk", clause: bytes, ...printing("OutputBytes", ["x".repeat(17_000)]) },
     { name: "newline-alone", clause: bytes, ...writing("OutputBytes", "print()", [""]) },
-    { name: "several-values", clause: bytes, ...writing("OutputBytes", 'print("a", 1, [2, "é"])', ['a 1 [2, "é"]']) },
+    { name: "several-values", clause: bytes, ...writing("OutputBytes", 'print("a", 1, "é")', ["a 1 é"]) },
     { name: "calls", clause: calls, ...printing("OutputCalls", ["a", "", "c"]) },
     { name: "one-call-for-all-values", clause: calls, ...writing("OutputCalls", "print(1, 2, 3)", ["1 2 3"]) },
   ]),

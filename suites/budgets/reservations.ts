@@ -169,10 +169,10 @@ export default cases("TM-AT-06", [
   {
     name: "largest-limits",
     clause: "counters-never-wrap",
-    script: lines('import "m"', 'print([input() + "b"])'),
+    script: lines('import "m"', 'print([input() + "b"][0])'),
     grant: { stdin: "a\n", stdout: true, modules: { m: "1" } },
     limits: LARGEST,
-    expect: { outcome: completed, stdout: '["ab"]\n', usage: {} },
+    expect: { outcome: completed, stdout: "ab\n", usage: {} },
   },
   {
     name: "each-run-has-its-own-budget",

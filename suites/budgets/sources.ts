@@ -70,7 +70,9 @@ function endless(resource: SourceResource, chunkBytes?: number): Row {
   };
 }
 
-const CHAIN = Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`m${n}`, n < 5 ? `import "m${n + 1}"` : "print(1)"]));
+const CHAIN = Object.fromEntries(
+  [1, 2, 3, 4, 5].map((n) => [`@lib/m${n}`, n < 5 ? `import "@lib/m${n + 1}"` : "print(1)"]),
+);
 
 export default [
   ...boundaries("CAP-AT-17", [
@@ -100,11 +102,11 @@ export default [
       (resource): Row => ({
         name: `${resource}-ends-the-walk`,
         clause: CLAUSES[resource],
-        script: 'import "m1"',
+        script: 'import "@lib/m1"',
         grant: { modules: CHAIN, stdout: true },
         limits: { [resource]: resource === "SourceCount" ? 3 : 2 },
         // Only by resolving the third can the engine tell that it is a new module.
-        expect: { outcome: budgetExceeded(resource), never: ["resolver.resolve m4", "stdout.write"] },
+        expect: { outcome: budgetExceeded(resource), never: ["resolver.resolve @lib/m4", "stdout.write"] },
       }),
     ),
     {

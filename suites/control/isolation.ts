@@ -63,8 +63,10 @@ function fatalCallback(name: string, clause: string, how: Death["how"], expected
     isolation: { timeoutMs: how === "timeout" ? BLOCKED_AFTER_MS : undefined, judgeDeath: expecting([how], expected) },
     async play(session) {
       session.context.heartbeat();
-      await session.build({ ...CONTROLLED, register: TRIP_AND_AFTER });
-      const run = { ...CONTROLLED, script: attempt("trip()", "after()"), ...during("function.call", ...orders) };
+      // An abort belongs to Phase 2, which has no deadlines.
+      const timing = how === "timeout" ? CONTROLLED : {};
+      await session.build({ ...timing, register: TRIP_AND_AFTER });
+      const run = { ...timing, script: attempt("trip()", "after()"), ...during("function.call", ...orders) };
       const { ending } = await runFatally(session, run);
       session.check("process", false, expected, `the run returned ${showOutcome(ending)}`);
     },

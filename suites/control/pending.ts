@@ -61,11 +61,11 @@ async function answeredLate(
 async function pendingImport(session: Session): Promise<void> {
   await session.build();
   const tickets = new Tickets(session, (method) => method === "resolver.resolve");
-  const grant = { modules: { a: 'import "b"', b: "print(1)" }, stdout: true, cooperative: true };
-  const execution = await Execution.start(session, { script: 'import "a"', grant }, { link: false });
+  const grant = { modules: { "@lib/a": 'import "@lib/b"', "@lib/b": "print(1)" }, stdout: true, cooperative: true };
+  const execution = await Execution.start(session, { script: 'import "@lib/a"', grant }, { link: false });
   await execution.reach("HostCallPending");
   await execution.poll();
-  const calls = ["resolver.resolve a", "resolver.resolve b"];
+  const calls = ["resolver.resolve @lib/a", "resolver.resolve @lib/b"];
   session.expect(await execution.finish({ tickets }), { outcome: completed, stdout: "1\n", calls });
 }
 

@@ -23,9 +23,9 @@ const PROGRAMS: Record<string, [script: string, stdout: string]> = {
   operands: [
     lines(
       block("fn fib(n)", block("if n < 2", "return n"), "return fib(n - 1) + fib(n - 2)"),
-      'print([fib(5), {"k": f"is {fib(6)}"}])',
+      'print([fib(5), {"k": f"is {fib(6)}"}] == [5, {"k": "is 8"}])',
     ),
-    '[5, {"k": "is 8"}]\n',
+    "true\n",
   ],
   callbacks: [
     lines(

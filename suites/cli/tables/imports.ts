@@ -78,7 +78,7 @@ const entries: Entry[] = [
   }),
   refusedImport("in-a-block", "", {
     name: "CAP-AT-16/on-disk/import-in-a-block",
-    clause: "no-import-at-run-time",
+    clause: ["no-import-at-run-time", "safe-import-root"],
     script: lines('print("started")', block("if true", 'import "@lib/plain.tsg"')),
   }),
   ...probed("import root", withModule, [

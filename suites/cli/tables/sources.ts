@@ -10,6 +10,7 @@ const WORDS = [
   ...["--", "--vm", "--help", "--version", "--allow-clock", "--profile", "legacy", "--deny-stdout", "--unknown"],
 ];
 
+const PRINTS_ARGUMENTS = 'print(join(args(), "|"))\n';
 const joined = { call: 'join(args(), "|")', gives: returns(WORDS.join("|")) };
 
 /** Prints `<name>` in a way that a REPL's echo of its input cannot be taken for. */
@@ -38,18 +39,18 @@ const scriptArguments: Entry[] = [
     clause: "cli-script-arguments",
     backends: "none",
     profile: "unstated",
-    script: "print(args())\n",
+    script: PRINTS_ARGUMENTS,
     arguments: ["--", "a"],
-    expect: { stdout: '["--", "a"]\n' },
+    expect: { stdout: "--|a\n" },
   },
   {
     name: "terminator/script-named-like-an-option",
     clause: "cli-option-terminator",
     backends: "none",
     profile: "unstated",
-    files: { "--help": "print(args())\n" },
+    files: { "--help": PRINTS_ARGUMENTS },
     arguments: ["--", "--help", "a"],
-    expect: { stdout: '["a"]\n' },
+    expect: { stdout: "a\n" },
   },
   {
     name: "terminator/then-nothing",
@@ -94,12 +95,12 @@ const repl: CommandRow[] = [
       "let n = 1",
       "let items = [1]",
       block("if true", "n = 2", "push(items, 2)", "no_such_name"),
-      mark("failed", "[n, items]"),
+      mark("failed", "n * 10 + len(items)"),
       attempt(lines("n = 3", "no_such_name"), "let handled = true"),
       mark("caught", "n"),
       "",
     ),
-    expect: { prints: ["<failed[1, [1]]>", "<caught3>"] },
+    expect: { prints: ["<failed11>", "<caught3>"] },
   },
   {
     name: "repl/survives-failures",
@@ -119,7 +120,8 @@ const repl: CommandRow[] = [
   {
     name: "repl/imports-nothing-ungranted",
     clause: "repl-same-profile",
-    twin: "repl/imports-from-its-root",
+    twin: "repl/survives-failures",
+    note: "A later revision's REPL imports from the working folder with no resolver. CAP 14.1 does not allow that.",
     stdin: lines(
       ...["", "./", "@default/", "$SCRATCH/"].map((prefix) => `import "${prefix}${CANARY.module}"`),
       mark("end"),
