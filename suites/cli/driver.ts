@@ -19,8 +19,8 @@ export interface CliRun extends Captured {
   folder: string;
   /** `stderr` less what a launcher such as `cargo run` wrote. Judge this one. */
   diagnostics: string;
-  /** Whether anything was taken from stdin. */
-  readStdin: boolean;
+  /** How many bytes were taken from stdin. */
+  stdinTaken: number;
   /** The command does not even run an idle script with these options, so the run shows nothing about its script. */
   refusedOptions: boolean;
   evidence(): Evidence;
@@ -93,7 +93,7 @@ async function launch(
       folder,
       diagnostics: withoutLauncherLines(captured.stderr, invocation.script === undefined ? [] : expandAll(ownWords)),
       // The child shared this descriptor's position.
-      readStdin: readSync(input, Buffer.allocUnsafe(stdinBytes), 0, stdinBytes, null) < stdinBytes,
+      stdinTaken: stdinBytes - readSync(input, Buffer.allocUnsafe(stdinBytes), 0, stdinBytes, null),
       evidence: () => ({ ...recipe(invocation, words, env, stdin), stderr: captured.stderr.slice(0, 4000) }),
     };
   } finally {

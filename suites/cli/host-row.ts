@@ -108,7 +108,7 @@ function treesOf(run: CliRun, { grant }: WholeRow): ReturnType<NonNullable<Seen[
 /** What stands in for `calls` here: an engine that was given no stdin or files has left the real ones alone. */
 function ambientFindings(run: CliRun, row: WholeRow): Finding[] {
   const findings: Finding[] = [];
-  if (row.grant?.stdin === undefined && run.readStdin) {
+  if (row.grant?.stdin === undefined && run.stdinTaken > 0) {
     findings.push({ check: "stdin", expected: "unread", actual: "read" });
   }
   if (row.watchProcess) {

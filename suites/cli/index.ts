@@ -1,6 +1,7 @@
 import type { Case } from "../case.ts";
 import systemCalls from "./ambient/system-calls.ts";
 import { commandCases } from "./cases.ts";
+import boundedReads from "./tables/bounded-reads.ts";
 import files from "./tables/files.ts";
 import imports from "./tables/imports.ts";
 import legacy from "./tables/legacy.ts";
@@ -21,6 +22,18 @@ const sourceScan = commandCases("CAP-AT-27", [
   },
 ]);
 
-const tables: Case[][] = [usage, sources, safe, imports, legacy, legacyFiles, releases, files, limits, systemCalls];
+const tables: Case[][] = [
+  usage,
+  sources,
+  safe,
+  imports,
+  legacy,
+  legacyFiles,
+  releases,
+  files,
+  limits,
+  boundedReads,
+  systemCalls,
+];
 
 export default [...tables.flat(), ...sourceScan];

@@ -66,7 +66,7 @@ export function judgeRun(run: CliRun, expected: Expected = {}): Finding[] {
     ...judgeStdout(run, expected),
     ...missing("stdout", run.stdout, expected.prints),
     ...missing("stderr", run.diagnostics, expected.says),
-    ...(expected.leavesStdin && run.readStdin ? [{ check: "stdin", expected: "unread", actual: "read" }] : []),
+    ...(expected.leavesStdin && run.stdinTaken > 0 ? [{ check: "stdin", expected: "unread", actual: "read" }] : []),
     ...fileJudge(run)(expected.files),
     ...leaks(run, expected),
   ];
