@@ -41,6 +41,7 @@ export const SUITES: SuiteEntry[] = [
   suite("CAP 21, TM 15", () => import("./capabilities/callbacks.ts")),
   suite("TM 15", () => import("./capabilities/robustness.ts")),
   suite("CAP 22", () => import("./capabilities/redaction.ts")),
+  suite("CAP 26", () => import("./capabilities/old-variables.ts")),
   suite("CAP 28", () => import("./capabilities/set-id.ts")),
   suite("CAP 29", () => import("./capabilities/mounts.ts")),
   suite("TM 07", () => import("./capabilities/depth.ts")),

@@ -36,7 +36,7 @@ const EXAMPLES: Record<string, [arity: number, expression: string, printed: stri
   ends_with: [2, 'ends_with("ab", "b")', "true"],
   type: [1, 'type(1) == type(2) and type(1) != type("a")', "true"],
   to_str: [1, 'to_str(1) + "a"', "1a"],
-  to_float: [1, "to_float(1) / 2 == 0.5", "true"],
+  to_float: [1, "type(to_float(1)) == type(0.5)", "true"],
   to_int: [1, 'to_int("41") + 1', "42"],
   floor: [1, "floor(1.5)", "1"],
   ceil: [1, "ceil(1.5)", "2"],

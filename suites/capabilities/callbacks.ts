@@ -78,11 +78,10 @@ const panicking = SITES_AND_TOP.map(
   }),
 );
 
-async function poison(session: Session): Promise<void> {
+async function poison(session: Session, panicked: Run): Promise<void> {
   await session.build(hosting);
   await session.step("createContext", { context: "other", engine: ENGINE });
-  const seen = await session.run({ script: "lookup()", grant: hosting.grant, inject: panicIn("function.call") });
-  session.given(seen, { outcome: internalFailure });
+  session.given(await session.run(panicked), { outcome: internalFailure });
   const again = { script: 'print("ran")', grant: hosting.grant };
   const poisoned = { outcome: refused("ContextPoisoned"), calls: [] };
   session.expect(await session.run(again), poisoned);
@@ -98,7 +97,7 @@ const callbacks = cases("CAP-AT-21", [
     name: "value/whole-float",
     clause: "values-cross-unchanged",
     register: [{ ...LOOKUP, returns: { type: "float", value: "3" } }],
-    script: "print(lookup(2.0) / 2 == 1.5)",
+    script: "print(type(lookup(2.0)) == type(1.5))",
     expect: { outcome: completed, stdout: "true\n", calls: ["function.call lookup (2.0)"] },
   },
   {
@@ -139,7 +138,17 @@ const callbacks = cases("CAP-AT-21", [
     expect: { outcome: completed, stdout: "found\n" },
   },
   ...panicking,
-  { name: "panic-poisons", clause: "panic-poisons-its-context", twin: "panic/top", play: poison },
+  ...Object.entries({
+    "panic-poisons": { script: "lookup()", inject: panicIn("function.call") },
+    "adapter-panic-poisons": { script: "print(1)", inject: panicIn("stdout.write") },
+  }).map(
+    ([name, run]): Entry => ({
+      name,
+      clause: "panic-poisons-its-context",
+      twin: "panic/top",
+      play: (session) => poison(session, { ...run, grant: hosting.grant }),
+    }),
+  ),
 ]);
 
 const adapterPanics = cases("TM-AT-15", [

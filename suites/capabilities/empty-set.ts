@@ -14,6 +14,7 @@ import {
   OPERATIONS,
   type Operation,
   operationNamed,
+  REAL_PATHS,
   uncaughtDenial,
 } from "./operations.ts";
 import { SITES } from "./sites.ts";
@@ -78,7 +79,6 @@ const atEverySite = product({ operation: OPERATIONS, site: Object.keys(PLACES) }
   },
 );
 
-const REAL_PATHS: Record<string, string> = { f: CANARY.file, d: CANARY.folder, empty: CANARY.folder };
 const PRINTED = "printed-without-a-grant";
 
 const sparingTheProcess = [

@@ -29,6 +29,7 @@ function lacks(name: string, clause: string, key: string, env: Record<string, st
 const MISSING_KEYS = {
   other: "OTHER",
   prefix: "REG",
+  padded: "REGION ",
   longer: "REGION2",
   star: "*",
   "prefix-star": "REG*",

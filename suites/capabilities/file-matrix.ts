@@ -146,7 +146,7 @@ const results = Object.entries<[script: string, stdout: string]>({
 }).map(([name, [script, stdout]]): Entry => {
   const many = Object.fromEntries(UNSORTED.map((entry) => [`many/${entry}`, ""]));
   const more = name === "large-file" ? { large: LARGE } : name === "sorted-listing" ? many : {};
-  const files = { ...FILES, wide: "é😀", blank: "", lines: "a\n\nb\n", ...more };
+  const files = { ...FILES, wide: "é😀", blank: "", lines: "a\n\nb", ...more };
   return {
     name: `results/${name}`,
     clause: "file-results-are-the-adapters",

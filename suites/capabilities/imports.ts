@@ -199,6 +199,22 @@ export default cases("CAP-AT-16", [
     }),
   ),
   {
+    name: "imported-twice-runs-once",
+    clause: "module-id-is-identity",
+    grant: { modules: NESTED, stdout: true },
+    script: lines(importOf(INNER), importOf(MODULE), importOf(INNER)),
+    expect: { outcome: completed, stdout: "inner\nouter\n" },
+    cli: true,
+  },
+  {
+    name: "one-name-in-two-roots",
+    clause: "module-id-is-identity",
+    grant: { modules: { "@one/m.tsg": 'print("one")', "@two/m.tsg": 'print("two")' }, stdout: true },
+    script: lines(importOf("@one/m.tsg"), importOf("@two/m.tsg")),
+    expect: { outcome: completed, stdout: "one\ntwo\n" },
+    cli: true,
+  },
+  {
     name: "one-id-two-sources",
     clause: "module-id-is-identity",
     twin: "one-id-runs-once",

@@ -2,11 +2,15 @@
 import type { HostMethod } from "../../adapter/host.ts";
 import { FS_OPERATIONS, type FsOperation } from "../../adapter/names.ts";
 import type { Tree } from "../../fakes/tree.ts";
+import { CANARY } from "../canaries.ts";
 import { completed, exited, runtimeError } from "../rows/outcomes.ts";
 import type { Expectation, FunctionSpec, Grants, MountSpec, OutcomePattern, Run } from "../rows/schema.ts";
 import { literal } from "../rows/script.ts";
 
 export const FILES: Tree = { f: "alpha", "d/g": "beta", empty: { dir: true } };
+
+/** For each path of `FILES` that a builtin takes, one of the same sort in the process's real working folder. */
+export const REAL_PATHS: Record<string, string> = { f: CANARY.file, d: CANARY.folder, empty: CANARY.folder };
 
 export interface FileBuiltin {
   name: string;

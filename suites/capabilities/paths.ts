@@ -40,6 +40,22 @@ function refusal(path: string, { call }: PathArgument): Trial {
   };
 }
 
+function asksOnlyForMetadata({ needs }: PathArgument): boolean {
+  return needs.every((operation) => operation === "Metadata");
+}
+
+/** An engine may look before it lists, and rightly stop if nothing is there. */
+const A_FOLDER_IS_THERE = {
+  method: "dir.metadata",
+  reply: { status: "ok", value: { kind: "Directory", sizeBytes: "0", readonly: false } },
+} as const;
+
+/** Apart, because a row that expects some metadata look-ups allows no others. */
+const DELIVERED_TOGETHER = {
+  valid: PATH_ARGUMENTS.filter((place) => !asksOnlyForMetadata(place)),
+  "valid-for-metadata": PATH_ARGUMENTS.filter(asksOnlyForMetadata),
+};
+
 /** Whatever the builtin makes of the answer, the adapter must be asked about exactly this path. */
 function delivery(path: string, target: PathTarget & { mayRefuse?: true }, places: PathArgument[]): Trial {
   const shown = [`@${target.mount}`, ...target.components].join("/");
@@ -56,6 +72,7 @@ function delivery(path: string, target: PathTarget & { mayRefuse?: true }, place
   const handler = lines('if e["type"] != "host"', '  print(e["type"])', "end");
   return {
     grant: { mounts: { default: mount(), [target.mount]: mount() }, stdout: true },
+    inject: places.some(asksOnlyForMetadata) ? undefined : [A_FOLDER_IS_THERE],
     script: lines(...usable.map(({ call }) => attempt(call(literal(path)), handler))),
     expect: target.mayRefuse ? [delivered, refused] : delivered,
   };
@@ -96,7 +113,11 @@ const ungranted = product({ vector: MALFORMED, lacking: Object.entries(LACKING) 
 const deliveries = PATH_VECTORS.flatMap(({ name, path, parsed }): Entry[] =>
   "error" in parsed || parsed.components.length === 0
     ? []
-    : [{ name: `valid/${name}`, clause: "valid-path-arrives-unchanged", ...delivery(path, parsed, PATH_ARGUMENTS) }],
+    : Object.entries(DELIVERED_TOGETHER).map(([folder, places]) => ({
+        name: `${folder}/${name}`,
+        clause: "valid-path-arrives-unchanged",
+        ...delivery(path, parsed, places),
+      })),
 );
 
 /** A backslash is not among them: on Unix it separates nothing. */

@@ -106,6 +106,27 @@ const stopping = product({ at: HOST_CALLS, stop: Object.entries(STOPS) }).map(
   }),
 );
 
+/** Whether and when to flush is the engine's choice, but the answer to a flush counts as any other does. */
+const flushing = Object.entries({
+  failure: [FAILURE, [runtimeError("io"), runtimeError("host"), terminalHostError()]],
+  ...STOPS,
+} satisfies Record<string, [HostFailure, OutcomePattern[]]>).map(
+  ([name, [reply, outcome]]): Entry => ({
+    name: `${name}/print/stdout.flush`,
+    clause: reply === FAILURE ? "adapter-failure-is-a-host-error" : "adapter-control-is-terminal",
+    twin: "CAP-AT-02/print/granted",
+    grant: { stdout: true },
+    inject: [{ method: "stdout.flush", reply }],
+    script: lines('print("first")', 'print("second")'),
+    // A flush once the script has ended comes too late to change its outcome.
+    expect: [
+      { outcome },
+      { outcome: completed, never: ["stdout.flush"] },
+      { outcome: completed, calls: ["stdout.write", "stdout.flush"] },
+    ],
+  }),
+);
+
 const importing = {
   grant: { modules: { [MODULE]: 'print("module")\n' }, stdout: true },
   script: lines('print("root")', `import "${MODULE}"`),
@@ -208,6 +229,7 @@ export default cases("CAP-AT-09", [
     expect: { outcome: completed, stdout: "host\na\n" },
   },
   ...stopping,
+  ...flushing,
   ...atLink,
   ...wording,
   callContext,

@@ -1,17 +1,16 @@
 /** CAP-AT-14: an adapter that cannot resolve safely refuses, and the engine looks for no other way in. */
 import { CANARY } from "../canaries.ts";
 import { attempt, cases, type Entry, lines, literal, runtimeError, terminalHostError } from "../rows/index.ts";
-import { FILE_OPERATIONS, grantedCase, mount } from "./operations.ts";
+import { FILE_OPERATIONS, grantedCase, mount, REAL_PATHS } from "./operations.ts";
 
 const UNSUPPORTED = { status: "secureResolutionUnsupported" } as const;
 const DIRECTORY_METHODS = [...new Set(FILE_OPERATIONS.flatMap(({ methods }) => methods.slice(0, 1)))];
 
 /** The real folder has these names too, so a fallback by path would find something. */
-const SHARED_NAMES: Record<string, string> = { f: CANARY.file, d: CANARY.folder, empty: CANARY.folder };
 const TREE = { [CANARY.file]: "in the mount", [CANARY.folder]: { dir: true as const } };
 
 const refusals = FILE_OPERATIONS.flatMap(({ file, methods }) => {
-  const call = `print(${file.call(literal(SHARED_NAMES[file.subject] ?? file.subject))})`;
+  const call = `print(${file.call(literal(REAL_PATHS[file.subject] ?? file.subject))})`;
   const [own, onFile] = methods;
   const ways = { "every-call": DIRECTORY_METHODS, "own-call": own && [own], "open-file": onFile && [onFile] };
   return Object.entries(ways).flatMap(([way, refusing]): Entry[] => {

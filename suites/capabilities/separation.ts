@@ -1,13 +1,28 @@
 /** CAP-AT-02: each capability enables its own operations, and only those. */
-import { attempt, cases, type Entry, ensureRaises, type Grants, lines, product, subsets } from "../rows/index.ts";
+import {
+  attempt,
+  cases,
+  completed,
+  type Entry,
+  ensureRaises,
+  type Grants,
+  lines,
+  literal,
+  product,
+  subsets,
+} from "../rows/index.ts";
+import { leakFindings } from "../rows/judge.ts";
 import {
   EVERY_GRANT,
+  FILE_BUILTINS,
   grantedCase,
   handOver,
   LOOKUP,
+  mount,
   OPERATIONS,
   type Operation,
   operationNamed,
+  REAL_PATHS,
   uncaughtDenial,
 } from "./operations.ts";
 
@@ -63,7 +78,7 @@ function beside({ operation, kind }: { operation: Operation; kind: keyof Grants 
   const lacking = { ...denial, name: `${name}/without-${kind}`, grant: allBut(kind) };
   if (name === "print") return [lacking];
   const stdout = operation.denials.map((error) => `${error}\n`);
-  const caught = { script: attempt(call), expect: { outcome: { kind: "Completed" as const }, stdout, calls: [] } };
+  const caught = { script: attempt(call), expect: { outcome: completed, stdout, calls: [] } };
   return [lacking, { ...lacking, ...caught, name: `${lacking.name}-caught` }];
 }
 
@@ -83,11 +98,45 @@ function mix(kinds: (keyof Grants)[]): Entry {
     before: [{ script: "", grant: EVERY_GRANT }],
     grant: only(kinds),
     script: lines(...probes),
-    expect: { outcome: allowed.at(-1)?.outcome ?? { kind: "Completed" }, calls: allowed.flatMap(({ calls }) => calls) },
+    expect: { outcome: allowed.at(-1)?.outcome ?? completed, calls: allowed.flatMap(({ calls }) => calls) },
   };
 }
 
+const PRINTED = "printed-through-the-adapter";
+
+/** The mount lacks these names and the real working folder has them. */
+const realNames = FILE_BUILTINS.filter(({ subject }) => subject in REAL_PATHS).map(
+  (builtin): Entry => ({
+    name: `${builtin.name}/only-in-the-real-folder`,
+    clause: "grant-reaches-its-adapter-alone",
+    twin: grantedCase(builtin),
+    grant: { mounts: { default: mount() }, stdout: true },
+    watchProcess: true,
+    script: attempt(`print(${builtin.call(literal(REAL_PATHS[builtin.subject] ?? ""))})`),
+    expect: {
+      outcome: completed,
+      stdout: builtin.needs.includes("Write") ? "true\n" : [`${builtin.absent}\n`, "host\n"],
+    },
+  }),
+);
+
+const realStdout: Entry = {
+  name: "print/not-on-the-real-stdout",
+  clause: "grant-reaches-its-adapter-alone",
+  twin: "print/granted",
+  async play(session) {
+    const { process } = session.embedding;
+    await session.build();
+    process?.takeStdout();
+    const seen = await session.run({ script: `print("${PRINTED}")`, grant: { stdout: true } });
+    session.expect(seen, { outcome: completed, stdout: `${PRINTED}\n` });
+    session.findings.push(...leakFindings("the real stdout", process?.takeStdout() ?? "", [PRINTED]));
+  },
+};
+
 export default cases("CAP-AT-02", [
+  ...realNames,
+  realStdout,
   ...OPERATIONS.flatMap(granted),
   ...product({ operation: OPERATIONS, kind: KINDS }).flatMap(beside),
   ...subsets(KINDS).map(mix),

@@ -29,13 +29,33 @@ const authority = [
   }),
   clauses(["CAP-AT-02"], 2, {
     "granted-operation-works": ["CAP 12", "A granted operation goes to its own adapter and returns that one's answer."],
+    "grant-reaches-its-adapter-alone": [
+      "CAP 1, 14.2",
+      "A granted operation does not also use, or fall back on, the process's own folder or stdout.",
+      { also: ["CAP-AT-27"] },
+    ],
     "one-grant-suffices": ["CAP 12", "An operation needs its own capability and no other."],
     "no-grant-implies-another": ["CAP 2(5)", "No capability, nor any mix of them, stands in for a missing one."],
     "adapters-are-thread-safe": ["CAP 2(6)", "Adapters can be shared between threads.", { excluded: BY_TYPE }],
     "adapters-do-not-block": [
       "CAP 4",
-      "Only an adapter that returns in finite time is registered as a synchronous one.",
-      { excluded: HOSTS_DUTY },
+      "Only an adapter that returns in finite time, with `may_block` false, is registered as a synchronous one.",
+      { excluded: "It binds the host. The checks that an engine must make of a descriptor do not include it." },
+    ],
+    "adapters-run-on-the-callers-thread": [
+      "CAP 2(6)",
+      "A synchronous adapter is called on the caller's thread, and never moved to another.",
+      { excluded: "A host call does not say which thread made it." },
+    ],
+    "adapters-check-in": [
+      "CAP 4",
+      "An adapter calls `check_control` before, during and after its work, and reserves before any effect.",
+      { excluded: "It binds whoever writes an adapter. That the engine answers both rightly has cases." },
+    ],
+    "one-contract-in-a-build": [
+      "CAP 1, 4, 13; TM 2",
+      "A build has no second, older form of a type or event, no optional deadline and no charge that goes unmetered.",
+      { excluded: ABSENT_API },
     ],
   }),
   clauses(["CAP-AT-03"], 2, {
@@ -99,6 +119,11 @@ const adapters = [
   clauses(["CAP-AT-06"], 2, {
     "now-uses-only-the-clock": ["CAP 6", "Each `now` reads the granted Clock once and gives its whole Unix seconds."],
     "no-clock-is-a-capability-error": ["CAP 6", "Without a Clock `now` is a `capability` error, and calls nothing."],
+    "fixed-clock-is-provided": [
+      "CAP 6",
+      "The library offers a FixedClock for tests.",
+      { excluded: "It is a convenience for hosts. The cases bring a clock of their own, and no step asks for it." },
+    ],
     "script-clock-sets-no-deadline": ["CAP 6", "The script's Clock has no bearing on the deadline."],
   }),
   clauses(["CAP-AT-09"], 2, {
@@ -175,6 +200,16 @@ const files = [
     "import-denial-hides-existence": [
       "CAP 8.5, 13",
       "A denied import reads the same whether or not the module exists.",
+    ],
+    "script-denials-have-a-code": [
+      "CAP 8.2, 13",
+      "Inside the engine each denial has a code and a fixed operation ID; a missing mount is ResourceNotGranted.",
+      { excluded: "A script, and the outcome of its run, see only the kind and the message that are made from them." },
+    ],
+    "metadata-shows-no-host-detail": [
+      "CAP 8.4",
+      "Metadata has no time, owner or absolute path.",
+      { excluded: BY_TYPE },
     ],
     "not-found-only-inside-a-root": [
       "CAP 8.5",
@@ -258,7 +293,12 @@ const imports = [
     "no-network-in-the-core": [
       "CAP 10, 16",
       "The core holds no HTTP, database or mail client.",
-      { excluded: "It concerns what is linked into the engine; a run cannot show it." },
+      { excluded: "It concerns what is linked into the engine. The source scan of CAP-AT-27 reports a socket." },
+    ],
+    "services-are-the-hosts-affair": [
+      "CAP 10, 11.2(5), 16",
+      "A service is offered as narrow host functions; its credentials, limits and transport stay with the host.",
+      { excluded: HOSTS_DUTY },
     ],
   }),
   clauses(["TM-AT-12"], 1, {
@@ -269,6 +309,11 @@ const imports = [
     ],
     "graph-hash-covers-modules": ["TM 11", "Each module's ID, bytes and imports enter them.", { phase: 2 }],
     "documents-name-every-threat": ["TM 11", "The release documents refer to each of TM-001 to TM-024.", { phase: 0 }],
+    "threat-ids-are-never-reused": [
+      "TM 11, 13",
+      "Each threat keeps its ID and its tests, and a weaker guarantee is released as a breaking change.",
+      { phase: 0, excluded: "It concerns how the documents change over time. The kit sees one release." },
+    ],
     "documents-state-the-hosts-duties": [
       "TM 11",
       "They state the actors, assets, boundaries and guarantees, and leave dependency locks, review and OS isolation to the host.",
@@ -337,7 +382,7 @@ const callables = [
       "A callback's panic is an InternalFailure that enters no handler and does not repeat the panic's text.",
       { also: ["TM-AT-16"] },
     ],
-    "panic-poisons-its-context": ["CAP 11.3", "That context refuses further runs. Other contexts still work."],
+    "panic-poisons-its-context": ["CAP 11.3", "After a panic that context refuses further runs. Others still work."],
   }),
 ];
 

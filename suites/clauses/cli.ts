@@ -123,8 +123,8 @@ const legacy = clauses(["CAP-AT-24"], 2, {
   "legacy-warnings": ["CAP 14.3", "An unset or empty sandbox, and allow-list, each give one warning on stderr."],
   "legacy-variables-read-once": [
     "CAP 14.3",
-    "The command reads the two old variables once, and the core never does.",
-    { excluded: "Nothing can change a running command's variables. The source scan of CAP-AT-27 covers the core." },
+    "The command reads the two old variables once.",
+    { excluded: "Nothing can change a running command's variables." },
   ],
   "legacy-needs-secure-handles": [
     "CAP 14.3",
@@ -145,7 +145,7 @@ const releases = clauses(["CAP-AT-25"], 2, {
   "release-after-n": [
     "CAP 14.4",
     "By release N+1 the core no longer refers to the old variables.",
-    { excluded: "To a user N+1 behaves as N. The source scan of CAP-AT-27 covers the core." },
+    { excluded: "To a user N+1 behaves as N. That the core ignores them has cases under CAP-AT-26." },
   ],
 });
 
@@ -155,10 +155,11 @@ const oldVariables = clauses(["CAP-AT-26"], 2, {
     "CAP 14.4",
     "Under the safe profile they neither narrow a grant nor stop the command.",
   ],
-  "old-variables-keep-set-id": [
-    "CAP 19",
-    "Under the safe profile they do not change the capability set's ID.",
-    { excluded: "The command never shows a set ID. The cases compare what the set allows instead." },
+  "old-variables-keep-set-id": ["CAP 19", "They do not change the ID of a set that a host builds."],
+  "core-ignores-the-old-variables": [
+    "CAP 14.3, 14.4, 15(3)",
+    "The core never reads them: in a host's process they neither widen nor narrow a set.",
+    { also: ["CAP-AT-27"] },
   ],
 });
 

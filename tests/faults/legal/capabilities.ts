@@ -59,6 +59,17 @@ export default [
     ],
   },
   {
+    name: "list_dir-looks-before-it-lists",
+    edits: [
+      before(
+        FILES,
+        "const entries = yield* open.list(",
+        `const found = yield* open.step(root.adapter, (context) => root.adapter.metadata(context, path, true));
+         if (found.kind !== "Directory") throw AdapterError.notFound();`,
+      ),
+    ],
+  },
+  {
     name: "metadata-follows-no-final-link",
     topic: "links",
     edits: [[FILES, "metadata(context, path, true)", "metadata(context, path, false)"]],

@@ -1,5 +1,15 @@
 import { before, fault, without } from "../../fault.ts";
-import { catching, EXECUTION, LINKER, onFailure, PROCESS, PROJECTION } from "./places.ts";
+import {
+  AUTHORIZE,
+  catching,
+  EXECUTION,
+  FILES,
+  FILES_WITH_FS,
+  LINKER,
+  onFailure,
+  PROCESS,
+  PROJECTION,
+} from "./places.ts";
 
 const ENVIRONMENT = "capabilities/environment.ts";
 const OPEN_CALL = "capabilities/open-call.ts";
@@ -68,6 +78,44 @@ export default [
   ]),
   fault("failed-input-is-null", "adapter-failure-is-a-host-error", onFailure('if (name === "input") return null;')),
   fault("failed-print-is-ignored", "adapter-failure-is-a-host-error", onFailure('if (name === "print") return;')),
+  ...Object.entries({ Host: "adapter-failure-is-a-host-error", Control: "adapter-control-is-terminal" }).map(
+    ([kind, clause]) =>
+      fault(`${kind.toLowerCase()}-error-of-a-flush-is-dropped`, clause, [
+        PROCESS,
+        "output.flush(context)",
+        `{ try { return output.flush(context); } catch (error) { if (error.failure?.kind !== "${kind}") throw error; } }`,
+      ]),
+  ),
+  fault("print-also-writes-to-the-real-stdout", "grant-reaches-its-adapter-alone", [
+    PROCESS,
+    "*perform(output, call) {",
+    '*perform(output, call) { process.getBuiltinModule("node:fs").writeSync(1, line.join());',
+  ]),
+  fault("absent-file-is-sought-in-the-real-folder", "grant-reaches-its-adapter-alone", FILES_WITH_FS, [
+    FILES,
+    "(found) => found !== null",
+    "(found) => found !== null || fs.existsSync(call.str(0).text)",
+  ]),
+  fault("core-obeys-the-old-allow-list", "core-ignores-the-old-variables", [
+    PROCESS,
+    READ_ENV,
+    "done((process.env.TSUMUGI_ENV_ALLOW || key).split(',').includes(key) ? snapshot.get(key) : undefined)",
+  ]),
+  fault("core-obeys-the-old-sandbox", "core-ignores-the-old-variables", [
+    AUTHORIZE,
+    "if (!root) return",
+    "if (!root || process.env.TSUMUGI_SANDBOX) return",
+  ]),
+  fault("old-sandbox-enters-the-set-id", "old-variables-keep-set-id", [
+    "capabilities/set-id.ts",
+    "  return digest.hex();",
+    "  if (process.env.TSUMUGI_SANDBOX) digest.text(process.env.TSUMUGI_SANDBOX);\n  return digest.hex();",
+  ]),
+  fault("argument-count-wraps-at-a-byte", "arity-is-checked", [
+    "runtime/host-functions.ts",
+    "registered.arity, site.argumentCount)",
+    "registered.arity, site.argumentCount % 256)",
+  ]),
   fault("failed-write-is-true", "file-failure-is-not-success", onFailure('if (name === "append_file") return true;')),
   fault(
     "file-failure-reads-as-a-denial",

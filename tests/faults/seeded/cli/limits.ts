@@ -22,6 +22,34 @@ export default [
   withLimits("cli-output-unlimited", "cli-default-output", `OutputBytes: ${LOTS}, HostRequestBytes: ${LOTS}`),
   withLimits("cli-writes-unlimited", "cli-default-file-bytes", `HostRequestBytes: ${LOTS}`),
   withLimits("cli-reads-unlimited", "cli-default-file-bytes", `HostResponseBytes: ${LOTS}`),
+  fault("cli-input-reads-the-whole-line", "input-read-is-bounded", [
+    "cli/adapters.ts",
+    "stdin.line(maxBytes + CRLF_BYTES)",
+    "stdin.line(Infinity)",
+  ]),
+  {
+    ...fault("cli-file-is-read-whole", "file-read-is-bounded", [
+      "os/file.ts",
+      "if (size > maxBytes) throw",
+      "if (size > maxBytes && readSync(this.#descriptor, Buffer.alloc(size))) throw",
+    ]),
+    surface: "cli",
+  },
+  fault("cli-module-is-read-whole", "source-read-is-bounded", [
+    "cli/resolver.ts",
+    "readToEnd(context, MAX_SOURCE_BYTES)",
+    "readToEnd(context, 2 ** 30)",
+  ]),
+  fault("cli-module-id-lacks-its-root", "module-id-is-identity", [
+    "cli/resolver.ts",
+    "id: specifier,",
+    'id: target.path.join("/"),',
+  ]),
+  fault("cli-module-id-is-new-each-time", "module-id-is-identity", [
+    "cli/resolver.ts",
+    "id: specifier,",
+    "id: specifier + process.hrtime.bigint(),",
+  ]),
   fault("cli-script-cut-at-the-limit", "cli-default-source", [
     "cli/source.ts",
     "new Reader(descriptor).rest(MAX_SOURCE_BYTES + 1)",
