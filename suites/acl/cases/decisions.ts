@@ -1,9 +1,11 @@
 /** Decisions written out as rows: the lattice, sweeps, flipped grants, and arguments that change a demand. */
+import { join } from "node:path";
 import { product } from "../../rows/product.ts";
-import { onAttempt, onServer } from "../build.ts";
+import { caseOf, onAttempt, onServer } from "../build.ts";
 import { client } from "../driver/profile.ts";
 import { decide, type Grants, LEVELS } from "../model.ts";
 import { type AclRow, allowed, decisionCases, denied, playCalls, type RowCall } from "../rows.ts";
+import type { Session } from "../session.ts";
 import { TOOLS } from "../tools.ts";
 import { BASIC } from "./basic.ts";
 
@@ -208,7 +210,30 @@ const ODD_NAMES: AclRow[] = [
   ),
 ];
 
+/** Two starts on one database, between which the operator takes a grant away. */
+async function revokeByRestart(session: Session): Promise<void> {
+  const env = { CPERSONA_DB_PATH: join(session.context.scratch(), "kept.db") };
+  const starts: [Grants, RowCall[]][] = [
+    [{ alpha: "read-write", beta: "read" }, [...canWrite("alpha"), ...canOnlyRead("beta")]],
+    [{ alpha: "read" }, [...canOnlyRead("alpha"), ...cannotRead("beta")]],
+  ];
+  for (const [grants, calls] of starts) {
+    const server = await session.start({ name: "restarted", clients: [client("client", grants)], env });
+    await playCalls(session, server, "client", calls);
+    await server.stop();
+  }
+}
+
 export default [
+  caseOf(
+    {
+      id: "ACL-AT-08/revoked-by-a-restart",
+      clause: "acl-file-is-the-only-store",
+      twin: "ACL-AT-09/levels",
+      profile: BASIC,
+    },
+    revokeByRestart,
+  ),
   ...decisionCases("decisions", {
     "ACL-AT-02": [AFRESH],
     "ACL-AT-05": ARGUMENTS,

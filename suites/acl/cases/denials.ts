@@ -61,9 +61,10 @@ export default [
     }
   }),
   onServer({ id: "ACL-AT-13/shape/unmet-demand", clause: shape, ...basic }, async (session, server) => {
-    const calls: [string, Arguments, Demand][] = [
+    const calls: [string, Arguments, ...Demand[]][] = [
       ["store", { agent_id: "beta" }, { agent: "beta", required: "read-write" }],
-      ["list_memories", { agent_id: "" }, { agent: "*", required: "read" }],
+      // The design does not say whether a sweep is reported as it was sent or as it was resolved.
+      ["list_memories", { agent_id: "" }, { agent: "*", required: "read" }, { agent: "", required: "read" }],
       ["merge_memories", { source_agent_id: "gamma", target_agent_id: "alpha" }, { agent: "gamma", required: "read" }],
       [
         "merge_memories",
@@ -71,8 +72,8 @@ export default [
         { agent: "beta", required: "read-write" },
       ],
     ];
-    for (const [tool, args, unmet] of calls)
-      expectShape(session, await deny(session, server, "writer", tool, args), tool, "writer", [unmet]);
+    for (const [tool, args, ...unmet] of calls)
+      expectShape(session, await deny(session, server, "writer", tool, args), tool, "writer", unmet);
   }),
   onServer({ id: "ACL-AT-13/shape/stdio", clause: shape, ...noLocal }, async (session, server) => {
     const reply = await deny(session, server, LOCAL, "store", {});
@@ -133,6 +134,17 @@ export default [
         await expectLogged(session, server, "WARN", [client, "update_profile", agent, "read-write"], call);
       }
     }),
+  ),
+  ...Object.entries<[tool: string, changes: Arguments, required: string]>({
+    reading: ["get_profile", { agent_id: "logged-read" }, "read"],
+    sweep: ["migrate_channel_axis", { agent_id: undefined }, "read-write"],
+    "merge-target": ["merge_memories", { source_agent_id: "alpha", target_agent_id: "logged-target" }, "read-write"],
+  }).map(([name, [tool, changes, required]]) =>
+    onServer({ id: `ACL-AT-13/log/${name}`, clause: logged, ...basic }, (session, server) =>
+      expectLogged(session, server, "WARN", ["writer", tool, required], () =>
+        deny(session, server, "writer", tool, changes),
+      ),
+    ),
   ),
   onServer(
     { id: "ACL-AT-16/no-credential-in-a-denial", clause: "acl-credentials-stop-at-the-resolver", ...basic },

@@ -22,6 +22,22 @@ const permissionWhen = (test: string) => aclFile("name === value)", `name === va
 
 export default [
   fault(
+    "grants-are-merged-into-the-database",
+    "file-is-the-only-store",
+    before(
+      serve(
+        "if (acl && settings.legacyToken)",
+        `const fs = await import("node:fs");
+         const kept = settings.databasePath + ".grants";
+         for (const [id, grants] of fs.existsSync(kept) ? JSON.parse(fs.readFileSync(kept, "utf8")) : []) {
+           const policy = acl?.policies.get(id);
+           if (policy) policy.grants = new Map([...grants, ...policy.grants]);
+         }
+         fs.writeFileSync(kept, JSON.stringify([...(acl?.policies ?? [])].map(([id, { grants }]) => [id, [...grants]])));`,
+      ),
+    ),
+  ),
+  fault(
     "local-needs-a-token-key",
     "valid-file-starts",
     aclFile("if (token !== undefined) throw", "if (token !== null) throw"),

@@ -37,6 +37,8 @@ export default [
     guard("detail: NO_ROW", "detail: whyScopeWidened(demands[0]!, args) ?? NO_ROW"),
   ),
   fault("denial-not-logged", LOGGED, guard(ENTRY, "void (`ACL denial")),
+  fault("denial-of-a-read-not-logged", LOGGED, guard(ENTRY, `if (unmet?.required !== "read") ${ENTRY}`)),
+  fault("denial-of-a-sweep-not-logged", LOGGED, guard(ENTRY, `if (unmet?.agent !== "*") ${ENTRY}`)),
   fault("denial-logged-at-info", LOGGED, guard(ENTRY, 'log("INFO", `ACL denial')),
   ...["client_id", "agent_id", "required", "tool"].map((field) =>
     fault(
