@@ -29,7 +29,13 @@ interface Stalled {
   release(result?: HostResult<unknown>): Promise<void>;
 }
 
-async function stall(session: Session, subject: Subject, sound: Stream, batch: number): Promise<Stalled> {
+async function stall(
+  session: Session,
+  subject: Subject,
+  sound: Stream,
+  batch: number,
+  sequence: number,
+): Promise<Stalled> {
   const audited = await Audited.build(session, subject);
   let [batches, released] = [0, false];
   const tickets = new Tickets(session, (method) => method === "audit.submit" && batches++ >= batch && !released);
@@ -38,7 +44,6 @@ async function stall(session: Session, subject: Subject, sound: Stream, batch: n
   // A wake is only a hint.
   for (const ticket of tickets.open) await tickets.wake(ticket);
   session.equal("poll before the sink has answered", stateOf(await execution.poll()), BACKPRESSURE);
-  const sequence = batchHeads(sound)[batch]?.sequence ?? 0;
   expectHeldUp(session, sound, sequence, execution.fuel);
   const release: Stalled["release"] = async (result) => {
     released = true;
@@ -115,9 +120,9 @@ export default Object.entries(ENDS).map(([name, [clause, end]]) =>
     twin: name === "acknowledged" ? QUIET : "TM-AT-11/slow-sink/acknowledged",
     subject: { ...MIXED, manualClock: true, deadline: DEADLINE, token: "live" },
     trials: (sound, subject) =>
-      batchHeads(sound).map((at, batch) => [
+      batchHeads(sound).map(([batch, at]) => [
         `pending from the batch that holds event ${showEvent(at)}, then: ${name}`,
-        async (session) => end(await stall(session, subject, sound, batch)),
+        async (session) => end(await stall(session, subject, sound, batch, at.sequence)),
       ]),
   }),
 );

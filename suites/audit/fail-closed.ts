@@ -66,7 +66,7 @@ function misbehaving(kind: SinkFaultKind, sequence: number, sound: Stream, subje
 function atEachEvent(kind: SinkFaultKind): Sweep["trials"] {
   return (sound, subject) => {
     const singly = sound.events.slice(1).filter(({ event }) => event.name !== "BudgetCharged");
-    return (kind === "acks-too-few" ? singly : batchHeads(sound)).map((at) => [
+    return (kind === "acks-too-few" ? singly : batchHeads(sound).map(([, head]) => head)).map((at) => [
       `${kind}, at the batch that holds event ${showEvent(at)}`,
       misbehaving(kind, at.sequence, sound, subject),
     ]);

@@ -54,9 +54,13 @@ export function sweep({ subject, outcome = completed, trials, ...header }: Sweep
   return { ...header, surface: "embedding", backends: "each", inputs: () => ({ script: subject.script }), run };
 }
 
-/** The first event of each batch. A batch fails or waits as a whole, so these stand for all the events. */
-export function batchHeads({ calls }: Stream): AuditEnvelope[] {
-  return calls.flatMap((call) => (call.method === "audit.submit" ? call.params.events.slice(0, 1) : []));
+/** The first new event of each batch, by the batch's number. A batch fails or waits as a whole. */
+export function batchHeads({ calls, events }: Stream): [batch: number, head: AuditEnvelope][] {
+  const batches = calls.flatMap((call) => (call.method === "audit.submit" ? [call.params.events] : []));
+  return batches.flatMap((batch, index) => {
+    const head = batch.find((event) => events.includes(event));
+    return head ? [[index, head]] : [];
+  });
 }
 
 /** Without an acknowledgement of `sequence`, a script gets no further than the next event that must have one. */

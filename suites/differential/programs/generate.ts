@@ -33,6 +33,8 @@ interface Template {
 const DEEPEST_BLOCK = 3;
 const DEEPEST_EXPRESSION = 3;
 const FUNCTION_KINDS = "fphrmg";
+/** What followed one of these would never run. */
+const JUMPS = ["break", "continue", "return"];
 const DATA_KINDS = "nsld";
 const PLACES: string[] = ["raises", "loop", "function", "top", "once"] satisfies Place[];
 
@@ -48,7 +50,7 @@ const BLOCKS: Record<string, { adds: Place[]; keeps: Place[] }> = {
 
 function templatesOf(rules: Record<string, Rule>, sort: Syntax["sort"]): Template[] {
   return Object.entries(rules).map(([rule, [text, weight, ...needs]]) => {
-    const pieces = text.split(/<([a-z]+(?::[a-z])?)>/);
+    const pieces = text.split(/<([a-z]+(?::[a-z]|\+[a-z-]+)?)>/);
     const holes = pieces.filter((_, index) => index % 2 === 1);
     const outsideBrackets = text.replace(/\(.*?\)|\{.*\}|\[.*?\]/g, "");
     return {
@@ -57,7 +59,7 @@ function templatesOf(rules: Record<string, Rule>, sort: Syntax["sort"]): Templat
       needs,
       pieces,
       kindsUsed: holes.filter((hole) => hole.startsWith("use:")).map((hole) => hole.slice(-1)),
-      nests: holes.some((hole) => (sort === "statement" ? hole in BLOCKS : !hole.includes(":"))),
+      nests: holes.some((hole) => (sort === "statement" ? hole.replace(/\+.*/, "") in BLOCKS : !hole.includes(":"))),
       infix: sort !== "statement" && sort !== "callback" && outsideBrackets.includes(" "),
     };
   });
@@ -121,16 +123,19 @@ class Grower {
       const statement = this.#fill(template, "statement", scope, 0);
       statements.push(statement);
       scope.names.push(...(statement.declares ?? []));
+      if (JUMPS.includes(template.rule)) break;
     }
     return statements;
   }
 
-  #block(kind: string, outer: Scope, bound: string[]): Syntax {
+  #block(kind: string, outer: Scope, bound: string[], last?: string): Syntax {
     const { adds, keeps } = BLOCKS[kind] as (typeof BLOCKS)[string];
     const visible = outer.names.filter((name) => kind !== "leaf" || !FUNCTION_KINDS.includes(name.charAt(0)));
     const places = [...adds, ...outer.places.filter((place) => keeps.includes(place))];
     const scope: Scope = { names: [...visible, ...bound], places, depth: outer.depth + 1 };
-    const statements = this.#statements(scope, this.#random.nextInt(1, scope.depth === 1 ? 3 : 2));
+    const statements = this.#statements(scope, this.#random.nextInt(1, scope.depth === 1 ? 3 : 2) - (last ? 1 : 0));
+    const closing = this.#templates.get("statement")?.find(({ rule }) => rule === last);
+    if (closing) statements.push(this.#fill(closing, "statement", scope, 0));
     if (adds.includes("function")) {
       statements.push({ sort: "statement", parts: ["return ", this.#expression("int", scope, 1)], uses: ["function"] });
     }
@@ -164,7 +169,8 @@ class Grower {
   }
 
   #hole(hole: string, scope: Scope, bound: string[], depth: number): Syntax {
-    if (hole in BLOCKS) return this.#block(hole, scope, bound);
+    const [kind = "", last] = hole.split("+");
+    if (kind in BLOCKS) return this.#block(kind, scope, bound, last);
     if (hole !== "result") return this.#expression(hole as Sort, scope, depth);
     const places = scope.places.filter((place) => place === "raises");
     return this.#expression("int", { ...scope, names: [...scope.names, ...bound], places }, depth);

@@ -4,9 +4,11 @@
  *   <int> <str> …  an expression of that sort          <use:K>   a name of kind K that is in scope
  *   <block>        statements                          <new:K>   a name for the statements that follow
  *   <loop>         statements that may break           <bind:K>  a name for this rule's blocks
- *   <try>          statements that may raise           <same:K>  the name of kind K that this rule made
+ *   <try>          statements that may raise           <same:K>  the name of kind K that this rule last had
  *   <body>         a function's statements             <result>  a one-line lambda's Int
  *   <risky>        a body that may raise               <leaf>    a body that calls no function
+ *
+ * A block such as <try+break> ends with a statement of that rule, which aims it at a known weak spot.
  *
  * Kinds: n Int, s Str, l List, d Dict, i an Int that is never assigned, e a caught error, f and p functions of one
  * and two arguments, h one that may raise, r a recursive one, m a maker of closures, g a variable holding a lambda.
@@ -24,6 +26,8 @@ export type Offer = "effects" | "imports" | "hostFunctions" | "runs" | "unspecif
 export type Place = "raises" | "loop" | "function" | "top" | "once";
 
 export type Rule = [template: string, weight: number, ...needs: (Offer | Place)[]];
+
+const TELL = 'catch <bind:e>\n  print([<same:e>["type"], <same:e>["line"]])\n';
 
 export const STATEMENTS: Record<string, Rule> = {
   print: ["print(<any>)", 10],
@@ -54,7 +58,16 @@ export const STATEMENTS: Record<string, Rule> = {
   "continue-if": ["if <condition>\n  continue\nend", 3, "loop"],
   return: ["return <int>", 4, "function"],
   try: ["try\n<try>catch <bind:e>\n<block>end", 6],
-  "try-and-tell": ['try\n<try>catch <bind:e>\n  print(<same:e>["type"])\n<block>end', 8],
+  "try-and-tell": [`try\n<try>${TELL}<block>end`, 5],
+  "try-and-fail": [`try\n<try+print-a-failure>${TELL}end`, 3],
+  "try-and-break": [`try\n<try+break>${TELL}end`, 3, "loop"],
+  "try-and-continue": [`try\n<try+continue>${TELL}end`, 3, "loop"],
+  "try-and-return": [`try\n<try+return>${TELL}end`, 4, "function"],
+  "try-a-try-and-continue": [`try\n<try+try-and-continue>${TELL}end`, 2, "loop"],
+  "try-a-failing-loop": [`try\n<try+failing-loop>${TELL}end`, 4, "loop"],
+  "failing-loop": ["for <bind:n> in <few>\n<loop+print-a-failure>end", 1, "raises"],
+  "break-from-try": ["for <bind:n> in <few>\n<loop+try-and-break>end", 2],
+  "continue-from-trys": ["for <bind:n> in <few>\n<loop+try-a-try-and-continue>end", 1],
   "try-and-quote": ['try\n<try>catch <bind:e>\n  print("caught " + <same:e>)\nend', 3, "unspecified"],
 
   function: ["fn <new:f>(<bind:n>)\n<body>end", 5],
@@ -72,6 +85,7 @@ export const STATEMENTS: Record<string, Rule> = {
 
   "assign-unknown": ["unknown = 1", 1, "raises"],
   "assign-effects-to-unknown": ["unknown = <int>", 1, "raises", "unspecified"],
+  "set-element-of-unknown": ["unknown[<int>] = <int>", 1, "raises"],
   "walk-an-int": ["for <bind:n> in <int>\n<loop>end", 1, "raises"],
   "print-a-failure": ["print(<int> / 0)", 4, "raises"],
   "push-to-a-literal": ["push([<int>], <int>)", 1, "raises"],
@@ -93,6 +107,7 @@ export const STATEMENTS: Record<string, Rule> = {
 export const ENDINGS: Record<string, Rule> = {
   "uncaught-error": ["if true\n<try>end", 4],
   "uncaught-in-a-function": ["print(<use:h>(<int>))", 8],
+  "uncaught-in-a-later-run": [`${NEXT_RUN}\n<use:n> = <same:n> + 1\nif true\n<try+print-a-failure>end`, 8, "runs"],
   "uncaught-at-the-top": ["print(<int> / 0)", 2],
   exit: ["try\n  exit(3)\ncatch <bind:e>\n<block>end", 1, "effects"],
   "exit-in-a-callback": ["each(<few>, fn(x) exit(0) end)", 1, "effects"],
@@ -163,6 +178,7 @@ export const EXPRESSIONS: Record<Sort, Record<string, Rule>> = {
     not: ["not <condition>", 2],
     contains: ["contains(<list>, <int>)", 1],
     "same-function": ["<use:g> == <use:g>", 2],
+    "same-closure": ["<use:m>(1) == <same:m>(1)", 4],
     "ordered-strings": ["<str> < <str>", 1, "raises"],
     exists: ['path_exists("log.txt")', 1, "effects"],
   },
