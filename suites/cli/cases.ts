@@ -16,6 +16,8 @@ export interface Header extends Partial<Pick<Case, "backends" | "applies" | "gro
 /** One run of the command. A list of expectations allows any one. */
 export interface CommandRow extends Header, Invocation {
   expect: Expected | Expected[];
+  /** Shown with a failure. */
+  note?: string;
 }
 
 /** A case in code, for what takes several runs or more than an exit code and output to judge. */
@@ -46,6 +48,11 @@ export async function checkRun(
   return verdictOf(run, nearest([expect].flat().map((expected) => judgeRun(run, expected))));
 }
 
+function noted(verdict: Verdict, note: string | undefined): Verdict {
+  if (!note || !("evidence" in verdict)) return verdict;
+  return { ...verdict, evidence: { ...verdict.evidence, notes: { note, ...verdict.evidence.notes } } };
+}
+
 export function inputsOf(invocation: Invocation): Evidence {
   const { script, stdin, env = {}, release = "n" } = invocation;
   const variables = Object.entries(env).map(([key, value]) => `${key}=${value}`);
@@ -60,6 +67,10 @@ export function commandCases(requirement: string, entries: Entry[]): Case[] {
     const header = { id: idOf(name), surface: "cli" as const, clauses: [clause].flat(), twin: twin && idOf(twin) };
     const common = { ...header, backends, applies, group, anySurface };
     if ("run" in entry) return { ...common, inputs, run: entry.run };
-    return { ...common, inputs: () => inputsOf(entry), run: (context) => checkRun(context, entry, entry.expect) };
+    return {
+      ...common,
+      inputs: () => inputsOf(entry),
+      run: async (context) => noted(await checkRun(context, entry, entry.expect), entry.note),
+    };
   });
 }

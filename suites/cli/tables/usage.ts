@@ -35,7 +35,11 @@ function silentIfDenied(options: string[]): Invocation {
   return options.includes("--deny-stdout") ? { script: "let ran = true\n" } : {};
 }
 
-function usageErrors(clause: string, rows: Record<string, string | string[]>, more: Invocation = {}): CommandRow[] {
+function usageErrors(
+  clause: string,
+  rows: Record<string, string | string[]>,
+  more: Partial<CommandRow> = {},
+): CommandRow[] {
   return Object.entries(rows).map(([name, words]) => {
     const options = typeof words === "string" ? words.split(" ") : words;
     const profile = options.includes("--profile") ? "unstated" : "safe";
@@ -134,10 +138,14 @@ const refused: CommandRow[] = [
     "operations-without-root": "--fs-op d=read",
     "root-and-operations-differ": "--fs-root d=d --fs-op e=read",
   }),
-  ...usageErrors("cli-root-opened-first", {
-    "root-missing": mountOptions("d", "missing", ["read"]),
-    "root-is-a-file": mountOptions("d", CANARY.file, ["read"]),
-  }),
+  ...usageErrors(
+    "cli-root-opened-first",
+    {
+      "root-missing": mountOptions("d", "missing", ["read"]),
+      "root-is-a-file": mountOptions("d", CANARY.file, ["read"]),
+    },
+    { note: "A later revision opens no root before the script starts. CAP 14.1 requires it." },
+  ),
   ...usageErrors("cli-options-need-safe", {
     ...Object.fromEntries(
       Object.entries(CAPABILITY_OPTIONS).map(([name, words]) => [`legacy-${name}`, ["--profile", "legacy", ...words]]),
