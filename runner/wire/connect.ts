@@ -5,7 +5,7 @@ import { type EmbeddingAdapter, STEPS } from "../../adapter/steps.ts";
 import type { WireTarget } from "../../adapter/target/index.ts";
 import { HANDSHAKE } from "../../adapter/wire/handshake.ts";
 import { PROTOCOL_VERSION, READ_VARIABLE, WRITE_VARIABLE } from "../../adapter/wire/protocol.ts";
-import type { EngineProcess } from "../../suites/embedding/connection.ts";
+import { type EngineProcess, parseFromAdapter } from "../../suites/embedding/connection.ts";
 import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
 import { commandWords } from "../../suites/process/command.ts";
 import type { Launch } from "./adapter-process.ts";
@@ -36,10 +36,7 @@ async function shakeHands(peer: Peer, folder: string): Promise<number> {
   if (typeof version === "number" && version !== PROTOCOL_VERSION) {
     throw new AdapterFault(`the adapter speaks protocol version ${version}, and this kit speaks ${PROTOCOL_VERSION}`);
   }
-  const parsed = HANDSHAKE.result.safeParse(reply);
-  if (parsed.success) return parsed.data.pid;
-  const problems = parsed.error.issues.map((issue) => `${issue.path.join(".") || "(top)"}: ${issue.message}`);
-  throw new AdapterFault(`the reply to \`handshake\` breaks the schema at ${problems.join("; ")}`);
+  return parseFromAdapter(HANDSHAKE.result, reply, "the reply to `handshake`").pid;
 }
 
 function startFailure(error: unknown, words: string[], stdout: string, stderr: string): CannotRun {

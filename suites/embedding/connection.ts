@@ -28,7 +28,8 @@ export interface EngineProcess {
   takeStdout(): string;
 }
 
-function parse<T>(schema: z.ZodType<T>, data: unknown, what: string): T {
+/** Throws an AdapterFault that names the fields. */
+export function parseFromAdapter<T>(schema: z.ZodType<T>, data: unknown, what: string): T {
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues
@@ -82,7 +83,7 @@ export class Embedding {
       this.#callbackError ??= new AdapterFault(`\`${name}\` threw ${String(error)}`, { cause: error });
     }
     if (this.#callbackError !== undefined) throw this.#callbackError;
-    return parse(STEPS[name].result as z.ZodType, result, `the reply to \`${name}\``) as StepResult<S>;
+    return parseFromAdapter(STEPS[name].result as z.ZodType, result, `the reply to \`${name}\``) as StepResult<S>;
   }
 
   #callBack<M extends HostMethod>(method: M, params: HostParams<M>): HostReply<HostValue<M>> {
@@ -97,7 +98,7 @@ export class Embedding {
   #answer<M extends HostMethod>(method: M, params: HostParams<M>): HostReply<HostValue<M>> {
     if (!Object.hasOwn(HOST_METHODS, method)) throw new AdapterFault(`there is no host method \`${method}\``);
     if (!this.#fakes) throw new AdapterFault(`\`${method}\` was called before any case began`);
-    const checked = parse(HOST_METHODS[method].params as z.ZodType, params, `the call to \`${method}\``);
+    const checked = parseFromAdapter(HOST_METHODS[method].params as z.ZodType, params, `the call to \`${method}\``);
     const reply = this.#fakes.call(method, checked as HostParams<M>);
     const missing = reply.orders?.find(({ order }) => !this.description.orders.includes(order));
     if (missing) throw new NotImplemented(`the order \`${missing.order}\``);
