@@ -54,6 +54,6 @@ export const SUITES: SuiteEntry[] = [
   suite("CAP 04 09 21, TM 05 06 07 08 14 16 19 20", () => import("./control/index.ts")),
   suite("CAP 22 24 30, TM 10 11 16", () => import("./audit/index.ts")),
   suite("TM 17 22", () => import("./differential/index.ts")),
-  suite("CAP 01 07 08 10 12 13 15 16 17 18 23 24 25 26 27 29, TM 05 06 09 15 17", () => import("./cli/index.ts")),
+  suite("CAP 01 07 08 09 10 12 13 15 16 17 18 23 24 25 26 27 29, TM 05 06 09 15 17", () => import("./cli/index.ts")),
   suite("ACL 01 02 03 04 05 06 07 08 09 10 11 12 13 14 15 16", () => import("./acl/index.ts")),
 ];

@@ -10,6 +10,7 @@ import limits from "./tables/limits.ts";
 import releases from "./tables/releases.ts";
 import safe from "./tables/safe.ts";
 import sources from "./tables/sources.ts";
+import streams from "./tables/streams.ts";
 import usage from "./tables/usage.ts";
 
 const sourceScan = commandCases("CAP-AT-27", [
@@ -33,6 +34,7 @@ const tables: Case[][] = [
   files,
   limits,
   boundedReads,
+  streams,
   systemCalls,
 ];
 

@@ -133,7 +133,7 @@ const sizes: CommandRow[] = [
 ];
 
 /** Releasing the value must not overflow the host's stack. An engine that copies it on each turn must run out of fuel. */
-const deepValues = Object.entries({ list: "[inner]", closure: "fn() inner end" }).map(
+const deepValues = Object.entries({ list: `${"[".repeat(10)}inner${"]".repeat(10)}`, closure: "fn() inner end" }).map(
   ([name, wrapped]): CommandRow => ({
     name: `TM-AT-15/deep-${name}`,
     clause: ["no-script-ends-the-host", "cli-default-fuel"],

@@ -50,6 +50,21 @@ export default [
     "id: specifier,",
     "id: specifier + process.hrtime.bigint(),",
   ]),
+  fault("cli-failed-stdin-is-the-end-of-input", "adapter-failure-is-a-host-error", [
+    "cli/streams.ts",
+    'code === "EOF"',
+    'code === "EOF" || code === "EISDIR"',
+  ]),
+  fault("cli-failed-stdout-is-ignored", "adapter-failure-is-a-host-error", [
+    "cli/adapters.ts",
+    "sanitized(() => writeStdout(bytes))",
+    "{ try { writeStdout(bytes); } catch {} }",
+  ]),
+  fault("cli-failed-stdout-panics", "adapter-failure-is-a-host-error", [
+    "cli/adapters.ts",
+    "sanitized(() => writeStdout(bytes))",
+    "writeStdout(bytes)",
+  ]),
   fault("cli-script-cut-at-the-limit", "cli-default-source", [
     "cli/source.ts",
     "new Reader(descriptor).rest(MAX_SOURCE_BYTES + 1)",
