@@ -11,7 +11,7 @@ import { callOf, FILE_BUILTINS } from "../tables/builtins.ts";
 
 const LOG = "strace.log";
 /** Every call that takes a path, and the reading of folders, with each descriptor's path spelled out. */
-const STRACE = ["strace", "-f", "-qq", "-y", "-s", "4096", "-e", "trace=%file,/^getdents", "-o", `$SCRATCH/${LOG}`];
+const STRACE = `strace -f --seccomp-bpf -qq -y -s 4096 -e trace=%file,/^getdents -o $SCRATCH/${LOG}`.split(" ");
 const DENIED = "denied-7c1e";
 const GRANTED = "granted-7c1e";
 const UNLISTED_FOLDER = "unlisted-7c1e";
@@ -52,7 +52,9 @@ async function trace(context: CaseContext, { invocation, expect, opens }: Traced
   const untraced = await runCli(context, invocation);
   const findings = judgeRun(untraced, expect);
   if (findings.length > 0) return verdictOf(untraced, findings);
-  const complaint = /^strace: .*/m.exec(run.stderr)?.[0] ?? "it did not see the engine open a granted file";
+  const silent =
+    run.ended === "timeout" ? "it is too slow for --timeout" : "it did not see the engine open a granted file";
+  const complaint = /^strace: .*/m.exec(run.stderr)?.[0] ?? silent;
   return { status: "skipped", reason: `strace cannot trace this command here: ${complaint}` };
 }
 
