@@ -21,7 +21,7 @@ export function surfacesOf({ surface, edits }: Patch): Surface[] {
   return within("cli") ? ["cli"] : ["embedding", "cli"];
 }
 
-function describe({ id, surface, backend, status, reason, findings }: CaseResult): string {
+export function describe({ id, surface, backend, status, reason, findings }: CaseResult): string {
   const [finding] = findings ?? [];
   const detail = finding ? `${finding.check}: expected ${finding.expected}, got ${finding.actual}` : reason;
   return `${id} (${surface}, ${backend}) ${status}: ${detail?.replaceAll("\n", " ").slice(0, 200)}`;

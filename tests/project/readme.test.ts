@@ -1,0 +1,71 @@
+/** Runs the README's commands. The first is the whole reference. */
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { join as joinWords, split } from "shlex";
+import { globSync } from "tinyglobby";
+import { afterAll, expect, test } from "vitest";
+import reference from "../../impl/index.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "capconf-readme-"));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+const commands = [...readFileSync("README.md", "utf8").matchAll(/^npx tsx runner (.*?)(?: +#.*)?$/gm)];
+const [whole, ...others] = commands.map(([, words]) => words);
+
+/** What stands in for the reader's own things, and how much of them to run. */
+const STAND_INS = {
+  "path/to/tsumugi": async () => [joinWords(await reference.cli.command()), "--only", "CAP-AT-02/env/granted"],
+  "python -m cpersona": async () => [joinWords(await reference.acl.command()), "--only", "ACL-AT-04"],
+  "path/to/engine": () => [join(scratch, "engine")],
+  "capconf-out": () => [join(scratch, "out")],
+};
+
+async function run(command, ...more) {
+  const words = await Promise.all(split(command).map((word) => STAND_INS[word]?.() ?? word));
+  return spawnSync("npx", ["tsx", "runner", ...words.flat(), ...more], { encoding: "utf8" });
+}
+
+test("the reference fails nothing, and conforms wherever the machine can show it", { timeout: 900_000 }, async () => {
+  const { status, stdout } = await run(whole, "--out", join(scratch, "whole"));
+  expect(status, stdout).toBe(0);
+  expect(stdout.match(/^\S (CAP|TM|ACL)-AT-\d\d /gm)).toHaveLength(70);
+  const { cases, requirements } = JSON.parse(readFileSync(join(scratch, "whole/results.json"), "utf8"));
+  expect(cases.filter((each) => each.advisories)).toEqual([]);
+  expect(cases.filter((each) => each.status === "pass").length).toBeGreaterThan(20_000);
+  const equipped = ["strace", "prlimit"].every((tool) => spawnSync(tool, ["-V"]).status === 0) && process.env.CI;
+  if (equipped) expect(requirements.filter((each) => each.status !== "pass").map(({ id }) => id)).toEqual([]);
+});
+
+test.each(others)("npx tsx runner %s", async (command) => {
+  const { status, stdout, stderr } = await run(command);
+  expect(status, stdout + stderr).toBe(0);
+  expect(stdout).not.toBe("");
+});
+
+test("the table of docs/add-a-case.md passes", async () => {
+  const [, table] = /```yaml\n(.*?)```/s.exec(readFileSync("docs/add-a-case.md", "utf8"));
+  writeFileSync(join(scratch, "clock.yaml"), table);
+  const { status, stdout } = await run("--engine reference --cases", join(scratch, "clock.yaml"));
+  expect(status, stdout).toBe(0);
+});
+
+test("each link in the docs leads to a file, and to a heading in it", () => {
+  const headings = (file) =>
+    [...readFileSync(file, "utf8").matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = globSync(["README.md", "docs/*.md"]).flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)]
+      .filter(([, path, anchor]) => {
+        const file = path ? join(dirname(page), path) : page;
+        return !existsSync(file) || (anchor && !headings(file).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
