@@ -155,7 +155,7 @@ export class FakeDirectory implements Fake {
   }
 
   "dir.rename"({ from, toDirectory, to, replace }: HostParams<"dir.rename">, host: FakeHost): Done {
-    const other = host.get(toDirectory);
+    const other = host.get(toDirectory, "dir.rename");
     if (!(other instanceof FakeDirectory)) throw new Error(`${JSON.stringify(toDirectory)} names no fake directory`);
     if (other.#options.variant === "secure-resolution-unsupported") return { status: "secureResolutionUnsupported" };
     return this.#answer(() => {

@@ -41,25 +41,25 @@ export class FakeHost implements Host {
   readonly trace: Call[] = [];
   /** Runs before each call is answered, with the number of calls so far: the place to change the world under it. */
   beforeCall: ((method: HostMethod, index: number) => void) | undefined;
-  readonly #fakes = new Map<Handle, Fake>();
+  readonly #fakes = new Map<Handle, Fake[]>();
   #injections: { injection: Injection; seen: number }[] = [];
   #handles = 0;
 
-  /** Adds a fake under `name`, replacing any that had it. */
+  /** Adds a fake under `name`, where it hides any earlier one of its sort. A mount may share a name with a clock. */
   add<F extends Fake>(name: Handle, fake: F): F {
-    this.#fakes.set(name, fake);
+    this.#fakes.set(name, [fake, ...(this.#fakes.get(name) ?? [])]);
     return fake;
   }
 
   /** Adds a fake under a new name that starts with `prefix`. */
   open(prefix: string, fake: Fake): Handle {
     const name = `${prefix}#${++this.#handles}`;
-    this.#fakes.set(name, fake);
+    this.add(name, fake);
     return name;
   }
 
-  get(name: Handle): Fake | undefined {
-    return this.#fakes.get(name);
+  get(name: Handle, method: HostMethod): Fake | undefined {
+    return this.#fakes.get(name)?.find((fake) => method in fake);
   }
 
   inject(...injections: Injection[]): void {
@@ -101,7 +101,7 @@ export class FakeHost implements Host {
   /** What the fake itself says, with no injection and no record: also the late result of a call that pended. */
   answer<M extends HostMethod>(method: M, target: Handle, params: HostParams<M>): HostReply<HostValue<M>> {
     if (NOTIFICATIONS.has(method)) return ok({} as HostValue<M>);
-    const fake = this.#fakes.get(target);
+    const fake = this.get(target, method);
     const answer = fake?.[method];
     if (!answer) throw new Error(`${JSON.stringify(target)} names no fake that has \`${method}\``);
     return answer.call(fake, params, this);

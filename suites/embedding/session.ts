@@ -45,7 +45,7 @@ export class Session {
   #setup: EngineSetup = {};
   #functions: HostFunction[] = [];
   readonly #sets: GrantedFakes[] = [];
-  readonly #runs: (Run & { context: string })[] = [];
+  readonly #runs: { run: Run; grant: Grants | undefined; context: string }[] = [];
   /** The run that the first finding is about. */
   #subject: Observation | undefined;
 
@@ -122,7 +122,7 @@ export class Session {
   /** Grants, compiles and links. `fakes` stands in for `run.grant`; `link: false` leaves linking to `start`. */
   async prepare(run: Run, options: { fakes?: GrantedFakes; link?: boolean; context?: string } = {}): Promise<Prepared> {
     const serial = this.#runs.push({
-      ...run,
+      run,
       grant: options.fakes?.spec ?? run.grant,
       context: options.context ?? CONTEXT,
     });
@@ -137,7 +137,7 @@ export class Session {
     this.host.clearInjections();
     this.host.inject(...(run.inject ?? []));
 
-    const budget = budgetOf(run);
+    const budget = budgetOf(run.limits, run.deadline);
     const request = {
       executionId: u128(0xe000 + serial),
       capabilities: fakes?.name,
@@ -160,11 +160,11 @@ export class Session {
       script,
       operationId,
       capabilities: linkFakes?.name,
-      budget: budgetOf({ ...run, limits: run.linkLimits ?? run.limits }),
+      budget: budgetOf(run.linkLimits ?? run.limits, run.deadline),
       token,
     });
     if (token && run.token === "cancelled-after-link") await this.step("cancel", { token });
-    return { ...prepared, link, stopped: link.status === "ok" ? undefined : link };
+    return Object.assign(prepared, { link, stopped: link.status === "ok" ? undefined : link });
   }
 
   /** Runs what `prepare` made, unless it stopped earlier. */
@@ -220,13 +220,14 @@ export class Session {
   }
 
   evidence(): Evidence {
-    const index = this.#subject
-      ? this.#runs.findLastIndex(({ script }) => script === this.#subject?.prepared.run.script)
-      : -1;
+    const index = this.#runs.findLastIndex(({ run }) => run === this.#subject?.prepared.run);
     const runs = index < 0 ? this.#runs : this.#runs.slice(0, index + 1);
     // A run in another context is no part of this one's history.
     const history = runs.filter(({ context }) => context === runs.at(-1)?.context);
-    const inputs = inputsOf(this.#setup, history);
+    const inputs = inputsOf(
+      this.#setup,
+      history.map(({ run, grant }) => ({ ...run, grant })),
+    );
     return {
       ...inputs,
       notes: { ...inputs.notes, ...this.notes },
@@ -256,7 +257,7 @@ export class Session {
   }
 }
 
-function budgetOf({ limits, deadline }: Run): Budget | undefined {
+function budgetOf(limits: Run["limits"], deadline: Run["deadline"]): Budget | undefined {
   if (!limits && deadline === undefined) return undefined;
   return {
     limits: limits && Object.fromEntries(Object.entries(limits).map(([resource, limit]) => [resource, String(limit)])),

@@ -34,8 +34,9 @@ export function isComparable(candidate: Case): candidate is ComparableCase {
   return "played" in candidate;
 }
 
-function wholeRow({ without, ...row }: Row, rows: Map<string, Row>): WholeRow {
-  if (row.script !== undefined && !without) return row as WholeRow;
+function wholeRow(given: Row, rows: Map<string, Row>): WholeRow {
+  if (given.script !== undefined && !given.without) return given as WholeRow;
+  const { without, ...row } = given;
   const twinRow = rows.get(row.twin ?? "");
   if (!twinRow || twinRow.twin === row.name) {
     throw new CannotRun(`the row ${row.name} needs a script of its own, or a twin in the same table`);
@@ -48,15 +49,17 @@ function wholeRow({ without, ...row }: Row, rows: Map<string, Row>): WholeRow {
   return { ...inherited, grant, before: [...(inherited.before ?? []), handOver], ...row } as WholeRow;
 }
 
+// Spreading an object into one with more keys is slow in Node 20, and these run for each of many thousand rows.
 function playedCase(header: Omit<Case, "run">, steps: Play): ComparableCase {
   const played = (context: CaseContext): Promise<Played> =>
     context.shared(`played on ${context.backend}`, () => play(context, steps));
-  return { ...header, group: header.id, played, run: async (context) => (await played(context)).verdict };
+  const run: Case["run"] = async (context) => (await played(context)).verdict;
+  return Object.assign({ group: header.id, played, run }, header);
 }
 
 function rowCases(header: Omit<Case, "run">, requirement: string, row: WholeRow): Case[] {
   const inputs = (): Evidence => inputsOf(row, [...(row.before ?? []), row]);
-  const common = { ...header, inputs, table: () => ({ kind: "script", requirement, rows: [row] }) };
+  const common = Object.assign(header, { inputs, table: () => ({ kind: "script", requirement, rows: [row] }) });
   const embedded = playedCase(common, (session) => {
     if (row.note) session.notes.note = row.note;
     return playTrial(session, row);
@@ -73,7 +76,7 @@ export function cases(requirement: string, entries: Entry[]): Case[] {
     const header: Omit<Case, "run"> = {
       id: `${requirement}/${name}`,
       surface: "embedding",
-      clauses: [clause].flat(),
+      clauses: typeof clause === "string" ? [clause] : clause,
       backends: "each",
       twin: twin === undefined || /^(CAP|TM)-AT-\d\d\//.test(twin) ? twin : `${requirement}/${twin}`,
     };

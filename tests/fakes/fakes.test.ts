@@ -88,3 +88,10 @@ test("one trace holds the calls on every fake, in order, with their orders", () 
 test("a call on a fake that is not there is an error that names it", () => {
   expect(() => new FakeHost().call("clock.now", { target: "nobody" })).toThrow('"nobody" names no fake');
 });
+
+test("fakes of different sorts may share a name", () => {
+  const host = hostWith({ clock: new FakeClock(fixedClock(7)) });
+  host.add("clock", new FakeFunction(toValue("mine")));
+  expect(host.call("clock.now", { target: "clock" }).value.unixSeconds).toBe("7");
+  expect(host.call("function.call", { target: "clock", arguments: [] }).value.value).toBe("mine");
+});
