@@ -55,7 +55,7 @@ function rustStubs(): string {
 function typescriptStubs(): string {
   const members = stubs.map(({ name, params, summary }) => {
     const fields = params instanceof z.ZodObject ? Object.keys(params.shape).join(", ") : "";
-    return `${comment(summary, "  // ")}${comment(`({ ${fields} }, host) => …`, "  // ")}  ${name}: unwritten,`;
+    return `${comment(summary, "  // ")}  // ({ ${fields} }, host) => …\n  ${name}: unwritten,`;
   });
   return members.join("\n\n").trimStart();
 }

@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { ROOT } from "../../runner/helpers.ts";
 
 const NODES = process.env.CAPCONF_NODES?.split(delimiter) ?? [dirname(process.execPath)];
@@ -147,7 +148,19 @@ describe("the docs, followed in a new project", () => {
     await succeed("npx", "tsc");
   });
 
-  test("the Action is in the package", () => {
-    expect(existsSync(join(projects.tarball, "node_modules/capconf/action.yml"))).toBe(true);
+  test("the starter's workflow gates through the installed Action", async () => {
+    const read = (path) => readFileSync(join(projects.tarball, path), "utf8");
+    const { steps } = parse(read(".github/workflows/capconf.yml")).jobs.conformance;
+    const used = steps.find(({ uses }) => uses?.includes("capconf"));
+    const script = parse(read(join(used.uses, "action.yml"))).runs.steps[0].run;
+    const inputs = [
+      `CAPCONF_ARGS=${used.with.args} --only CAP-AT-06`,
+      "CAPCONF_OUT=gate",
+      "GITHUB_STEP_SUMMARY=job.md",
+    ];
+    const { code, output } = await attempt("env", ...inputs, "bash", "-eo", "pipefail", "-c", script);
+    expect(code).toBe(1);
+    expect(output).toMatch(/^::error title=CAP-AT-06.*not implemented/m);
+    expect(read("job.md")).toContain("The gate fails.");
   });
 });
