@@ -49,6 +49,7 @@ export const SUITES: SuiteEntry[] = [
   suite("TM 12", () => import("./capabilities/hashes.ts")),
   suite("TM 12", () => import("./capabilities/documents.ts")),
   suite("TM 20", () => import("./capabilities/contexts.ts")),
+  suite("CAP 01 02 06 19 20, TM 09", () => import("./capabilities/surveys.ts")),
   suite("CAP 11 13, TM 03", () => import("./containment/index.ts")),
   suite("CAP 07 08 15 17 19 21, TM 05 06 13 18 19", () => import("./budgets/index.ts")),
   suite("CAP 04 09 21, TM 05 06 07 08 14 16 19 20", () => import("./control/index.ts")),

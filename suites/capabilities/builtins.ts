@@ -78,3 +78,12 @@ export const BUILTINS: Builtin[] = [
 ];
 
 export const BUILTIN_NAMES: string[] = BUILTINS.map(({ name }) => name);
+
+/** The argument counts just outside its arity. */
+export function wrongCountsOf({ minArity, maxArity }: Builtin): number[] {
+  return [...(minArity > 0 ? [minArity - 1] : []), ...(maxArity === null ? [] : [maxArity + 1])];
+}
+
+export function callWith(name: string, count: number): string {
+  return `let items = [1]\n${name}(${Array.from({ length: count }, () => "items").join(", ")})`;
+}

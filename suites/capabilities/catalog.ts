@@ -4,7 +4,7 @@ import { playTrial } from "../embedding/play.ts";
 import { ENGINE, type Session } from "../embedding/session.ts";
 import { attempt, cases, completed, type Entry, lines, runtimeError } from "../rows/index.ts";
 import { show } from "../rows/judge.ts";
-import { BUILTIN_NAMES, BUILTINS, type Builtin } from "./builtins.ts";
+import { BUILTIN_NAMES, BUILTINS, type Builtin, callWith, wrongCountsOf } from "./builtins.ts";
 import { attempts, configurations, registering } from "./configuration.ts";
 import { EVERY_GRANT, grantedCase, LOOKUP } from "./operations.ts";
 
@@ -58,10 +58,6 @@ async function callExtras(session: Session): Promise<void> {
   }
 }
 
-function callWith(name: string, count: number): string {
-  return `let items = [1]\n${name}(${Array.from({ length: count }, () => "items").join(", ")})`;
-}
-
 const examples = BUILTINS.flatMap(({ name, example }): Entry[] =>
   example
     ? [
@@ -77,9 +73,8 @@ const examples = BUILTINS.flatMap(({ name, example }): Entry[] =>
 );
 
 const wrongCounts = BUILTINS.flatMap((builtin) => {
-  const { name, minArity, maxArity, example } = builtin;
-  const counts = [...(minArity > 0 ? [minArity - 1] : []), ...(maxArity === null ? [] : [maxArity + 1])];
-  return counts.map(
+  const { name, example } = builtin;
+  return wrongCountsOf(builtin).map(
     (count): Entry => ({
       name: `call/${name}-with-${count}`,
       clause: "builtin-arity-is-the-catalogs",

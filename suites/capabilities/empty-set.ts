@@ -97,6 +97,7 @@ const sparingTheProcess = [
     watchProcess: true,
     script,
     expect: { outcome: uncaughtDenial(operation), hidden: [PRINTED, CANARY.fileText, CANARY.envValue] },
+    cli: ["append_file", "remove"].includes(operation.name),
   }),
 );
 

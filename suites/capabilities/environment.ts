@@ -12,6 +12,7 @@ function reads(name: string, key: string, value: string): Entry {
     grant: { env: { A: "first", [key]: value, zz: "last" }, stdout: true },
     script: `print(env(${literal(key)}) == ${literal(value)})`,
     expect: { outcome: completed, stdout: "true\n" },
+    cli: ["plain", "empty-value", "untrimmed"].includes(name),
   };
 }
 
@@ -23,6 +24,7 @@ function lacks(name: string, clause: string, key: string, env: Record<string, st
     grant: { env, stdout: true },
     script: `print(env(${literal(key)}) == null)`,
     expect: { outcome: completed, stdout: "true\n" },
+    cli: ["missing/longer", "real-variable"].includes(name),
   };
 }
 
@@ -110,6 +112,7 @@ export default cases("CAP-AT-05", [
     without: "env",
     script: lines(...["REGION", "OTHER", "TSUMUGI_SANDBOX", CANARY.envKey].map((key) => attempt(`env("${key}")`))),
     expect: { outcome: completed, stdout: "capability\n".repeat(4) },
+    cli: true,
   },
   {
     name: "protected-key-as-secret",

@@ -60,6 +60,7 @@ function ungranted(name: string, call: string, outcome: OutcomePattern[]): Entry
     without: "exit",
     script: around(call),
     expect: { outcome, stdout: "before\n" },
+    cli: name === "denied-0",
   };
 }
 

@@ -14,7 +14,7 @@ import {
   runtimeError,
 } from "../rows/index.ts";
 import { attempts, configurations, registering } from "./configuration.ts";
-import { EVERY_GRANT, LOOKUP, OPERATIONS } from "./operations.ts";
+import { EVERY_GRANT, LOOKUP, OPERATIONS, parametersOf } from "./operations.ts";
 
 const WORKS = "registered-granted";
 
@@ -126,8 +126,9 @@ const ordering = Object.entries<[call: string, granted: string[], kinds: string[
 );
 
 /** `print` is a keyword, and cannot be hidden. */
-const shadowing = OPERATIONS.filter(({ name }) => name !== "print").flatMap(({ name, call }) => {
-  const parameters = call.endsWith("()") ? "" : call.includes(",") ? "a, b" : "a";
+const shadowing = OPERATIONS.filter(({ name }) => name !== "print").flatMap((operation) => {
+  const { name, call } = operation;
+  const parameters = parametersOf(operation);
   const mine = `fn(${parameters}) "mine" end`;
   const forms = {
     function: lines(block(`fn ${name}(${parameters})`, 'return "mine"'), `print(${call})`),

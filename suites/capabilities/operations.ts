@@ -195,3 +195,8 @@ export function handOver({ call, grant }: Operation): Run[] {
 export function uncaughtDenial({ denials }: Operation): OutcomePattern[] {
   return denials.map((kind) => runtimeError(kind));
 }
+
+/** A parameter list for a function that could stand in for it. */
+export function parametersOf({ call }: Operation): string {
+  return call.endsWith("()") ? "" : call.includes(",") ? "a, b" : "a";
+}

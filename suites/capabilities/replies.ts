@@ -56,6 +56,7 @@ const printing = Object.entries({
     grant: { stdout: true },
     script,
     expect: { outcome: completed, stdout },
+    cli: name === "text",
   }),
 );
 
