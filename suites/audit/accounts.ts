@@ -1,20 +1,22 @@
 /** Charges, yields and pauses in the stream. */
-import { LOOKUP } from "../capabilities/operations.ts";
+import { EVERY_GRANT, LOOKUP } from "../capabilities/operations.ts";
 import type { Execution } from "../control/execution.ts";
 import { Tickets } from "../control/tickets.ts";
 import { ENGINE, type Session } from "../embedding/session.ts";
-import { cases } from "../rows/cases.ts";
+import { cases, type Scenario } from "../rows/cases.ts";
 import { CUMULATIVE, consumed } from "../rows/ledger.ts";
 import { cancelled, completed } from "../rows/outcomes.ts";
 import { attempt, block, lines } from "../rows/script.ts";
 import { Audited, audit, type Subject } from "./audited.ts";
 import { charged } from "./checker/accounts.ts";
-import { hostCallsOf } from "./checker/host-calls.ts";
+import { fieldsOf, hostCallsOf } from "./checker/host-calls.ts";
 import { eventsNamed, type Stream, variantOf } from "./checker/stream.ts";
 import { QUIET } from "./outcomes.ts";
 
 const MOST_MERGED = 256;
 const MOST_ROUNDS = 200;
+const REASONS =
+  "Statement Expression Operation Function Loop HostCall BulkElements BulkBytes Allocation Source Input Output";
 
 function looping(times: number): string {
   return lines("let n = 0", block(`while n < ${times}`, "n = n + 1"));
@@ -81,6 +83,30 @@ export default cases("CAP-AT-30", [
     },
   },
   {
+    name: "charges/reasons",
+    clause: "audit-charges-are-merged",
+    twin: QUIET,
+    async play(session) {
+      const script = lines(looping(2), block("fn ask()", "return input()"), 'print(range(0, n), ask() + "!")');
+      const stream = await audit(session, { script, grant: { stdin: "line\n", stdout: true } });
+      const reasons = new Set(eventsNamed(stream, "BudgetCharged").map(({ event }) => variantOf(event.reason)));
+      const unknown = [...reasons].filter((reason) => !REASONS.split(" ").includes(reason));
+      const missing = ["Statement", "Expression", "Function", "Loop"].filter((reason) => !reasons.has(reason));
+      session.equal("audit: reasons that are none of the twelve", unknown, []);
+      session.equal("audit: reasons with no charge of their own", missing, []);
+    },
+  },
+  {
+    name: "charges/heap",
+    clause: "audit-charges-add-up",
+    twin: QUIET,
+    async play(session) {
+      const { events } = await audit(session, { script: "let kept = range(0, 100)" });
+      const bytes = charged(events, "HeapBytes");
+      session.check("audit: heap charged for a List of 100", bytes >= 3200n, "at least 3200 bytes", String(bytes));
+    },
+  },
+  {
     name: "charges/flushed-before-a-call",
     clause: "audit-charges-are-merged",
     twin: QUIET,
@@ -113,6 +139,22 @@ export default cases("CAP-AT-30", [
       session.equal("host calls, output calls and output bytes", calls?.map(Number), [2, 2, 4]);
     },
   },
+  ...Object.entries({ read_file: '"f"', rename: '"f", "moved"' }).map(
+    ([name, paths]): Scenario => ({
+      name: `payload/path-of-${name}`,
+      clause: "audit-counts-payload-bytes",
+      twin: QUIET,
+      async play(session) {
+        const { events } = await audit(session, {
+          script: `${name}(${paths})`,
+          register: [LOOKUP],
+          grant: EVERY_GRANT,
+        });
+        const classes = events.flatMap(fieldsOf).map((field) => field.class);
+        session.check("audit: fields", classes.includes("Path"), "one of class Path", classes.join(", ") || "none");
+      },
+    }),
+  ),
   {
     name: "yield/slices",
     clause: "audit-records-yields",
@@ -133,20 +175,22 @@ export default cases("CAP-AT-30", [
       );
     },
   },
-  {
-    name: "yield/pause",
-    clause: "audit-records-pauses",
-    twin: "yield/slices",
-    async play(session: Session) {
-      const audited = await Audited.build(session, SLICED);
-      const execution = await audited.start();
-      await execution.reach("SliceFuelExhausted", SLICED);
-      session.need("pause", await execution.pause());
-      await execution.poll();
-      session.need("resume", await execution.resume());
-      expectYield(session, await audited.endsAs(), "HostPaused");
-    },
-  },
+  ...[true, false].map(
+    (polled): Scenario => ({
+      name: polled ? "yield/pause" : "yield/pause-with-no-poll",
+      clause: "audit-records-pauses",
+      twin: "yield/slices",
+      async play(session: Session) {
+        const audited = await Audited.build(session, SLICED);
+        const execution = await audited.start();
+        await execution.reach("SliceFuelExhausted", SLICED);
+        session.need("pause", await execution.pause());
+        if (polled) await execution.poll();
+        session.need("resume", await execution.resume());
+        expectYield(session, await audited.endsAs(), "HostPaused");
+      },
+    }),
+  ),
   {
     name: "yield/two-at-once",
     clause: ["audit-records-yields", "audit-sequence-is-unbroken"],

@@ -1,4 +1,5 @@
 /** CAP-AT-16: every import goes through the granted resolver, at link. */
+import type { LinkError } from "../../adapter/outcomes.ts";
 import type { Call } from "../../fakes/host.ts";
 import { CANARY } from "../canaries.ts";
 import { ENGINE, type Session } from "../embedding/session.ts";
@@ -80,6 +81,30 @@ async function chunkSizes(session: Session): Promise<void> {
   session.expect(seen, { outcome: completed, stdout: "root\nmodule\n" });
   const largest = Math.max(...session.host.calls("source.readChunk").map(({ params }) => Number(params.maxBytes)));
   session.check("largest chunk asked for", largest <= 65_536, "at most 65536 bytes", `${largest} bytes`);
+}
+
+/** Links `ROOT` against a module that cannot be linked, and returns the error. */
+async function linkErrorOf(
+  session: Session,
+  source: NonNullable<Grants["modules"]>[string],
+  kind: string,
+): Promise<LinkError | undefined> {
+  await session.build();
+  const seen = await session.run({ script: ROOT, grant: { modules: { [MODULE]: source }, stdout: true } });
+  session.given(seen, { outcome: linkError(kind) });
+  return seen.reply.status === "failed" ? seen.reply.error : undefined;
+}
+
+async function givesADiagnostic(session: Session): Promise<void> {
+  const error = await linkErrorOf(session, NOT_UTF8["in-a-string"], "InvalidModule");
+  if (error?.kind === "InvalidModule")
+    session.check("diagnostics", error.diagnostics.length > 0, "at least one", "none");
+}
+
+async function namesTheCycle(session: Session): Promise<void> {
+  const error = await linkErrorOf(session, { id: "looped", source: importOf(MODULE) }, "Cycle");
+  if (error?.kind === "Cycle")
+    session.check("chain", error.chain.includes("looped"), "the module's ID", `[${error.chain}]`);
 }
 
 function failing(name: string, clause: string, modules: Grants["modules"], outcome = NOT_RESOLVED): Entry {
@@ -245,6 +270,8 @@ export default cases("CAP-AT-16", [
       { outcome: completed, stdout: "root\nmodule\n" },
     ],
   },
+  { name: "not-utf8/diagnostic", clause: "module-must-be-utf8", twin: "granted", play: givesADiagnostic },
+  { name: "cycle-names-its-module", clause: "import-depth-limit", twin: "granted", play: namesTheCycle },
   ...Object.entries(NOT_UTF8).map(([name, module]) =>
     failing(`not-utf8/${name}`, "module-must-be-utf8", { [MODULE]: module }, [linkError("InvalidModule")]),
   ),

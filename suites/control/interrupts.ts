@@ -1,7 +1,8 @@
 /** What cancellation and the deadline have in common: either can arrive during any call to the host. */
 import type { Order } from "../../adapter/orders.ts";
 import { HOST_CALLS } from "../capabilities/operations.ts";
-import { attempt, lines, type OutcomePattern, type Row } from "../rows/index.ts";
+import { playTrial } from "../embedding/play.ts";
+import { attempt, type Entry, lines, type OutcomePattern, type Row, type Scenario } from "../rows/index.ts";
 import { CHECK, CONTROLLED, during } from "./stops.ts";
 
 export interface Interrupt {
@@ -11,7 +12,7 @@ export interface Interrupt {
   clauses: { run: string; adapter: string; link: string };
 }
 
-export function interrupted({ name, order, outcome, clauses }: Interrupt): Row[] {
+export function interrupted({ name, order, outcome, clauses }: Interrupt): Entry[] {
   const running = HOST_CALLS.flatMap(({ name: call, operation, method }): Row[] => {
     const row = {
       ...CONTROLLED,
@@ -71,5 +72,16 @@ export function interrupted({ name, order, outcome, clauses }: Interrupt): Row[]
     ...during("function.call", order),
     expect: { outcome, calls: ["function.call"] },
   };
-  return [...running, ...linking, argument];
+  // An engine that unwinds through the adapter ends in the same outcome, but gives it no chance to clean up.
+  const returned: Scenario = {
+    name: `${name}-is-returned-to-the-adapter`,
+    clause: clauses.adapter,
+    async play(session) {
+      const trial = { ...CONTROLLED, script: "print(1)", grant: { stdout: true }, expect: { outcome } };
+      await playTrial(session, { ...trial, ...during("stdout.write", order, CHECK) });
+      const told = session.host.calls("order.report").map(({ params }) => params.stop?.kind);
+      session.equal("what check_control returned", told, [outcome.kind]);
+    },
+  };
+  return [...running, ...linking, argument, returned];
 }

@@ -119,6 +119,15 @@ const sizes: CommandRow[] = [
     script: lines(`# ${filler(MIB)}`, 'import "@lib/m.tsg"', WITHIN),
     expect: { stdout: "within\n" },
   },
+  {
+    name: "CAP-AT-17/default-source-stdin",
+    clause: "cli-default-source",
+    twin: "CAP-AT-17/default-source-within",
+    // Cut off at the limit, this would still be a script that runs.
+    arguments: ["-"],
+    stdin: lines(WITHIN, oversized),
+    expect: { exit: "error", stdout: "" },
+  },
   ...Object.entries({ script: `${oversized}${WITHIN}`, module: lines(WITHIN, 'import "@lib/m.tsg"') }).map(
     ([name, script]): CommandRow => ({
       name: `CAP-AT-17/default-source-${name}`,

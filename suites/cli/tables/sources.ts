@@ -35,6 +35,16 @@ const scriptArguments: Entry[] = [
     ]),
   ),
   {
+    name: "arguments/replacement-character",
+    clause: "cli-script-arguments",
+    backends: "none",
+    profile: "unstated",
+    script: PRINTS_ARGUMENTS,
+    // It is valid UTF-8, though a lossy decoder makes the same of bytes that are not.
+    arguments: ["a\ufffd"],
+    expect: { stdout: "a\ufffd\n" },
+  },
+  {
     name: "arguments/terminator-first",
     clause: "cli-script-arguments",
     backends: "none",
