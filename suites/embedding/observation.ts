@@ -69,6 +69,7 @@ export class Observation implements Seen {
     return {
       limits: this.prepared.run.limits ?? {},
       ran: reply.status === "finished",
+      onDisk: Object.values(this.prepared.fakes?.spec.mounts ?? {}).some(({ osPath }) => osPath !== undefined),
       usage: this.usage,
       failure: end?.kind === "BudgetExceeded" ? end.failure : undefined,
     };

@@ -12,6 +12,8 @@ export interface Ledger {
   limits: Limits;
   /** False if it stopped before it ran, and so has no usage. */
   ran: boolean;
+  /** It had the engine's own handle, whose replies the kit does not see. */
+  onDisk: boolean;
   usage?: Usage;
   failure?: BudgetFailure;
 }
@@ -74,8 +76,8 @@ export function* ledgerFindings({ ledger, calls = [] }: Seen, { usage, failure }
   if (usage && ledger.usage) yield* usageFindings(ledger.usage, ledger.limits, usage);
   else if (usage && ledger.ran) yield { check: "usage", expected: "usage with the outcome", actual: "none" };
   if (!failure || !ledger.failure) return;
-  // A stop that a fake raised may be passed on as it is, with the limit of that one read.
-  const relayed = calls.some(({ reply }) => reply.status === "control");
+  // A stop that an adapter raised may be passed on as it is, with the limit of that one read.
+  const relayed = ledger.onDisk || calls.some(({ reply }) => reply.status === "control");
   yield* failureFindings(ledger, ledger.failure, !relayed && failure.limit === undefined);
   for (const field of ["limit", "used", "requested"] as const) {
     yield* rangeFindings(`failure.${field}`, ledger.failure[field], failure[field]);

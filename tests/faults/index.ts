@@ -13,9 +13,10 @@ const command = new Command("npm run faults --")
   .argument("[patterns...]", "globs of names, areas or requirements; default: all")
   .option("--legal", "run the legal variants instead")
   .option("--each", "with --legal: one engine for each variant, not as few as can hold them all")
+  .option("--only <selectors...>", "with --legal: these cases, not all")
   .option("--jobs <n>", "patches to try at once", Number, availableParallelism())
   .parse();
-const { legal, each, jobs } = command.opts<{ legal?: boolean; each?: boolean; jobs: number }>();
+const { legal, each, only, jobs } = command.opts<{ legal?: boolean; each?: boolean; only?: string[]; jobs: number }>();
 
 function chosen<T extends Patch & { area: string; requirements?: string[] }>(patches: T[]): T[] {
   const matches = picomatch(command.args.length > 0 ? command.args : "*");
@@ -74,7 +75,9 @@ async function runFaults(): Promise<number> {
 async function runVariants(): Promise<number> {
   const variants = chosen(await loadVariants());
   const engines = each ? variants.map((variant) => ({ ...variant, parts: [variant] })) : combine(variants);
-  const failed = [...(await tryEach(engines, tryVariant))].flatMap(({ parts }) => parts).length;
+  const failed = [
+    ...(await tryEach(engines, (run, engine) => tryVariant((options) => run({ only, ...options }), engine))),
+  ].flatMap(({ parts }) => parts).length;
   console.log(`${variants.length - failed} of ${variants.length} legal variants pass, in ${engines.length} engines`);
   return failed;
 }

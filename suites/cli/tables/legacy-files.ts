@@ -118,7 +118,7 @@ const belowRoot = probed("below a root", sandbox("$SCRATCH/b,$SCRATCH/a", "a/wor
   },
 ]);
 
-/** Only the outer root could follow the link, so following it shows which root was chosen. */
+/** Only the outer root could follow the link to the secret. The inner one refuses it, or clamps it to itself. */
 const NESTED = { "outer/f": SECRET, "outer/inner/f": "inner", "outer/inner/up": { link: ".." } };
 
 const nestedRoots = Object.entries({ "outer-first": "$SCRATCH/outer,.", "inner-first": ".,$SCRATCH/outer" }).flatMap(
@@ -130,7 +130,7 @@ const nestedRoots = Object.entries({ "outer-first": "$SCRATCH/outer,.", "inner-f
         twin: INSIDE,
         probes: ["$SCRATCH/outer/inner/", ""].flatMap((prefix) => [
           reading(`${prefix}f`, returns("inner")),
-          reading(`${prefix}up/f`, FAILS),
+          reading(`${prefix}up/f`, [...FAILS, returns("inner")]),
         ]),
       },
     ]),

@@ -53,8 +53,10 @@ const raced = GROUPS.map((group) => {
   const links = { "root/l": { link: "../out" }, "root/k": { link: "../out/f" } };
   const tree = { ...furnished("out"), ...furnished("root/d"), "root/f": "inside", "root/x": "x", ...links };
   const onFile = group === "read" || group === "write" ? stepsOn("f", "d")[group] : [];
+  // Making the parents too takes several calls, and an exchange may rightly fall between them.
+  const single = stepsBelow("d")[group].filter(({ path }) => !path.endsWith("/deeper"));
   return row(`swapped/${group}`, "open-file-stays-bound", [
-    ...stepsBelow("d")[group].map((step): Trial => ({ tree, mounts, steps: [step], exchange: ["d", "l"] })),
+    ...single.map((step): Trial => ({ tree, mounts, steps: [step], exchange: ["d", "l"] })),
     ...onFile.map((step): Trial => ({ tree, mounts, steps: [step], exchange: ["f", "k"] })),
   ]);
 });

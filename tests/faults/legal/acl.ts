@@ -17,6 +17,7 @@ export default [
   },
   {
     name: "acl-strict-schema-refuses-before-the-guard",
+    topic: "bad arguments",
     edits: [
       toolFile("tool", "z.object(shape)", "z.strictObject(shape)"),
       before(mcp(DISPATCH, "tool.input.parse(args);")),
@@ -24,6 +25,7 @@ export default [
   },
   {
     name: "acl-bad-arguments-are-protocol-errors",
+    topic: "bad arguments",
     edits: [
       before(mcp("const text = error instanceof", "if (error) throw error;")),
       before(mcp(DISPATCH, "tool.input.parse(args);")),

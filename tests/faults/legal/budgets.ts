@@ -20,6 +20,7 @@ export default [
   {
     // A host builtin pays no invocation, a cost replaces the fixed charge, and linking is paid for at link alone.
     name: "lower-fuel-totals",
+    topic: "fuel",
     edits: [
       calls("while (!fuel.burn(INVOCATION))", "while (!builtin.needs && !fuel.burn(INVOCATION))"),
       dispatcher(
@@ -36,6 +37,7 @@ export default [
   {
     // A callee is an expression, a host function pays an invocation and for its result, and bulk work is counted twice.
     name: "higher-fuel-totals",
+    topic: "fuel",
     edits: [
       tree(
         "  runtime.line = site.line;\n",

@@ -11,6 +11,7 @@ export default [
   {
     // What the engine's later revision does on its command line, as far as the specifications allow it.
     name: "cli-later-revision",
+    topic: "warnings",
     edits: [
       ["cli/resolver.ts", '.exec(specifier)?.[1] ?? "")', '.exec(specifier)?.[1] ?? "default")'],
       legacy(
@@ -26,6 +27,7 @@ export default [
   },
   {
     name: "cli-long-logged-warnings",
+    topic: "warnings",
     edits: [
       legacy(
         "  report(`警告: ",
@@ -50,6 +52,7 @@ export default [
   },
   {
     name: "cli-strict-legacy",
+    topic: "legacy",
     edits: [
       files('RUNTIME_OPERATIONS, "FollowWithinRoot")', 'RUNTIME_OPERATIONS, "DenyAll")'),
       files(
@@ -65,6 +68,7 @@ export default [
   },
   {
     name: "cli-lenient",
+    topic: "legacy",
     edits: [
       legacy("  if (value) return", '  if (value?.replaceAll(",", "")) return'),
       options(

@@ -47,6 +47,7 @@ export default [
   },
   {
     name: "os-mkdir-makes-parents",
+    topic: "mkdir",
     edits: [
       [
         DIRECTORY,
