@@ -158,11 +158,24 @@ async function holdsNoMore(session: Session, script: (count: number) => string):
   });
 }
 
+async function leavesNothingBehind(session: Session): Promise<void> {
+  await session.build();
+  session.given(await session.run({ script: "let n = 0" }), { outcome: completed });
+  const live: (string | undefined)[] = [];
+  for (let round = 0; round < 4; round++) {
+    const seen = await session.run({ script: "n = n + 1" });
+    session.given(seen, { outcome: completed });
+    live.push(seen.usage?.liveHeapBytes);
+  }
+  session.equal("live heap after the fourth such run, as after the second", live[3], live[1]);
+}
+
 const BIG = "range(0, 200)";
 
 const RELEASED: Record<string, (count: number) => string> = {
   temporary: repeating("", BIG),
   overwritten: repeating("let c = 0", `c = ${BIG}`),
+  nested: repeating("let c = 0", `c = {"key": [${BIG}]}`),
   "block-local": repeating("", `let c = ${BIG}`),
   "function-local": repeating(block("fn f()", `let c = ${BIG}`), "f()"),
   popped: repeating("let c = []", `push(c, ${BIG})`, "pop(c)"),
@@ -260,6 +273,7 @@ export default [
       incomparable: true,
       play: (session: Session) => holdsNoMore(session, script),
     })),
+    { name: "heap-released-between-runs", clause: "heap-is-released", incomparable: true, play: leavesNothingBehind },
     {
       name: "heap-shared-counts-once",
       clause: "heap-shared-counts-once",

@@ -69,6 +69,11 @@ const settling: Row[] = [
     outcome: completed,
     usage: { InputBytes: 10 },
   }),
+  // How the excess is turned down is open.
+  ordering("commit-more-than-reserved", "reservation-boundary", [reserve(bytes(4), "commit", bytes(7))], TEN, {
+    outcome: [completed, internalFailure, budgetExceeded()],
+    usage: { InputBytes: { most: 4 } },
+  }),
   ordering("reserve-one-more", "reservation-boundary", [reserve(bytes(4)), reserve(bytes(7))], TEN, {
     outcome: budgetExceeded("InputBytes"),
     usage: { InputBytes: 4 },

@@ -46,6 +46,21 @@ const crossing = Object.entries(VALUES).map(([name, [source, plain]]): Entry => 
   };
 });
 
+async function faultIds(session: Session): Promise<void> {
+  await session.build(hosting);
+  const ids: (string | undefined)[] = [];
+  for (const context of ["first", "second"]) {
+    await session.step("createContext", { context, engine: ENGINE });
+    const run = { script: "lookup()", grant: hosting.grant, inject: panicIn("function.call") };
+    const seen = await session.run(run, { context });
+    session.given(seen, { outcome: internalFailure });
+    const { reply } = seen;
+    if (reply.status === "finished" && reply.outcome.kind === "InternalFailure") ids.push(reply.outcome.faultId);
+  }
+  // An adapter need not report the ID.
+  session.check("fault IDs of two panics", ids[0] === undefined || ids[0] !== ids[1], "different", "the same");
+}
+
 const SITES_AND_TOP = Object.entries({ top: (call: string) => call, ...SITES });
 
 const failing = SITES_AND_TOP.map(
@@ -138,6 +153,13 @@ const callbacks = cases("CAP-AT-21", [
     expect: { outcome: completed, stdout: "found\n" },
   },
   ...panicking,
+  {
+    name: "panic-fault-id",
+    clause: "callback-panic-is-terminal",
+    twin: "panic/top",
+    incomparable: true,
+    play: faultIds,
+  },
   ...Object.entries({
     "panic-poisons": { script: "lookup()", inject: panicIn("function.call") },
     "adapter-panic-poisons": { script: "print(1)", inject: panicIn("stdout.write") },

@@ -82,6 +82,15 @@ const sizes: CommandRow[] = [
     stdin: `${filler(MIB)}\n`.repeat(9),
   }),
   {
+    name: "CAP-AT-07/default-input-exactly",
+    clause: "cli-default-input",
+    options: ["--allow-script-stdin"],
+    // With no newline, it does not matter whether one would count.
+    stdin: filler(8 * MIB),
+    script: lines("input()", WITHIN),
+    expect: { stdout: "within\n" },
+  },
+  {
     name: "CAP-AT-08/default-output",
     clause: "cli-default-output",
     profile: "unstated",

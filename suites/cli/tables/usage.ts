@@ -168,7 +168,7 @@ const refused: CommandRow[] = [
 /** Node passes only UTF-8 to a child, so a shell adds the last word. */
 const WITH_BAD_WORD = ["sh", "-c", `exec "$@" "$(printf 'a\\377')"`, "sh"];
 
-function notUtf8(name: string, rest: Invocation): CommandScenario {
+function notUtf8(name: string, rest: Invocation, says?: string[]): CommandScenario {
   const invocation: Invocation = { ...base, wrapper: WITH_BAD_WORD, ...rest };
   return {
     name: `usage/not-utf8-${name}`,
@@ -180,7 +180,7 @@ function notUtf8(name: string, rest: Invocation): CommandScenario {
     run: async (context) =>
       reencodesArguments(await engineCommand(context.target))
         ? { status: "skipped", reason: "the launcher turns every word into UTF-8: name the engine's own program" }
-        : checkRun(context, invocation, refusal),
+        : checkRun(context, invocation, { ...refusal, says }),
   };
 }
 
@@ -203,6 +203,7 @@ const entries: Entry[] = [
   ...accepted,
   ...refused,
   notUtf8("script-argument", {}),
+  notUtf8("wording", {}, ["エラー: コマンドライン引数はUTF-8で指定してください"]),
   notUtf8("option-value", { script: undefined, options: ["--allow-env"] }),
   information("help"),
   information("version"),
