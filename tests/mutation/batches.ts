@@ -27,12 +27,14 @@ export interface Coverage {
 
 export type Covered = Batch & Coverage;
 
-/** No mutant is in a backend, so the embedded VM's runs would only repeat the tree's. */
+/** No mutant is in a backend, so the embedded VM's runs only repeat the tree's, but for cases about the backends. */
 export function batchesOf({ cases }: Plan): Batch[] {
   const groups = new Map<unknown, Run[][]>();
   for (const run of runsOf(cases)) {
-    const { skip, surface, group } = run.planned;
-    if (skip !== undefined || (surface === "embedding" && run.backend === "vm")) continue;
+    const { id, skip, surface, group } = run.planned;
+    const repeats =
+      surface === "embedding" && (id.startsWith("TM-AT-17/") ? id.includes("/same/") : run.backend === "vm");
+    if (skip !== undefined || repeats) continue;
     const name = group === undefined ? run : `${surface} ${group}`;
     const lots = groups.get(name) ?? [];
     if ((lots.at(-1)?.length ?? LARGEST_BATCH) === LARGEST_BATCH) lots.push([]);

@@ -22,6 +22,12 @@ export interface Field {
   fates: Record<string, Fate>;
 }
 
+export interface Effort {
+  budgetMs: number;
+  /** Only batches whose names match are tried. */
+  aim: RegExp;
+}
+
 /** First what killed its neighbours, then the rest of what reaches it. */
 function candidates(mutant: Mutant, { sample, batches, atLoad, fates }: Field): Covered[] {
   const place = sample.indexOf(mutant);
@@ -59,13 +65,13 @@ async function killerIn(lane: Lane, { jobs, hits }: Covered, mutant: number): Pr
 }
 
 /** Goes on from where an earlier hunt stopped. */
-export async function hunt(lane: Lane, mutant: Mutant, field: Field, budgetMs: number): Promise<Fate> {
+export async function hunt(lane: Lane, mutant: Mutant, field: Field, { budgetMs, aim }: Effort): Promise<Fate> {
   const survived = new Set(field.fates[mutant.key]?.survived);
   let leftMs = budgetMs;
   let untried = 0;
   for (const batch of candidates(mutant, field)) {
     if (survived.has(batch.key)) continue;
-    if (leftMs <= 0) {
+    if (leftMs <= 0 || !aim.test(batch.names)) {
       untried++;
       continue;
     }

@@ -14,7 +14,10 @@ import { report } from "./report.ts";
 
 const command = new Command("npm run mutation --")
   .description("Goes on from the last run: new cases are measured, and survivors meet cases that they have not met.")
-  .argument("[patterns...]", "globs of files under impl/, or of mutants' keys; default: all")
+  .argument(
+    "[patterns...]",
+    "globs of files under impl/ or of mutants' keys; GLOB=REGEXP tries only such cases or clauses",
+  )
   .option("--fresh", "forget the earlier runs, as is needed after changing a case or the engine")
   .option("--seed <n>", "chooses the sample", Number, 1)
   .option("--sample <n>", "how many mutants", Number, 1000)
@@ -40,6 +43,13 @@ function recall(mutants: Mutant[]): Memory {
   if (!options.fresh && existsSync(memoryFile)) return JSON.parse(readFileSync(memoryFile, "utf8"));
   const drawn = shuffled(mutants, options.seed).slice(0, options.sample);
   return { keys: drawn.map(({ key }) => key), coverage: {}, fates: {} };
+}
+
+/** The cases to try on a mutant, if any pattern names it. */
+function aimAt({ key, file }: Mutant): RegExp | undefined {
+  const patterns = (command.args.length > 0 ? command.args : ["**"]).map((pattern) => pattern.split("="));
+  const named = patterns.find(([glob = ""]) => [key, file].some((word) => picomatch.isMatch(word, glob)));
+  return named && new RegExp(named[1] ?? "", "i");
 }
 
 const { mutants, files } = await instrument();
@@ -80,11 +90,11 @@ try {
 
   const { fates } = memory;
   const covered = byNovelty(batches.map((batch) => ({ ...batch, ...(memory.coverage[batch.key] as Coverage) })));
-  const matches = picomatch(command.args.length > 0 ? command.args : "**");
   const present = sample.filter((mutant) => mutant !== undefined);
-  const alive = present.filter(({ key, file }) => !fates[key]?.killer && [key, file].some((word) => matches(word)));
+  const alive = present.filter((mutant) => !fates[mutant.key]?.killer && aimAt(mutant));
   await inLanes("mutants tried", alive, async (lane, mutant) => {
-    fates[mutant.key] = await hunt(lane, mutant, { sample, batches: covered, atLoad, fates }, options.seconds * 1000);
+    const effort = { budgetMs: options.seconds * 1000, aim: aimAt(mutant) as RegExp };
+    fates[mutant.key] = await hunt(lane, mutant, { sample, batches: covered, atLoad, fates }, effort);
   });
   console.log(report(present, fates, mutants.length));
 } finally {

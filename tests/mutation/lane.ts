@@ -16,7 +16,8 @@ export async function prepare(folder: string, switched: Files): Promise<void> {
   cpSync(join(PROJECT, "package.json"), join(folder, "package.json"));
   symlinkSync(join(PROJECT, "node_modules"), join(folder, "node_modules"), "junction");
   await buildJavaScript(folder, ["runner/pool/pool.ts"]);
-  await compileEach(folder, readFiles(PROJECT, ["tests/mutation/{switch,target}.ts"]));
+  // The build has bundled the adapter with an engine that has no switches.
+  await compileEach(folder, readFiles(PROJECT, ["impl/adapter/index.ts", "tests/mutation/{switch,target}.ts"]));
   await compileEach(join(folder, "impl"), switched);
   const contents = `export { default as adapter } from "./impl/adapter/index.js";
     export { obey } from "./tests/mutation/switch.js";`;

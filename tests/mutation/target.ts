@@ -33,4 +33,9 @@ function step(name: string, params: unknown, host: unknown): unknown {
 
 const steps = Object.keys(engine.adapter).map((name) => [name, step.bind(null, name)]);
 
-export default { ...reference, embedding: Object.fromEntries(steps) as EmbeddingAdapter };
+export default {
+  ...reference,
+  embedding: Object.fromEntries(steps) as EmbeddingAdapter,
+  // Some mutants never start, and the default would wait a minute for each.
+  acl: { ...reference.acl, startTimeoutMs: 4000 },
+};
