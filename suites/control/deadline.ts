@@ -15,6 +15,8 @@ const TRIPPING = {
 const WENT_ON = { outcome: completed, calls: ["function.call trip", "function.call after"] };
 const STOPPED = { outcome: deadlineExceeded, calls: ["function.call trip"] };
 
+const { register: _register, manualClock: _manualClock, ...trippingRun } = TRIPPING;
+
 function at(name: string, clause: string, nanos: number, late: boolean, changes: Partial<Row> = {}): Row {
   return {
     name,
@@ -78,7 +80,7 @@ export default cases("TM-AT-08", [
   at("later-than-the-default", "deadline-boundary", 60 * SECOND, false, { deadline: `${2n ** 64n - 1n}` }),
   {
     ...at("is-absolute", "deadline-boundary", DEADLINE, true),
-    before: [{ ...TRIPPING, ...during("function.call", setClock(DEADLINE / 2)), expect: WENT_ON }],
+    before: [{ ...trippingRun, ...during("function.call", setClock(DEADLINE / 2)), expect: WENT_ON }],
   },
   {
     name: "adapter-in-time",
