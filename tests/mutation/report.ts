@@ -9,7 +9,7 @@ const share = (part: number, whole: number): string => `${part} of ${whole} (${(
 const WORDING = /^["`](.*\w \S.*|.*\P{ASCII}.*|[a-z]+(_[a-z]+)+)["`]$/su;
 /** The wording in the mutated files that a specification does fix, with the names that only look like wording. */
 const FIXED =
-  /実行期限|キャンセル|上限を超えました|内部エラー: |コマンドライン引数|import (に)?失敗|行目|resolver_contract|secure_resolution|permission_denied"|agent_id|per_subject"|client_id"/;
+  /実行期限|キャンセル|上限を超えました|内部エラー: |コマンドライン引数|import (に)?失敗|行目|resolver_contract|secure_resolution|permission_denied"|(agent|client)_id"|per_subject"|"[a-z]+_(file|lines|dir|exists|size)"/;
 
 function isFreeWording({ original }: Mutant): boolean {
   return WORDING.test(original) && !FIXED.test(original);
