@@ -1,5 +1,5 @@
 /** Audit events as an engine hands them to its sink (Phase 6). */
-import { z } from "zod";
+import * as z from "zod";
 import { Amounts, Usage } from "./budget.ts";
 import { Count, I64, Sha256, U64, U128 } from "./data.ts";
 import { BACKENDS, RESOURCES } from "./names.ts";

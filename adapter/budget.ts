@@ -1,5 +1,5 @@
 /** Budgets, usage and the stops that they cause (Phase 3). */
-import { z } from "zod";
+import * as z from "zod";
 import { Handle, U64 } from "./data.ts";
 import { RESOURCES } from "./names.ts";
 

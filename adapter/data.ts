@@ -1,5 +1,5 @@
 /** Scalars and script values, in forms that survive JSON. */
-import { z } from "zod";
+import * as z from "zod";
 
 export const U64 = z
   .string()

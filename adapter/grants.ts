@@ -1,5 +1,5 @@
 /** What a host hands to an engine: capabilities (CAP 3, 5, 8.1) and host function descriptors (CAP 11.1). */
-import { z } from "zod";
+import * as z from "zod";
 import { Count, Handle, U64, U128 } from "./data.ts";
 import { AUDIT_VALUE_POLICIES, CLASSIFICATIONS, FS_OPERATIONS, SYMLINK_POLICIES } from "./names.ts";
 

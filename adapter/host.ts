@@ -1,5 +1,5 @@
 /** The calls that an engine makes back into the kit: one synchronous method for each trait method in CAP. */
-import { z } from "zod";
+import * as z from "zod";
 import { AuditEnvelope } from "./audit.ts";
 import { ControlStop } from "./budget.ts";
 import { Bytes, Count, Empty, Handle, I64, U64, U128, Value } from "./data.ts";

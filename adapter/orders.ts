@@ -1,5 +1,5 @@
 /** Things that a fake's reply can tell the proxy to do, in order, before it returns to the engine. */
-import { z } from "zod";
+import * as z from "zod";
 import { Amounts, ControlStop } from "./budget.ts";
 import { U64 } from "./data.ts";
 import { Finished, Refusal } from "./outcomes.ts";

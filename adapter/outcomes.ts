@@ -1,5 +1,5 @@
 /** How a step or an execution ends. Variant names are the specification's own. */
-import { z } from "zod";
+import * as z from "zod";
 import { ControlStop, Usage } from "./budget.ts";
 import { Count, U128 } from "./data.ts";
 import { BACKENDS, CAPABILITY_KINDS, DENIAL_CODES } from "./names.ts";

@@ -1,5 +1,5 @@
 /** Parameters that a step and an order have in common. */
-import { z } from "zod";
+import * as z from "zod";
 import { Budget } from "./budget.ts";
 import { Handle, U64, U128 } from "./data.ts";
 import { Grant } from "./grants.ts";

@@ -1,5 +1,5 @@
 /** The calls that the kit makes on an adapter. Each is one step of the engine's own API, with no judgement in it. */
-import { z } from "zod";
+import * as z from "zod";
 import { Budget, Usage } from "./budget.ts";
 import { Count, Empty, Handle, Sha256, U64, U128, Value } from "./data.ts";
 import { Grant, HostFunction, HostFunctionDescriptor } from "./grants.ts";

@@ -1,5 +1,5 @@
 /** The results format. Every writer reads only this. */
-import { z } from "zod";
+import * as z from "zod";
 
 export const CaseStatus = z.enum(["pass", "fail", "blocked", "known", "skipped"]);
 export const RequirementStatus = z.enum(["pass", "fail", "partial", "unverified"]);

@@ -46,7 +46,7 @@ const bundling: Plugin = {
   setup(bundler) {
     // Every process needs zod, which comes in some seventy files.
     bundler.onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
-      path === "zod" || kind === "entry-point" ? undefined : { path, external: true },
+      /^zod\b/.test(path) || kind === "entry-point" ? undefined : { path, external: true },
     );
     // A module finds its neighbours as if it had kept its own place.
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {

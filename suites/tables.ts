@@ -1,5 +1,6 @@
 /** Turns a table of plain data into cases: a user's own, or the replay of a generated failure. */
-import { z } from "zod";
+import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import type { Case, TableFile } from "./case.ts";
 import { CLAUSES } from "./clauses/index.ts";
 import { CannotRun } from "./errors.ts";
@@ -61,6 +62,6 @@ export async function casesFromTable(data: unknown, file: string): Promise<Case[
     if (error instanceof CannotRun) throw new CannotRun(`${file}: ${error.message}`);
     if (!(error instanceof z.ZodError)) throw error;
     const [first] = error.issues;
-    throw new CannotRun(`${file}: ${z.core.toDotPath(first?.path ?? []) || "the table"}: ${first?.message}`);
+    throw new CannotRun(`${file}: ${toDotPath(first?.path ?? []) || "the table"}: ${first?.message}`);
   }
 }

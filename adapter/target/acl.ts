@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LazyCommand, Variables } from "./command.ts";
 
 const Arguments = z.record(z.string(), z.json());

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { BACKENDS } from "../names.ts";
 import { LazyCommand, Variables } from "./command.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** Words, or a string to split as a shell would. It runs without a shell. */
 export const Command = z.union([z.string().min(1), z.array(z.string()).min(1)]);

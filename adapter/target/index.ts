@@ -1,5 +1,5 @@
 /** What `--engine` names: up to three surfaces of one product. Paths are relative to the target's own file. */
-import { z } from "zod";
+import * as z from "zod";
 import type { EmbeddingAdapter } from "../steps.ts";
 import { AclTarget } from "./acl.ts";
 import { CliTarget } from "./cli.ts";

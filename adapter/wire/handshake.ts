@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The first request on a channel, and the only one that is not a step. */
 export const HANDSHAKE = {

@@ -4,7 +4,7 @@ import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import stripJsonComments from "strip-json-comments";
 import { Document, isMap, isSeq, type Node, type YAMLMap, type YAMLSeq } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { CaseResult } from "../../reports/results.ts";
 import { CannotRun } from "../../suites/errors.ts";
 import { dataOf, isJson, parseAs, parseYaml, readDocument, readText } from "../input/documents.ts";

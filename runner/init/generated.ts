@@ -1,5 +1,5 @@
 /** The parts of a starter that come from the contract itself, so that they cannot fall behind it. */
-import { z } from "zod";
+import * as z from "zod";
 import { HOST_METHODS, HostFailure } from "../../adapter/host.ts";
 import { Order, OrderReport } from "../../adapter/orders.ts";
 import { STEPS } from "../../adapter/steps.ts";

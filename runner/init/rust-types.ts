@@ -1,5 +1,5 @@
 /** Writes the contract's schemas as Rust declarations, in the macros of the starter's `json.rs`. */
-import { z } from "zod";
+import * as z from "zod";
 import * as contract from "../../adapter/index.ts";
 import { comment, pascalCase, snakeCase } from "./text.ts";
 

@@ -1,5 +1,5 @@
 /** Decisions as plain data: one client's grants, and calls with the decision that each must get. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Case, TableFile } from "../case.ts";
 import { onServer } from "./build.ts";
 import { client } from "./driver/profile.ts";

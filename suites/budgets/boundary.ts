@@ -1,5 +1,5 @@
 /** Finds what a script consumes of one resource, N, and reruns it with limits of N+1, N, N-1 and 0. */
-import { z } from "zod";
+import * as z from "zod";
 import { RESOURCES, type Resource } from "../../adapter/names.ts";
 import type { Case, TableFile } from "../case.ts";
 import { inputsOf } from "../embedding/evidence.ts";

@@ -1,5 +1,5 @@
 /** Reads a table of kind `containment`. It refuses any trial that could reach beyond its scratch folder. */
-import { z } from "zod";
+import * as z from "zod";
 import { SYMLINK_POLICIES } from "../../adapter/names.ts";
 import type { Case, TableFile } from "../case.ts";
 import { rowCases } from "./cases.ts";

@@ -1,5 +1,5 @@
 /** A schedule is a list of moves on several executions of one engine. Any move may come at any time. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Case, TableFile } from "../case.ts";
 import { casesOfKind, type RowKind } from "../rows/kind.ts";
 import { Row } from "../rows/schema.ts";

@@ -1,5 +1,5 @@
 /** Builds the cases that compare programs: written ones, and generated ones. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Case, CaseContext, TableFile, Verdict } from "../case.ts";
 import type { Compared } from "./compare.ts";
 import type { Difference, Plan } from "./search.ts";

@@ -1,5 +1,5 @@
 /** One program to compare, as plain data: a row of the built-in tables, of a user's, or the replay of a difference. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Death, Evidence, Finding } from "../case.ts";
 import type { View } from "./view.ts";
 

@@ -1,5 +1,5 @@
 /** A script case as plain data. Built-in tables, users' tables, replays and `export` all use this one form. */
-import { z } from "zod";
+import * as z from "zod";
 import { BudgetFailure } from "../../adapter/budget.ts";
 import { U64, Value } from "../../adapter/data.ts";
 import { HostFunctionDescriptor } from "../../adapter/grants.ts";

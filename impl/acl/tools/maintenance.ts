@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Settings } from "../settings.ts";
 import type { Memory, Store } from "../store.ts";
 import { ANY_AGENT, ONE_AGENT, type Reply, type Tool, tool } from "./tool.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Store } from "../store.ts";
 import { ANY_AGENT, ONE_AGENT, type Reply, type Tool, tool } from "./tool.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { EVERY_AGENT } from "../grants.ts";
 import type { Settings } from "../settings.ts";
 import type { Store } from "../store.ts";
