@@ -16,8 +16,8 @@ export function readRecordings(notes: string): Recording[] {
   return globSync("*.json", { cwd: notes, absolute: true }).map((file) => JSON.parse(readFileSync(file, "utf8")));
 }
 
-async function listening(port: number): Promise<void> {
-  for (;;) {
+async function listening(child: ChildProcess, port: number): Promise<void> {
+  while (child.exitCode === null && !child.killed) {
     const socket = connect(port, LOOPBACK);
     const open = await once(socket, "connect").catch(() => undefined);
     socket.destroy();
@@ -29,7 +29,7 @@ async function listening(port: number): Promise<void> {
 async function converse(child: ChildProcess, port: number, messages: Message[]): Promise<void> {
   const agent = new Agent({ keepAlive: true });
   const lines = createInterface({ input: child.stdout as NodeJS.ReadableStream });
-  if (messages[0]?.http) await listening(port);
+  if (messages[0]?.http) await listening(child, port);
   for (const { body, http } of messages) {
     if (http) await text(await send(port, { ...(http as Parameters<typeof send>[1]), body, agent }));
     else child.stdin?.write(body);

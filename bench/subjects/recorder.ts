@@ -36,10 +36,10 @@ function contents(descriptor: unknown): string {
 }
 
 function recordingSpawn(program: string, args: string[], options: SpawnOptions): childProcess.ChildProcess {
-  const { NODE_OPTIONS: _preload, ...env } = options.env as Record<string, string>;
+  const { NODE_OPTIONS: _preload, ...env } = (options.env ?? {}) as Record<string, string>;
   const cwd = String(options.cwd);
   const [folder] = SCRATCH.exec(env.CPERSONA_DB_PATH ?? cwd) ?? [];
-  if (!folder) return spawn(program, args, options);
+  if (!folder || !options.env) return spawn(program, args, options);
   const copy = join(process.env.BENCH_NOTES as string, `${process.pid}-${serial++}`);
   cpSync(folder, copy, { recursive: true, verbatimSymlinks: true });
   const stdin = contents(options.stdio?.[0]);
