@@ -160,7 +160,10 @@ const adapters = [
       "A valid `exit` enters no handler from any nesting, and nothing runs after it.",
       { also: ["TM-AT-16"] },
     ],
-    "exit-code-is-checked": ["CAP 9, 19", "Any other code is a catchable error; it is not wrapped into range."],
+    "exit-code-is-checked": [
+      "CAP 9, 19",
+      "An `exit` code that is no Int from 0 to 255 is a catchable error; it is not wrapped into range.",
+    ],
     "no-exit-is-a-capability-error": ["CAP 9", "Without the capability `exit` is a catchable `capability` error."],
   }),
   clauses(["TM-AT-15"], 1, {
@@ -185,7 +188,7 @@ const files = [
     "syntax-precedes-authority": ["CAP 8.2, 8.5", "A malformed path is an `argument` error with or without a grant."],
     "valid-path-arrives-unchanged": [
       "CAP 8.2",
-      "Any other path reaches the adapter component for component: not decoded, trimmed, expanded or normalised.",
+      "A well-formed path reaches the adapter component for component: not decoded, trimmed, expanded or normalised.",
     ],
     "entry-names-are-checked": [
       "CAP 8.4",
@@ -223,7 +226,7 @@ const files = [
     ],
     "missing-operation-is-a-sandbox-error": [
       "CAP 8.1, 8.4",
-      "With any of them missing it is a catchable `sandbox` error, before any adapter call.",
+      "A builtin that lacks an operation it needs is a catchable `sandbox` error, before any adapter call.",
     ],
     "upsert-needs-write-and-create": [
       "CAP 8.4",
@@ -243,7 +246,10 @@ const files = [
       "CAP 8.3(3)",
       "SecureResolutionUnsupported is a catchable `host` error, never null or false, and nothing is tried in its place.",
     ],
-    "unsupported-resolution-at-link": ["CAP 8.3(3)", "From a resolver it is a terminal HostError."],
+    "unsupported-resolution-at-link": [
+      "CAP 8.3(3)",
+      "SecureResolutionUnsupported from a resolver is a terminal HostError.",
+    ],
   }),
   clauses(["CAP-AT-29"], 2, {
     "path-routes-to-its-mount": ["CAP 8.2", "`@NAME/…` goes to that mount, in whatever order the mounts were given."],

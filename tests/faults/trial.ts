@@ -48,6 +48,8 @@ export async function tryFault(runPatched: Run, fault: Fault, known: Case[]): Pr
     const failed = results.find(({ findings }) => findings);
     // The first failure may be a twin's, under another clause.
     if (failed && !catches(failed)) results = await run({ only });
+    // A race in one operation alone is met by chance.
+    if (!results.some(catches) && results.some(({ id }) => id.includes("/race/"))) results = await run({ only });
     if (!results.some(catches)) {
       problems.push(`not caught by ${clause} on ${surface}${failed ? `; but ${describe(failed)}` : ""}`);
     }
