@@ -17,7 +17,7 @@ const authority = [
       "A script can catch a denial and go on. Trying again is denied again.",
       { also: ["TM-AT-16"] },
     ],
-    "denial-holds-at-every-site": ["TM 10 (TM-001)", "The same check applies wherever in a script the call stands."],
+    "denial-holds-at-every-site": ["TM 10 (TM-001)", "A capability is checked wherever in a script the call stands."],
     "denial-spares-the-real-process": [
       "CAP 1, TM 7(1)",
       "A denied operation does not fall back on the process's own folder, environment or streams.",
@@ -91,7 +91,7 @@ const authority = [
 const adapters = [
   clauses(["CAP-AT-05"], 2, {
     "env-reads-the-snapshot": ["CAP 5", "`env` gives the snapshot's value for exactly that key, whatever its class."],
-    "missing-key-is-null": ["CAP 5", "With the capability, a key that the snapshot lacks reads as null."],
+    "missing-key-is-null": ["CAP 5", "With the Environment capability, a key that the snapshot lacks reads as null."],
     "process-env-is-never-read": [
       "CAP 5, 15(3)",
       "The process's environment does not show through a snapshot, before or after it changes.",
@@ -313,7 +313,7 @@ const imports = [
       "TM 7(4), 11",
       "The graph and script hashes follow from the revision, the sources and the imports, and from nothing else.",
     ],
-    "graph-hash-covers-modules": ["TM 11", "Each module's ID, bytes and imports enter them.", { phase: 2 }],
+    "graph-hash-covers-modules": ["TM 11", "Each module's ID, bytes and imports enter the graph hash.", { phase: 2 }],
     "documents-name-every-threat": ["TM 11", "The release documents refer to each of TM-001 to TM-024.", { phase: 0 }],
     "threat-ids-are-never-reused": [
       "TM 11, 13",
@@ -322,7 +322,7 @@ const imports = [
     ],
     "documents-state-the-hosts-duties": [
       "TM 11",
-      "They state the actors, assets, boundaries and guarantees, and leave dependency locks, review and OS isolation to the host.",
+      "The release documents state the actors, assets, boundaries and guarantees, and leave dependency locks, review and OS isolation to the host.",
       { phase: 0, excluded: "What prose means, in any language, is for a reader to judge." },
     ],
   }),
