@@ -14,7 +14,8 @@ function word(text: string): string {
     .join(`"${SCRATCH}"`);
 }
 
-const LONG_FILLER = /(x{1000,})/;
+/** `x{1000,}` would overflow the stack on a line of several MiB. */
+const LONG_FILLER = /(x{1000}x*)/;
 
 /** A command that writes `text`. */
 function printing(text: string): string {

@@ -8,6 +8,7 @@ import { filler, mountOptions } from "../../suites/cli/invocation.ts";
 import { anchored } from "../../suites/cli/launcher.ts";
 import { preflight } from "../../suites/cli/preflight.ts";
 import { probed, raises, returns } from "../../suites/cli/probes.ts";
+import { recipe } from "../../suites/cli/recipe.ts";
 import { writeTree } from "../../suites/containment/disk.ts";
 import { completed, denied, exited, runtimeError } from "../../suites/rows/outcomes.ts";
 import { contextFor, REFERENCE, runCase, scratch, shell } from "./harness.ts";
@@ -169,4 +170,10 @@ posix("the command", () => {
     const { target } = contextFor(shell("echo no such module >&2; exit 3"));
     await expect(preflight(target, scratch())).rejects.toThrow(/exit 3[\s\S]*no such module[\s\S]*absolute/);
   });
+});
+
+test("the recipe for a line of 24 MiB stays short", () => {
+  const { notes } = recipe({}, ["tsumugi"], {}, "x".repeat(24 * 2 ** 20));
+  expect(notes["to repeat by hand"]).toContain("head -c 25165824 /dev/zero");
+  expect(notes["to repeat by hand"].length).toBeLessThan(1000);
 });
