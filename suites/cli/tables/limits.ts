@@ -82,11 +82,11 @@ const sizes: CommandRow[] = [
     stdin: `${filler(MIB)}\n`.repeat(9),
   }),
   {
-    name: "CAP-AT-07/default-input-exactly",
+    name: "CAP-AT-07/default-input-in-one-line",
     clause: "cli-default-input",
     options: ["--allow-script-stdin"],
-    // With no newline, it does not matter whether one would count.
-    stdin: filler(8 * MIB),
+    // An engine that is handed a bare line may charge for a terminator, whether or not there was one.
+    stdin: filler(8 * MIB - 2),
     script: lines("input()", WITHIN),
     expect: { stdout: "within\n" },
   },
