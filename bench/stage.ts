@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Results, RunOptions } from "../runner/run.ts";
+import { COMMAND } from "../scripts/bundles.ts";
 import { buildJavaScript, compileEach, PROJECT, readFiles } from "../scripts/javascript.ts";
 import { runToEnd, type Sample, timed } from "./measure.ts";
 
@@ -25,7 +26,7 @@ export class Stage {
   async observed(args: string[], preload: string): Promise<string> {
     const notes = mkdtempSync(this.path("notes-"));
     const env = { NODE_OPTIONS: `--import ${pathToFileURL(this.path(preload))}`, BENCH_NOTES: notes };
-    await runToEnd([process.execPath, "dist/runner/index.js", ...args], this.folder, env);
+    await runToEnd([process.execPath, `dist/${COMMAND}`, ...args], this.folder, env);
     return notes;
   }
 
@@ -36,7 +37,7 @@ export class Stage {
   }
 
   installed(...args: string[]): Sample {
-    return timed(() => runToEnd([process.execPath, "dist/runner/index.js", ...args], this.folder));
+    return timed(() => runToEnd([process.execPath, `dist/${COMMAND}`, ...args], this.folder));
   }
 
   checkout(...args: string[]): Sample {

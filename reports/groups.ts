@@ -30,10 +30,12 @@ export function clauseLabel({ id, section }: ClauseResult): string {
 
 /** In the order in which to fix them: later phases build on earlier ones, and then the most cases come first. */
 export function failureGroups(results: Results, status: "fail" | "known" = "fail"): FailureGroup[] {
+  const failed = withStatus(results, status);
+  if (failed.length === 0) return [];
   const clauses = new Map(results.clauses.map((clause) => [clause.id, clause]));
   const likeliestClause = clauseChooser(results.cases);
   const waiting = blockedByTwin(results.cases);
-  const groups = fold(withStatus(results, status), (result) => [likeliestClause(result)]).map(
+  const groups = fold(failed, (result) => [likeliestClause(result)]).map(
     ({ text: id, cases, example }): FailureGroup => ({
       clause: clauses.get(id) ?? { id, section: "", text: "", requirements: [], phase: example.phase, cases: 0 },
       cases,
@@ -70,7 +72,10 @@ export function foldByReason(results: Results, status: CaseStatus): Fold[] {
 }
 
 export function foldAdvisories(results: Results): Fold[] {
-  return fold(results.cases, ({ advisories = [] }) => [...new Set(advisories)]);
+  return fold(
+    results.cases.filter(({ advisories }) => advisories),
+    ({ advisories }) => [...new Set(advisories)],
+  );
 }
 
 /** Such as `12 cases, such as CAP-AT-06/denied [embedding, tree]`. */

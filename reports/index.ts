@@ -1,11 +1,12 @@
-/** The writers. Each is loaded when first asked for, so that a run pays only for the formats that it uses. */
+/** The writers. All but the terminal's load when first asked for, so that a run pays only for those that it uses. */
 import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Results } from "./results.ts";
+import { renderTerminal } from "./terminal.ts";
 
 export type Reporter = "pretty" | "tap" | "json";
 
-type FileWriter = (results: Results, others: Results[]) => string;
+type FileWriter = (results: Results, others: Results[]) => string | Promise<string>;
 
 /** The results come first: every other file can be made again from them. */
 const FILES: Record<string, () => Promise<FileWriter>> = {
@@ -29,7 +30,7 @@ function forReaders(results: Results): Results {
 export async function render(reporter: Reporter, results: Results, options: { color: boolean }): Promise<string> {
   switch (reporter) {
     case "pretty":
-      return (await import("./terminal.ts")).renderTerminal(forReaders(results), options.color);
+      return renderTerminal(forReaders(results), options.color);
     case "tap":
       return (await import("./tap.ts")).renderTap(forReaders(results));
     case "json":

@@ -1,8 +1,9 @@
 /** Builds the package's JavaScript and declarations into dist/. */
 import { execFileSync } from "node:child_process";
-import { cpSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, renameSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { COMMAND } from "./bundles.ts";
 import { buildJavaScript, PROJECT } from "./javascript.ts";
 
 const dist = join(PROJECT, "dist");
@@ -16,7 +17,7 @@ try {
   });
   await buildJavaScript(draft);
   cpSync(join(PROJECT, "templates"), join(draft, "templates"), { recursive: true });
-  writeFileSync(join(draft, "capconf.js"), '#!/usr/bin/env node\nimport "./runner/index.js";\n', { mode: 0o755 });
+  chmodSync(join(draft, COMMAND), 0o755);
   rmSync(dist, { recursive: true, force: true });
   renameSync(draft, dist);
 } finally {

@@ -13,9 +13,11 @@ export type Entry = Volume["_core"]["root"];
 
 const FOLDER_MODE = 0o040777;
 
+let memfs: typeof import("memfs") | undefined;
+
 /** The top folder of a new volume. memfs loads here, synchronously, because host calls cannot wait. */
 export function createVolume(): Entry {
-  const memfs: typeof import("memfs") = createRequire(import.meta.url)("memfs");
+  memfs ??= createRequire(import.meta.url)("memfs") as typeof import("memfs");
   return new memfs.Volume()._core.root;
 }
 

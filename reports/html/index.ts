@@ -9,28 +9,30 @@ import { closingLine, verdictOf } from "../verdict.ts";
 import { pageRun } from "./data.ts";
 import { STYLE } from "./style.ts";
 
-const bundle = await build({
-  entryPoints: [fileURLToPath(new URL(`./page/main${extname(import.meta.url)}`, import.meta.url))],
-  bundle: true,
-  minify: true,
-  write: false,
-  format: "iife",
-  tsconfigRaw: {},
-  logLevel: "silent",
-});
-const SCRIPT = bundle.outputFiles.map(({ text }) => text).join("");
+async function pageScript(): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [fileURLToPath(new URL(`./page/main${extname(import.meta.url)}`, import.meta.url))],
+    bundle: true,
+    minify: true,
+    write: false,
+    format: "iife",
+    tsconfigRaw: {},
+    logLevel: "silent",
+  });
+  return outputFiles.map(({ text }) => text).join("");
+}
 
-/** The script builds the page from text nodes alone. Should that ever slip, nothing else may run or be fetched. */
-const POLICY = `default-src 'none'; script-src ${hashSource(SCRIPT)}; style-src ${hashSource(STYLE)}; img-src data:`;
-
-export function renderHtml(results: Results, others: Results[]): string {
+export async function renderHtml(results: Results, others: Results[]): Promise<string> {
+  const script = await pageScript();
+  // The script builds the page from text nodes alone. Should that ever slip, nothing else may run or be fetched.
+  const policy = `default-src 'none'; script-src ${hashSource(script)}; style-src ${hashSource(STYLE)}; img-src data:`;
   const verdict = verdictOf(results);
   const data = inertJson([results, ...others].map(pageRun)).replaceAll("<", "\\u003c");
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>capconf: ${escapeMarkup(oneLine(results.target.name))}</title>
 <link rel="icon" href="data:,">
@@ -40,7 +42,7 @@ export function renderHtml(results: Results, others: Results[]): string {
 <noscript><p>${closingLine(verdict)} ${verdict.vmWarning ?? ""}</p>
 <p>The rest of this page needs JavaScript; summary.md does not.</p></noscript>
 <script type="application/json" id="runs">${data}</script>
-<script>${SCRIPT}</script>
+<script>${script}</script>
 </body>
 </html>
 `;

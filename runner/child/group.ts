@@ -21,7 +21,8 @@ export class Group {
   async run(subject: Pick<Case, "run">, circumstances: Circumstances): Promise<Verdict> {
     const folders: string[] = [];
     try {
-      return await subject.run({ scratch: () => this.#scratch(folders), shared: this.#shared, ...circumstances });
+      const scratch = (): string => this.#scratch(folders);
+      return await subject.run(Object.assign(circumstances, { scratch, shared: this.#shared }));
     } finally {
       folders.forEach(removeScratch);
     }

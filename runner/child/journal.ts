@@ -3,7 +3,7 @@ import { openSync, writeSync } from "node:fs";
 import { clip } from "../../reports/text.ts";
 import { trees } from "../../suites/process/tree.ts";
 import { OutputFile } from "../pool/output-file.ts";
-import { type JournalEntry, workerFile } from "../pool/protocol.ts";
+import { type JournalEntry, type Outcome, workerFile } from "../pool/protocol.ts";
 
 const LONGEST_NOTE = 4000;
 
@@ -15,6 +15,8 @@ export class Journal {
   #beats = 0;
   #noted = false;
   #limitMs = 0;
+  /** The cap on output is for one case, and those of one millisecond cannot reach it between them. */
+  #stdoutClearedAt = 0;
 
   constructor(folder: string) {
     this.#journal = openSync(workerFile(folder, "journal"), "a");
@@ -34,9 +36,14 @@ export class Journal {
     writeSync(this.#pulse, `${++this.#beats} ${note ? JSON.stringify(clip(note, LONGEST_NOTE)) : ""}\n`, 0);
   }
 
-  /** One case's note must not be shown for the death of the next. */
-  forgetNote(): void {
+  endCase(outcome: Outcome): void {
+    // One case's note must not be shown for the death of the next.
     if (this.#noted) this.heartbeat();
+    if (Date.now() !== this.#stdoutClearedAt) this.stdout.clear();
+    this.#stdoutClearedAt = Date.now();
+    const { verdict, trouble } = outcome;
+    if (verdict.status === "pass" && !verdict.advisories && !trouble) writeSync(this.#journal, "\n");
+    else this.write(outcome);
   }
 
   /** Sets how long the watchdog waits for the next sign of life. */

@@ -1,12 +1,12 @@
 /** All that a worker holds for one run: the target, the cases, and the means to run them. */
 import { resolve } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Backend } from "../../adapter/names.ts";
 import type { Surface, Verdict } from "../../suites/case.ts";
 import { CannotRun } from "../../suites/errors.ts";
 import { type DefinedTarget, defineTarget, surfacesOf } from "../input/target.ts";
 import type { Settings } from "../options.ts";
-import { Catalog, keyOf, type Listed } from "../plan/catalog.ts";
+import { type BySurface, indexed } from "../plan/by-surface.ts";
+import { Catalog, type Listed } from "../plan/catalog.ts";
 import { applicable, backendsOn, planRun, surfacesNeeded } from "../plan/plan.ts";
 import type { Facts, Plan } from "../plan/types.ts";
 import type { Job, Outcome } from "../pool/protocol.ts";
@@ -29,7 +29,7 @@ export class Station {
   readonly #target: HostedTarget;
   readonly #against: HostedTarget | undefined;
   readonly #catalog: Catalog;
-  #cases: Map<string, Listed> | undefined;
+  #cases: BySurface<Listed> | undefined;
 
   private constructor(
     settings: Settings,
@@ -74,14 +74,14 @@ export class Station {
     this.#target.facts = facts.target;
     if (this.#against && facts.against) this.#against.facts = facts.against;
     this.#catalog.grow(facts.target);
-    this.#cases = new Map(applicable(this.#catalog, facts).map((each) => [keyOf(each), each]));
+    this.#cases = indexed(applicable(this.#catalog, facts));
   }
 
   async run(jobs: Job[], stressSeconds: number): Promise<{ spoiled: boolean }> {
-    const { stdout, stderr } = this.#journal;
-    stdout.clear();
+    const { stderr } = this.#journal;
     stderr.clear();
-    for (const [index, job] of jobs.entries()) {
+    for (let index = 0; index < jobs.length; index++) {
+      const job = jobs[index] as Job;
       const subject = this.#caseOf(job);
       const { verdict, trouble } = job.death
         ? outcomeOf(verdictOfDeath(job.death, subject), job.surface)
@@ -93,13 +93,11 @@ export class Station {
       if (!staysInGroup) await this.#group.end();
       if (isolated) await this.#target.close();
       // An error that the engine left for the event loop must end the process while this case is still the one to blame.
-      await nextTurn();
+      await new Promise((next) => setImmediate(next));
 
-      stdout.clear();
       const written = stderr.take(-STDERR_KEPT);
       if ("evidence" in verdict && written) verdict.evidence = { stderr: written, ...verdict.evidence };
-      this.#journal.forgetNote();
-      this.#journal.write({ verdict: bounded(verdict), trouble });
+      this.#journal.endCase({ verdict: bounded(verdict), trouble });
       if (!next) return { spoiled };
     }
     return { spoiled: false };
@@ -110,7 +108,7 @@ export class Station {
   }
 
   #caseOf(job: Job): Listed {
-    const found = this.#cases?.get(keyOf(job));
+    const found = this.#cases?.[job.surface].get(job.id);
     if (!found) throw new CannotRun(`${job.id} is there in one process and not in the next: a table must not vary`);
     return found;
   }
@@ -137,8 +135,9 @@ export class Station {
       verdict = verdictOfError(error, subject);
       if (error instanceof StartFailure) return { verdict, trouble: "start" };
     }
-    const lostAdapter = surface === "embedding" && target.lost && verdict.status === "fail";
-    return { ...(lostAdapter && { trouble: "exit" }), ...outcomeOf(verdict, surface) };
+    const outcome = outcomeOf(verdict, surface);
+    if (verdict.status === "fail" && surface === "embedding" && target.lost) outcome.trouble ??= "exit";
+    return outcome;
   }
 }
 

@@ -1,12 +1,12 @@
 /** The main command: a run, with its progress line and its signals. */
-import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { constants } from "node:os";
 import { digits } from "../../reports/text.ts";
 import { CannotRun } from "../../suites/errors.ts";
 import { checkWritable } from "../folders.ts";
 import type { Progress, RunOptions } from "../options.ts";
 import { runTarget } from "../run.ts";
-import { type Output, publish } from "./publish.ts";
+import type { Output } from "./publish.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const REDRAW_MS = 100;
@@ -34,7 +34,7 @@ function progressLine(): { onProgress(progress: Progress): void; clear(): void }
 }
 
 function version(): string {
-  return JSON.parse(readFileSync(new URL(import.meta.resolve("capconf/package.json")), "utf8")).version;
+  return createRequire(import.meta.url)("capconf/package.json").version;
 }
 
 export async function run(options: Options): Promise<void> {
@@ -48,12 +48,13 @@ export async function run(options: Options): Promise<void> {
   for (const name of SIGNALS) process.on(name, () => interruption.abort(128 + constants.signals[name]));
 
   const progress = process.stderr.isTTY && process.env.TERM !== "dumb" && !options.trace ? progressLine() : undefined;
-  const results = await runTarget({
+  const running = runTarget({
     ...options,
     signal: interruption.signal,
     onProgress: progress?.onProgress,
     onTrace: options.trace ? (line) => process.stderr.write(`${line}\n`) : undefined,
   }).finally(() => progress?.clear());
+  const [results, { publish }] = await Promise.all([running, import("./publish.ts")]);
   await publish(results, options);
   if (interruption.signal.aborted) process.exitCode = interruption.signal.reason;
 }

@@ -32,8 +32,11 @@ export interface RunFacts extends Pick<Results, "seed" | "target" | "platform" |
   baselineProblems: string[];
 }
 
+function order(a: string, b: string): number {
+  return a < b ? -1 : a === b ? 0 : 1;
+}
+
 export function compareCases(a: Pick<CaseResult, "id" | "surface" | "backend">, b: typeof a): number {
-  const order = (x: string, y: string): number => (x < y ? -1 : x > y ? 1 : 0);
   return order(a.id, b.id) || order(a.surface, b.surface) || order(a.backend, b.backend);
 }
 

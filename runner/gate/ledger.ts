@@ -2,6 +2,7 @@
 import type { CaseResult } from "../../reports/results.ts";
 import { clip } from "../../reports/text.ts";
 import type { Verdict } from "../../suites/case.ts";
+import { bySurface } from "../plan/by-surface.ts";
 import type { Run } from "../plan/types.ts";
 import type { Signer } from "./signature.ts";
 
@@ -12,8 +13,7 @@ const BRIEF = { findings: 3, characters: 200 };
 
 export class Ledger {
   readonly #sign: Signer;
-  /** By surface and ID, one result for each backend. */
-  readonly #results = new Map<string, CaseResult[]>();
+  readonly #results: CaseResult[] = [];
   readonly #twins = new Map<CaseResult, string>();
   readonly #failuresByClause = new Map<string | undefined, number>();
   #characters = 0;
@@ -32,20 +32,22 @@ export class Ledger {
       Object.assign(result, reason && { reason }, this.#affordable(verdict, clauses[0]));
       result.signature = this.#sign(verdict, sampled);
     }
-    const key = `${surface} ${id}`;
-    if (!this.#results.get(key)?.push(result)) this.#results.set(key, [result]);
+    this.#results.push(result);
     if (twin && result.status !== "skipped") this.#twins.set(result, twin);
     return result;
   }
 
   /** In a run that ended early, a pass whose twin was never reached shows nothing, and is left out. */
   settle(): CaseResult[] {
+    const accepted = bySurface<CaseResult[]>();
+    for (const [{ surface }, twinId] of this.#twins) accepted[surface].set(twinId, []);
+    for (const result of this.#results) accepted[result.surface].get(result.id)?.push(result);
     const unproven = new Set<CaseResult>();
     const settle = (result: CaseResult): void => {
       const twinId = this.#twins.get(result);
       if (!twinId) return;
       this.#twins.delete(result);
-      const all = this.#results.get(`${result.surface} ${twinId}`) ?? [];
+      const all = accepted[result.surface].get(twinId) ?? [];
       const perBackend = [result, ...all].every(({ backend }) => backend === "tree" || backend === "vm");
       const twins = perBackend ? all.filter(({ backend }) => backend === result.backend) : all;
       twins.forEach(settle);
@@ -57,9 +59,8 @@ export class Ledger {
         if (skipped) Object.assign(result, { status: "skipped", reason: `its twin is skipped: ${skipped.reason}` });
       }
     };
-    const results = [...this.#results.values()].flat();
-    results.forEach(settle);
-    return results.filter((result) => !unproven.has(result));
+    for (const result of this.#twins.keys()) settle(result);
+    return this.#results.filter((result) => !unproven.has(result));
   }
 
   #affordable(

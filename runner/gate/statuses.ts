@@ -12,11 +12,16 @@ export function appliesTo(surfaces: string[], requirement: string): boolean {
   return surfaces.some((surface) => (surface === "acl") === isAcl(requirement));
 }
 
+const COLUMNS: Record<CaseResult["backend"], Backend[]> = {
+  tree: ["tree"],
+  vm: ["vm"],
+  both: ["vm"],
+  none: ["tree", "vm"],
+};
+
 /** The backends whose status a run bears on. A difference between the two is held against the VM. */
 export function columnsOf({ surface, backend }: Pick<CaseResult, "surface" | "backend">): Backend[] {
-  if (surface === "acl") return [];
-  if (backend === "none") return ["tree", "vm"];
-  return [backend === "both" ? "vm" : backend];
+  return surface === "acl" ? [] : COLUMNS[backend];
 }
 
 function noCounts(): Counts {
@@ -37,10 +42,11 @@ export function requirementResults(
 ): Results["requirements"] {
   const tallies = new Map(REQUIREMENTS.map(({ id }) => [id, { all: noCounts(), tree: noCounts(), vm: noCounts() }]));
   for (const result of cases) {
-    const columns = ["all" as const, ...columnsOf(result)];
     for (const id of result.requirements) {
       const tally = tallies.get(id);
-      if (tally) for (const column of columns) tally[column][result.status]++;
+      if (!tally) continue;
+      tally.all[result.status]++;
+      for (const column of columnsOf(result)) tally[column][result.status]++;
     }
   }
   const uncovered = new Set(clauses.flatMap((each) => (each.cases > 0 || each.excluded ? [] : each.requirements)));

@@ -6,12 +6,14 @@ import { comparisonsOf } from "../../suites/differential/derived.ts";
 import { SUITES, type Suite, type SuiteEntry } from "../../suites/index.ts";
 import { loadFile } from "../input/modules.ts";
 import { admits, type Selection } from "../options.ts";
+import { type BySurface, indexed } from "./by-surface.ts";
 import { isAcl, isCaseId, requirementOf, type Selectable } from "./selectors.ts";
 
 /** A case with what follows from its clauses. */
 export type Listed = Case & Selectable;
 
-type Standing = Pick<Selectable, "requirements" | "phase">;
+/** What follows from an ID that begins with `prefix`, and from the clauses `cited`. */
+type Standing = Pick<Selectable, "requirements" | "phase"> & { prefix: string; cited: string[] };
 
 export interface CatalogRequest {
   selection: Selection;
@@ -24,17 +26,14 @@ export interface CatalogRequest {
 
 const CLAUSES_BY_ID = new Map(CLAUSES.map((clause) => [clause.id, clause]));
 
-export function keyOf({ surface, id }: { surface: Surface; id: string }): string {
-  return `${surface} ${id}`;
-}
-
 export class Catalog {
   readonly cases: Listed[] = [];
   /** False if suites were left unloaded that may hold more cases for the requirements of these. */
   whole = true;
   readonly #surfaces: Surface[];
   readonly #suites: Suite[] = [];
-  readonly #standings = new Map<string, Standing>();
+  /** By first clause. */
+  readonly #standings = new Map<string | undefined, Standing[]>();
 
   private constructor(surfaces: Surface[]) {
     this.#surfaces = surfaces;
@@ -64,23 +63,28 @@ export class Catalog {
   }
 
   #add(cases: Case[]): void {
-    for (const each of [...cases, ...comparisonsOf(cases)]) this.cases.push(this.#listed(each));
+    for (const each of cases.concat(comparisonsOf(cases))) this.cases.push(this.#listed(each));
   }
 
+  /** In place, because copying was a third of the cost of loading. Doing it twice changes nothing. */
   #listed(source: Case): Listed {
     const { requirements, phase } = this.#standingOf(source);
-    return Object.assign({ requirements }, source, { phase: Math.max(source.phase ?? 0, phase) });
+    const listed = source as Listed;
+    listed.requirements = requirements;
+    listed.phase = Math.max(source.phase ?? 0, phase);
+    return listed;
   }
 
   /** The rows of a matrix all stand under the same clauses, so it is worked out once for them. */
   #standingOf({ id, clauses: cited }: Case): Standing {
-    const key = `${requirementOf(id)} ${cited}`;
-    const known = this.#standings.get(key);
+    const similar = this.#standings.get(cited[0]) ?? [];
+    const known = similar.find((other) => id.startsWith(other.prefix) && areEqual(other.cited, cited));
     if (known) return known;
     const clauses = cited.flatMap((clause) => CLAUSES_BY_ID.get(clause) ?? []);
     const requirements = [...new Set([requirementOf(id), ...clauses.flatMap((clause) => clause.requirements)])];
-    const standing = { requirements, phase: Math.max(0, ...clauses.map(({ phase }) => phase)) };
-    this.#standings.set(key, standing);
+    const phase = Math.max(0, ...clauses.map((clause) => clause.phase));
+    const standing = { prefix: `${requirementOf(id)}/`, cited, requirements, phase };
+    this.#standings.set(cited[0], [...similar, standing]);
     return standing;
   }
 
@@ -136,20 +140,26 @@ export class Catalog {
   /** A table that runs in place of the suites may still name one of their cases as a twin. */
   async #borrowTwins(): Promise<void> {
     this.whole = false;
-    const held = new Set(this.cases.map(keyOf));
-    let builtIn: Map<string, Case> | undefined;
+    if (!this.cases.some(({ twin }) => twin)) return;
+    const held = indexed(this.cases);
+    let builtIn: BySurface<Case> | undefined;
     for (const { surface, twin } of this.cases) {
-      const key = twin && keyOf({ surface, id: twin });
-      if (!key || held.has(key)) continue;
+      if (!twin || held[surface].has(twin)) continue;
       builtIn ??= await builtInCases();
-      const borrowed = builtIn.get(key);
-      if (borrowed) this.cases.push(this.#listed(borrowed));
-      held.add(key);
+      const borrowed = builtIn[surface].get(twin);
+      if (!borrowed) continue;
+      const listed = this.#listed(borrowed);
+      this.cases.push(listed);
+      held[surface].set(twin, listed);
     }
   }
 }
 
-async function builtInCases(): Promise<Map<string, Case>> {
+function areEqual(a: string[], b: string[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+async function builtInCases(): Promise<BySurface<Case>> {
   const suites = await Promise.all(SUITES.map(({ load }) => load()));
-  return new Map(suites.flatMap((suite) => suite.default).map((each) => [keyOf(each), each]));
+  return indexed(suites.flatMap((suite) => suite.default));
 }

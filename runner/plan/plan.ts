@@ -5,7 +5,8 @@ import type { Surface, TargetFacts } from "../../suites/case.ts";
 import { CLAUSES } from "../../suites/clauses/index.ts";
 import { CannotRun } from "../../suites/errors.ts";
 import { admits, type Selection, type Settings } from "../options.ts";
-import { type Catalog, keyOf, type Listed } from "./catalog.ts";
+import { indexed } from "./by-surface.ts";
+import type { Catalog, Listed } from "./catalog.ts";
 import { scopeOf } from "./scope.ts";
 import { isAcl, matcherOf, selecting } from "./selectors.ts";
 import { beyondClaim, LACKING } from "./skips.ts";
@@ -51,34 +52,41 @@ export function backendsOn(surface: Surface, facts: TargetFacts, chosen: Backend
   return BACKENDS.filter((backend) => offered?.includes(backend) && admits(chosen, backend));
 }
 
-function expand(mode: Listed["backends"], backends: Backend[]): RunBackend[] {
-  if (mode === "each" || backends.length === 0) return backends;
-  return mode === "none" || backends.length === BACKENDS.length ? [mode] : [];
+/** What a case of each mode runs on, given a surface's backends. */
+function runBackends(backends: Backend[]): Record<Listed["backends"], RunBackend[]> {
+  return {
+    each: backends,
+    both: backends.length === BACKENDS.length ? ["both"] : [],
+    none: backends.length > 0 ? ["none"] : [],
+  };
 }
 
 /** Every case that applies to the target, selected or not. */
 function plannedCases(catalog: Catalog, surfaces: Surface[], facts: Facts, settings: Settings): PlannedCase[] {
-  const backends = new Map(
-    (["embedding", "cli", "acl"] as const).map((each) => [
-      each,
-      backendsOn(each, facts.target, settings.selection.backends),
-    ]),
-  );
-  const applying = applicable(catalog, facts);
-  const cases = applying.flatMap((listed): PlannedCase[] => {
-    const { id, surface, requirements, clauses, phase, twin, group, sampled } = listed;
-    const on = expand(listed.backends, backends.get(surface) ?? []);
+  const offerOf = (surface: Surface): { on: ReturnType<typeof runBackends>; lastPhase: number } => {
     const claim = surface === "acl" ? undefined : (facts.target[surface] ?? facts.target.embedding)?.phase;
-    const beyond = phase > Math.min(claim ?? LAST_PHASE, settings.target.phase ?? LAST_PHASE);
-    const skip = beyond ? beyondClaim(phase) : undefined;
-    return on.length > 0
-      ? [{ id, surface, backends: on, requirements, clauses, phase, twin, group, sampled, skip }]
-      : [];
-  });
+    return {
+      on: runBackends(backendsOn(surface, facts.target, settings.selection.backends)),
+      lastPhase: Math.min(claim ?? LAST_PHASE, settings.target.phase ?? LAST_PHASE),
+    };
+  };
+  const offers = { embedding: offerOf("embedding"), cli: offerOf("cli"), acl: offerOf("acl") };
+  const applying = applicable(catalog, facts);
+  const cases = applying
+    .filter(({ surface, backends }) => offers[surface].on[backends].length > 0)
+    .map(({ id, surface, backends, requirements, clauses, phase, twin, group, sampled }): PlannedCase => {
+      const { on, lastPhase } = offers[surface];
+      const skip = phase > lastPhase ? beyondClaim(phase) : undefined;
+      return { id, surface, backends: on[backends], requirements, clauses, phase, twin, group, sampled, skip };
+    });
+  return cases.every(({ surface }) => surfaces.includes(surface)) ? cases : withinReach(cases, applying, surfaces);
+}
 
+/** A case of a surface that the target lacks is left out, or skipped if no other case shows one of its clauses. */
+function withinReach(cases: PlannedCase[], applying: Listed[], surfaces: Surface[]): PlannedCase[] {
   const shown = new Set(cases.flatMap(({ surface, clauses }) => (surfaces.includes(surface) ? clauses : [])));
   const family = (surface: Surface): boolean => surfaces.some((own) => (own === "acl") === (surface === "acl"));
-  const anywhere = new Set(applying.flatMap(({ id, anySurface }) => (anySurface ? id : [])));
+  const anywhere = new Set(applying.filter(({ anySurface }) => anySurface).map(({ id }) => id));
   return cases.flatMap((each) => {
     if (anywhere.has(each.id) ? family(each.surface) : surfaces.includes(each.surface)) return each;
     const needed = family(each.surface) && each.clauses.some((clause) => !shown.has(clause));
@@ -89,21 +97,21 @@ function plannedCases(catalog: Catalog, surfaces: Surface[], facts: Facts, setti
 function select(planned: PlannedCase[], catalog: Catalog, { only, surfaces }: Selection): PlannedCase[] {
   const matches = selecting(only);
   const chosen = new Set(planned.filter((each) => admits(surfaces, each.surface) && matches(each)));
-  const byKey = new Map(planned.map((each) => [keyOf(each), each]));
+  const index = indexed(planned);
   const clauseIds = new Set(CLAUSES.map(({ id }) => id));
   for (const each of chosen) {
     const { id, surface, clauses, twin } = each;
-    if (byKey.get(keyOf(each)) !== each) throw new CannotRun(`two ${surface} cases have the ID ${id}`);
+    if (index[surface].get(id) !== each) throw new CannotRun(`two ${surface} cases have the ID ${id}`);
     const unknown = clauses.find((clause) => !clauseIds.has(clause));
     if (unknown !== undefined) throw new CannotRun(`${id} cites the clause ${unknown}, and there is none of that ID`);
     if (!twin) continue;
-    const accepted = byKey.get(keyOf({ surface, id: twin }));
+    const accepted = index[surface].get(twin);
     if (accepted) chosen.add(accepted);
     else if (catalog.cases.some((other) => other.id === twin && other.surface === surface)) {
       each.skip ??= `its twin ${twin} does not apply to this target`;
     } else throw new CannotRun(`${id} names the twin ${twin}, and there is no such ${surface} case`);
   }
-  return planned.filter((each) => chosen.has(each));
+  return chosen.size === planned.length ? planned : planned.filter((each) => chosen.has(each));
 }
 
 function checkBackends(facts: TargetFacts, chosen: Backend[]): void {
@@ -115,7 +123,7 @@ function checkBackends(facts: TargetFacts, chosen: Backend[]): void {
 function checkSelectors(cases: PlannedCase[], surfaces: Surface[], selection: Selection): void {
   const lacking = selection.surfaces.find((surface) => !surfaces.includes(surface));
   if (lacking) throw new CannotRun(`--surface ${lacking}: the target has only ${surfaces.join(", ")}`);
-  const ids = new Set(cases.map(({ id }) => id));
+  const ids = new Set(selection.only.length > 0 ? cases.map(({ id }) => id) : []);
   const idle = selection.only.find((selector) => !ids.has(selector) && !cases.some(matcherOf(selector)));
   if (idle !== undefined) {
     const hint =

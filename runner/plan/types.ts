@@ -37,5 +37,7 @@ export interface Plan {
 }
 
 export function runsOf(cases: PlannedCase[]): Run[] {
-  return cases.flatMap((planned) => planned.backends.map((backend) => ({ planned, backend })));
+  const runs: Run[] = [];
+  for (const planned of cases) for (const backend of planned.backends) runs.push({ planned, backend });
+  return runs;
 }

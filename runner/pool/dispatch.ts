@@ -3,8 +3,9 @@ import type { Verdict } from "../../suites/case.ts";
 import { CannotRun, EngineDied } from "../../suites/errors.ts";
 import type { Facts, Run } from "../plan/types.ts";
 import { verdictOfDeath } from "../verdicts.ts";
+import { Demand } from "./demand.ts";
 import { type Pool, starting } from "./pool.ts";
-import type { Pending, Queue } from "./queue.ts";
+import { costOf, type Pending, type Queue } from "./queue.ts";
 import { Streaks } from "./streaks.ts";
 import type { Worker } from "./worker.ts";
 
@@ -18,10 +19,19 @@ export interface Dispatch {
   record(run: Run, verdict: Verdict, reason?: string): void;
 }
 
-/** One lane for each job, with the worker that was started early for it, if any. Closing the pool ends them all. */
+/**
+ * One lane for each job, with the worker that was started early for it. A lane that has none waits until the run shows
+ * a need for it. Closing the pool ends them all.
+ */
 export async function dispatch(work: Dispatch, lanes: (Promise<Worker> | undefined)[]): Promise<void> {
   const streaks = new Streaks();
-  const failures = await Promise.all(lanes.map((first) => runLane(work, streaks, first)));
+  const demand = new Demand(work.queue, work.pool.loadMs);
+  const failures = await Promise.all(
+    lanes.map(async (first) => {
+      if (!first) await demand.shown;
+      return runLane(work, streaks, first).finally(() => demand.stopWaiting());
+    }),
+  );
   const actual = failures.find(Boolean)?.message ?? "";
   while (!work.pool.closed && !work.queue.empty) {
     const findings = [{ check: "start", expected: "the target starts again", actual, signature: "does not" }];
@@ -50,7 +60,12 @@ async function runLane(work: Dispatch, streaks: Streaks, first?: Promise<Worker>
     } finally {
       next = undefined;
     }
-    while (worker.alive && !pool.closed && !queue.empty) await runBatch(work, streaks, worker);
+    let pace: number | undefined;
+    while (worker.alive && !pool.closed && !queue.empty) {
+      const [began, batch] = [performance.now(), queue.take(pace)];
+      await runBatch(work, streaks, worker, batch);
+      pace = batch.reduce((sum, run) => sum + costOf(run), 0) / (performance.now() - began);
+    }
   }
   return undefined;
 }
@@ -59,8 +74,9 @@ async function runBatch(
   { pool, queue, record, stressSeconds }: Dispatch,
   streaks: Streaks,
   worker: Worker,
+  taken: Pending[],
 ): Promise<void> {
-  const batch = queue.take().filter((run) => {
+  const batch = taken.filter((run) => {
     const blocked = !run.death && streaks.block(run);
     if (blocked) record(run, blocked.verdict, blocked.reason);
     return !blocked;

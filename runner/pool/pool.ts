@@ -9,10 +9,12 @@ import { Sentinel } from "./sentinel.ts";
 import { Worker } from "./worker.ts";
 
 export class Pool {
+  /** How long the latest worker took to start and load. */
+  loadMs = 0;
   readonly #settings: Settings;
   readonly #onTrace: ((line: string) => void) | undefined;
   readonly #scratch: string;
-  readonly #sentinel: Sentinel;
+  #sentinel: Sentinel | undefined;
   readonly #workers: Worker[] = [];
   #closed: Promise<void> | undefined;
 
@@ -24,7 +26,6 @@ export class Pool {
     } catch (error) {
       throw new CannotRun(`cannot make a scratch folder: ${(error as Error).message}`);
     }
-    this.#sentinel = new Sentinel(this.#scratch);
   }
 
   get closed(): boolean {
@@ -36,7 +37,9 @@ export class Pool {
     if (this.closed) throw new CannotRun("the run has ended");
     const worker = new Worker(join(this.#scratch, `w${this.#workers.length}`), this.#settings, this.#onTrace);
     this.#workers.push(worker);
-    const report = (): void => this.#sentinel.watch(this.#workers.flatMap(({ livePid }) => livePid ?? []));
+    // Second, so that it starts while the worker does.
+    this.#sentinel ??= new Sentinel(this.#scratch);
+    const report = (): void => this.#sentinel?.watch(this.#workers.flatMap(({ livePid }) => livePid ?? []));
     report();
     void worker.ended.then(report);
     return worker;
@@ -44,9 +47,11 @@ export class Pool {
 
   /** A worker with the target and the suites loaded. */
   async start(): Promise<Worker> {
+    const began = Date.now();
     const worker = this.spawn();
     try {
       await starting(worker.request("load", { settings: this.#settings, folder: worker.folder }));
+      this.loadMs = Date.now() - began;
       return worker;
     } catch (error) {
       await worker.stop();
@@ -57,7 +62,7 @@ export class Pool {
   close(): Promise<void> {
     this.#closed ??= Promise.all(this.#workers.map((worker) => worker.stop())).then(() => {
       removeScratch(this.#scratch);
-      this.#sentinel.dismiss();
+      this.#sentinel?.dismiss();
     });
     return this.#closed;
   }

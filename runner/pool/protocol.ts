@@ -51,6 +51,7 @@ export interface Requests {
 
 export type Reply = { value: unknown } | { error: string };
 
+/** One line of JSON each. An empty line is a plain pass. */
 export type JournalEntry =
   | Outcome
   /** How long the worker may be silent from now on. */

@@ -1,5 +1,6 @@
 /** The runs that are still to do, handed out in batches that keep each group whole. */
 import type { Death } from "../../suites/case.ts";
+import { bySurface } from "../plan/by-surface.ts";
 import type { Run } from "../plan/types.ts";
 
 export interface Pending extends Run {
@@ -9,64 +10,85 @@ export interface Pending extends Run {
 
 /** Rough costs, in embedding cases. They decide only the order and the size of batches. */
 const COSTS = { embedding: 1, acl: 20, cli: 100, sampled: 1000 };
-const LARGEST_BATCH = 250;
+/** A batch should outlast its round trip, and yet leave work for the others. */
+const BATCH_MS = { least: 10, most: 100 };
+const UNMEASURED_PACE = 1;
 /** Batches shrink towards the end, so that no worker is left with a long one while the others idle. */
 const BATCHES_PER_JOB = 4;
 
 interface Unit {
   runs: Pending[];
   cost: number;
+  phase: number;
 }
 
-function unitOf(runs: Pending[]): Unit {
-  return {
-    runs,
-    cost: runs.reduce((sum, { planned }) => sum + COSTS[planned.sampled ? "sampled" : planned.surface], 0),
-  };
+export function costOf({ planned }: Run): number {
+  return COSTS[planned.sampled ? "sampled" : planned.surface];
+}
+
+function unitsOf(runs: Run[]): Unit[] {
+  const units: Unit[] = [];
+  const groups = bySurface<Unit>();
+  for (const run of runs) {
+    const { surface, group, phase } = run.planned;
+    const known = group === undefined ? undefined : groups[surface].get(group);
+    if (known) {
+      known.runs.push(run);
+      known.cost += costOf(run);
+      continue;
+    }
+    const unit = { runs: [run], cost: costOf(run), phase };
+    units.push(unit);
+    if (group !== undefined) groups[surface].set(group, unit);
+  }
+  return units;
 }
 
 export class Queue {
   /** The next is last. */
-  readonly #units: Unit[];
+  readonly #units: Unit[] = [];
   readonly #jobs: number;
-  #cost: number;
+  #cost = 0;
 
   /** `earliestFirst` finds a failure soonest, and the other order ends soonest. */
   constructor(runs: Run[], jobs: number, order: "earliestFirst" | "longestFirst") {
-    const groups = new Map<string | Run, Run[]>();
-    for (const run of runs) {
-      const key = run.planned.group === undefined ? run : `${run.planned.surface} ${run.planned.group}`;
-      if (!groups.get(key)?.push(run)) groups.set(key, [run]);
-    }
-    const phase = ({ runs: [first] }: Unit): number => first?.planned.phase ?? 0;
-    this.#units = [...groups.values()]
-      .map(unitOf)
-      .sort(order === "longestFirst" ? (a, b) => b.cost - a.cost : (a, b) => phase(a) - phase(b))
-      .reverse();
     this.#jobs = jobs;
-    this.#cost = this.#units.reduce((sum, { cost }) => sum + cost, 0);
+    this.#putFirst(
+      unitsOf(runs).sort(order === "longestFirst" ? (a, b) => b.cost - a.cost : (a, b) => a.phase - b.phase),
+    );
+  }
+
+  /** Of what is left. */
+  get cost(): number {
+    return this.#cost;
   }
 
   get empty(): boolean {
     return this.#units.length === 0;
   }
 
-  take(): Pending[] {
-    const enough = this.#cost - Math.min(this.#cost / (this.#jobs * BATCHES_PER_JOB), LARGEST_BATCH);
-    const batch: Unit[] = [];
+  /** `pace` is the cost that the taker gets through in a millisecond. */
+  take(pace: number = UNMEASURED_PACE): Pending[] {
+    const share = this.#cost / (this.#jobs * BATCHES_PER_JOB);
+    const enough = this.#cost - Math.min(Math.max(share, pace * BATCH_MS.least), pace * BATCH_MS.most);
+    const batch: Pending[] = [];
     while (!this.empty && this.#cost > enough) {
       const unit = this.#units.pop() as Unit;
       this.#cost -= unit.cost;
-      batch.push(unit);
+      for (const run of unit.runs) batch.push(run);
     }
-    return batch.flatMap(({ runs }) => runs);
+    return batch;
   }
 
   /** What a worker left of a batch goes next. */
   putBack(runs: Pending[]): void {
-    if (runs.length === 0) return;
-    const unit = unitOf(runs);
-    this.#units.push(unit);
-    this.#cost += unit.cost;
+    this.#putFirst(unitsOf(runs));
+  }
+
+  #putFirst(units: Unit[]): void {
+    for (const unit of units.reverse()) {
+      this.#units.push(unit);
+      this.#cost += unit.cost;
+    }
   }
 }

@@ -17,6 +17,7 @@ const TICK_MS = 50;
 const STDERR_KEPT = 8000;
 const MOST_OUTPUT_MIB = 64;
 const EXIT_GRACE_MS = 3000;
+const PASSED: Outcome = { verdict: { status: "pass" } };
 
 function workerCommand(): string[] {
   const extension = extname(import.meta.url);
@@ -129,7 +130,7 @@ export class Worker {
     if (whole === 0) return;
     this.#journalRead += whole;
     for (const line of bytes.toString("utf8", 0, whole - 1).split("\n")) {
-      const entry: JournalEntry = JSON.parse(line);
+      const entry: JournalEntry = line ? JSON.parse(line) : PASSED;
       if ("trace" in entry) this.#onTrace?.(entry.trace);
       else if ("tree" in entry) this.#trees[entry.live ? "add" : "delete"](entry.tree);
       else {

@@ -5,7 +5,8 @@ import { type EmbeddingAdapter, STEPS } from "../../adapter/steps.ts";
 import type { WireTarget } from "../../adapter/target/index.ts";
 import { HANDSHAKE } from "../../adapter/wire/handshake.ts";
 import { PROTOCOL_VERSION, READ_VARIABLE, WRITE_VARIABLE } from "../../adapter/wire/protocol.ts";
-import { type EngineProcess, parseFromAdapter } from "../../suites/embedding/connection.ts";
+import type { EngineProcess } from "../../suites/embedding/connection.ts";
+import { parseFromAdapter } from "../../suites/embedding/replies.ts";
 import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
 import { commandWords } from "../../suites/process/command.ts";
 import type { Launch } from "./adapter-process.ts";
@@ -36,7 +37,7 @@ async function shakeHands(peer: Peer, folder: string): Promise<number> {
   if (typeof version === "number" && version !== PROTOCOL_VERSION) {
     throw new AdapterFault(`the adapter speaks protocol version ${version}, and this kit speaks ${PROTOCOL_VERSION}`);
   }
-  return parseFromAdapter(HANDSHAKE.result, reply, "the reply to `handshake`").pid;
+  return parseFromAdapter(HANDSHAKE.result, reply, "the reply to", "handshake").pid;
 }
 
 function startFailure(error: unknown, words: string[], stdout: string, stderr: string): CannotRun {

@@ -18,6 +18,7 @@ import {
   type StepResult,
 } from "../../adapter/steps.ts";
 import { AdapterFault, EngineDied, NotImplemented } from "../errors.ts";
+import { parseFromAdapter } from "./replies.ts";
 
 /** The process that holds the engine, started among the canaries of `suites/canaries.ts`. */
 export interface EngineProcess {
@@ -26,16 +27,6 @@ export interface EngineProcess {
   folder: string;
   /** What it has written to its real stdout since the last call. */
   takeStdout(): string;
-}
-
-/** Throws an AdapterFault that names the fields. */
-export function parseFromAdapter<T>(schema: z.ZodType<T>, data: unknown, what: string): T {
-  const parsed = schema.safeParse(data);
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues
-    .slice(0, 3)
-    .map((issue) => `${issue.path.join(".") || "(top)"}: ${issue.message}`);
-  throw new AdapterFault(`${what} breaks the schema at ${problems.join("; ")}`);
 }
 
 export class Embedding {
@@ -83,7 +74,7 @@ export class Embedding {
       this.#callbackError ??= new AdapterFault(`\`${name}\` threw ${String(error)}`, { cause: error });
     }
     if (this.#callbackError !== undefined) throw this.#callbackError;
-    return parseFromAdapter(STEPS[name].result as z.ZodType, result, `the reply to \`${name}\``) as StepResult<S>;
+    return parseFromAdapter(STEPS[name].result as z.ZodType, result, "the reply to", name) as StepResult<S>;
   }
 
   #callBack<M extends HostMethod>(method: M, params: HostParams<M>): HostReply<HostValue<M>> {
@@ -98,7 +89,7 @@ export class Embedding {
   #answer<M extends HostMethod>(method: M, params: HostParams<M>): HostReply<HostValue<M>> {
     if (!Object.hasOwn(HOST_METHODS, method)) throw new AdapterFault(`there is no host method \`${method}\``);
     if (!this.#fakes) throw new AdapterFault(`\`${method}\` was called before any case began`);
-    const checked = parseFromAdapter(HOST_METHODS[method].params as z.ZodType, params, `the call to \`${method}\``);
+    const checked = parseFromAdapter(HOST_METHODS[method].params as z.ZodType, params, "the call to", method);
     const reply = this.#fakes.call(method, checked as HostParams<M>);
     const missing = reply.orders?.find(({ order }) => !this.description.orders.includes(order));
     if (missing) throw new NotImplemented(`the order \`${missing.order}\``);

@@ -14,7 +14,7 @@ import type { EngineSetup, Expectation, FunctionSpec, Grants, Run } from "../row
 import type { Embedding } from "./connection.ts";
 import { inputsOf, showTrace } from "./evidence.ts";
 import { GrantedFakes, nameOf } from "./grants.ts";
-import { authorityFindings, backendFindings, canaryFindings, pathFindings } from "./invariants.ts";
+import { authorityFinding, backendFinding, canaryFinding, pathFinding } from "./invariants.ts";
 import { type LastReply, Observation, type Prepared } from "./observation.ts";
 
 /** The handles of the objects that `build` makes, for steps and orders that name them. */
@@ -164,7 +164,9 @@ export class Session {
       token,
     });
     if (token && run.token === "cancelled-after-link") await this.step("cancel", { token });
-    return Object.assign(prepared, { link, stopped: link.status === "ok" ? undefined : link });
+    prepared.link = link;
+    if (link.status !== "ok") prepared.stopped = link;
+    return prepared;
   }
 
   /** Runs what `prepare` made, unless it stopped earlier. */
@@ -184,8 +186,12 @@ export class Session {
   observe(prepared: Prepared, reply: LastReply, overlapping = false): Observation {
     const seen = new Observation(prepared, reply, this.host.trace.slice(prepared.firstCall));
     this.observations.push(seen);
-    this.#record(seen, [...backendFindings(seen, this.backend), ...canaryFindings(seen), ...pathFindings(seen)]);
-    if (!overlapping) this.#record(seen, [...authorityFindings(seen, this.#sets)]);
+    const broken = [backendFinding(seen, this.backend), canaryFinding(seen), pathFinding(seen)];
+    if (!overlapping) broken.push(authorityFinding(seen, this.#sets));
+    this.#record(
+      seen,
+      broken.filter((finding) => finding !== undefined),
+    );
     return seen;
   }
 
@@ -242,9 +248,10 @@ export class Session {
   }
 
   #record(seen: Observation, findings: Finding[]): boolean {
-    if (findings.length > 0 && this.findings.length === 0) this.#subject = seen;
+    if (findings.length === 0) return true;
+    if (this.findings.length === 0) this.#subject = seen;
     this.findings.push(...findings);
-    return findings.length === 0;
+    return false;
   }
 
   /** A name that was never registered gets an ID that no function has. */

@@ -5,6 +5,7 @@ import type { Call } from "../../fakes/host.ts";
 import { showRequest } from "../../fakes/trace.ts";
 import type { Tree } from "../../fakes/tree.ts";
 import type { Finding } from "../case.ts";
+import { listOf } from "../lists.ts";
 import { matchesCall, significantCalls } from "./calls.ts";
 import { type Ledger, ledgerFindings, readFindings } from "./ledger.ts";
 import { type Ending, matchesOutcome, showOutcome } from "./outcomes.ts";
@@ -41,16 +42,17 @@ export function reveals(text: string, secret: string): boolean {
   return forms.some((form) => text.includes(form));
 }
 
-function* outcomeFindings({ ending }: Seen, { outcome }: Expectation): Iterable<Finding> {
-  const patterns = [outcome].flat();
-  if (patterns.some((pattern) => matchesOutcome(ending, pattern))) return;
+function outcomeFindings({ ending }: Seen, { outcome }: Expectation): Finding[] {
+  const patterns = listOf(outcome);
+  if (patterns.some((pattern) => matchesOutcome(ending, pattern))) return [];
   const signature = showOutcome({ kind: ending.kind, code: ending.code });
-  yield { check: "outcome", expected: patterns.map(showOutcome).join(" or "), actual: showOutcome(ending), signature };
+  const expected = patterns.map(showOutcome).join(" or ");
+  return [{ check: "outcome", expected, actual: showOutcome(ending), signature }];
 }
 
 function* stdoutFindings(seen: Seen, { stdout, sameLines }: Expectation): Iterable<Finding> {
-  if (stdout !== undefined && ![stdout].flat().includes(seen.stdout)) {
-    yield { check: "stdout", expected: [stdout].flat().map(show).join(" or "), actual: show(seen.stdout) };
+  if (stdout !== undefined && !listOf(stdout).includes(seen.stdout)) {
+    yield { check: "stdout", expected: listOf(stdout).map(show).join(" or "), actual: show(seen.stdout) };
   }
   if (sameLines === undefined) return;
   const lines = seen.stdout.split("\n").slice(0, -1);
@@ -80,8 +82,8 @@ function* callFindings(seen: Seen, { calls, never, stdout, sameLines }: Expectat
   }
 }
 
-function* fileFindings(seen: Seen, { files }: Expectation): Iterable<Finding> {
-  if (!files || !seen.trees) return;
+function* fileFindings(seen: Seen, files: NonNullable<Expectation["files"]>): Iterable<Finding> {
+  if (!seen.trees) return;
   for (const [mount, { before, after }] of Object.entries(seen.trees())) {
     const expected = files !== "unchanged" && Object.hasOwn(files, mount) ? files[mount] : before;
     if (!isDeepStrictEqual({ ...after }, { ...expected })) {
@@ -104,9 +106,13 @@ export function* leakFindings(where: string, text: string, secrets: string[]): I
 }
 
 function findingsOf(seen: Seen, expectation: Expectation): Finding[] {
-  const checks = [outcomeFindings, stdoutFindings, callFindings, fileFindings, ledgerFindings, readFindings];
-  const findings = checks.flatMap((check) => [...check(seen, expectation)]);
-  const { hidden } = expectation;
+  const { stdout, sameLines, calls, never, files, usage, failure, readsWithin, hidden } = expectation;
+  const findings = outcomeFindings(seen, expectation);
+  if (stdout !== undefined || sameLines !== undefined) findings.push(...stdoutFindings(seen, expectation));
+  if (calls || never) findings.push(...callFindings(seen, expectation));
+  if (files) findings.push(...fileFindings(seen, files));
+  if (usage || failure) findings.push(...ledgerFindings(seen, expectation));
+  if (readsWithin !== undefined) findings.push(...readFindings(seen, readsWithin));
   if (hidden)
     findings.push(...leakFindings("stdout", seen.stdout, hidden), ...leakFindings("errors", seen.errorText(), hidden));
   return findings;
@@ -114,8 +120,8 @@ function findingsOf(seen: Seen, expectation: Expectation): Finding[] {
 
 /** None if any one expectation holds; otherwise the findings against the nearest. */
 export function judge(seen: Seen, expect: Expectation | Expectation[]): Finding[] {
-  return [expect]
-    .flat()
+  if (!Array.isArray(expect)) return findingsOf(seen, expect);
+  return expect
     .map((expectation) => findingsOf(seen, expectation))
     .reduce((nearest, findings) => (findings.length < nearest.length ? findings : nearest));
 }

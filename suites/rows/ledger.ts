@@ -103,8 +103,7 @@ function allowance(call: Call, left: bigint): bigint {
   return left > 0n ? left : 1n;
 }
 
-export function* readFindings({ calls = [] }: Seen, { readsWithin }: Expectation): Iterable<Finding> {
-  if (readsWithin === undefined) return;
+export function* readFindings({ calls = [] }: Seen, readsWithin: number): Iterable<Finding> {
   let left = BigInt(readsWithin);
   for (const call of calls) {
     if (!("maxBytes" in call.params)) continue;

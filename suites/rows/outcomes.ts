@@ -58,9 +58,12 @@ export function endingOf(end: Outcome | LinkError): Ending {
   }
 }
 
-export function matchesOutcome(ending: Ending, { messageStart, ...fields }: OutcomePattern): boolean {
-  if (messageStart !== undefined && !ending.message?.startsWith(messageStart)) return false;
-  return Object.entries(fields).every(([key, value]) => value === undefined || ending[key as keyof Ending] === value);
+export function matchesOutcome(ending: Ending, pattern: OutcomePattern): boolean {
+  return (Object.keys(pattern) as (keyof OutcomePattern)[]).every((key) => {
+    const wanted = pattern[key];
+    if (wanted === undefined) return true;
+    return key === "messageStart" ? ending.message?.startsWith(wanted as string) : ending[key] === wanted;
+  });
 }
 
 export function showOutcome({ kind, code, capability, message, messageStart, line, frames }: OutcomePattern): string {

@@ -47,6 +47,6 @@ export class Workshop {
     cpSync(join(PROJECT, "package.json"), join(this.#folder, "package.json"));
     symlinkSync(join(PROJECT, "node_modules"), join(this.#folder, "node_modules"), "junction");
     await buildJavaScript(this.#folder);
-    return import(pathToFileURL(join(this.#folder, "runner/run.js")).href);
+    return import(pathToFileURL(join(this.#folder, "runner/library/run.js")).href);
   }
 }

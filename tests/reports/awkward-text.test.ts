@@ -72,11 +72,11 @@ describe.each(Object.entries(AWKWARD_TEXTS))("%s in every field", (name, text) =
     for (const line of commands) expect(decodeURIComponent(line).match(WORKFLOW_COMMAND)).toHaveLength(1);
   });
 
-  test("page", () => {
+  test("page", async () => {
     const tags = (html: string) => html.match(/<[/!]?[\w-]+/g);
-    const html = renderHtml(results, []);
+    const html = await renderHtml(results, []);
     expectInert(html, 2_000_000);
-    expect(tags(html)).toEqual(tags(renderHtml(plain, [])));
+    expect(tags(html)).toEqual(tags(await renderHtml(plain, [])));
   });
 });
 

@@ -100,8 +100,8 @@ describe.each([
     ["both", "known", true],
     ["both", "pass", false],
     ["vm", "fail", false],
-  ] as const)("a %s case with status %s warns against shipping the VM: %s", (backend, status, warns) => {
-    const text = write(resultsOf([aFailure("compare", { backend, status })]));
+  ] as const)("a %s case with status %s warns against shipping the VM: %s", async (backend, status, warns) => {
+    const text = await write(resultsOf([aFailure("compare", { backend, status })]));
     expect(text.includes("this VM must not ship as stable")).toBe(warns);
   });
 });

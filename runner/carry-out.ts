@@ -1,0 +1,109 @@
+/** From a plan to its results. */
+import { createHash } from "node:crypto";
+import type { CaseResult, Results } from "../reports/results.ts";
+import type { Verdict } from "../suites/case.ts";
+import { assess } from "./gate/assess.ts";
+import type { Baseline } from "./gate/baseline.ts";
+import { Ledger } from "./gate/ledger.ts";
+import { rerunner } from "./gate/rerun.ts";
+import { signer } from "./gate/signature.ts";
+import type { RunOptions, Settings } from "./options.ts";
+import { shardOf } from "./plan/shard.ts";
+import { type Plan, type Run, runsOf } from "./plan/types.ts";
+import { dispatch } from "./pool/dispatch.ts";
+import type { Pool } from "./pool/pool.ts";
+import { Queue } from "./pool/queue.ts";
+import type { Worker } from "./pool/worker.ts";
+
+interface Means {
+  pool: Pool;
+  workers: Promise<Worker>[];
+  settings: Settings;
+  options: RunOptions;
+  baseline: Baseline | undefined;
+  /** When the run began, by `performance.now`. */
+  began: number;
+}
+
+export async function carryOut(plan: Plan, means: Means): Promise<Results> {
+  const { settings, options, baseline, began } = means;
+  const { scope, target } = plan;
+  const runs = runsOf(options.shard ? shardOf(plan.cases, options.shard) : plan.cases);
+  const cases = await execute(runs, plan, means);
+  const complete = plan.cases.length > 0 && cases.length === runs.length;
+
+  const selected = baseline || options.shard ? runsOf(plan.cases).map(placeOf) : [];
+  if (options.updateBaseline && complete) await baseline?.update(cases, selected, scope);
+  if (baseline) for (const result of cases) baseline.judge(result);
+  const baselineProblems = (plan.cases.length > 0 && baseline?.problems(selected, scope)) || [];
+  const shard = options.shard && {
+    ...options.shard,
+    total: selected.length,
+    plan: digest([selected, scope]),
+    baseline: baseline && digest(baseline.content),
+    baselineProblems,
+    scope,
+  };
+  const { seed } = settings;
+  const durationMs = Math.round(performance.now() - began);
+  return assess(cases, {
+    seed,
+    target,
+    platform: process.platform,
+    complete,
+    durationMs,
+    shard,
+    scope,
+    baselineProblems,
+  });
+}
+
+/** Returns the results of as many runs as ended before the pool was closed. */
+async function execute(
+  runs: Run[],
+  { facts }: Plan,
+  { pool, workers, settings, options, baseline }: Means,
+): Promise<CaseResult[]> {
+  const ledger = new Ledger(signer(settings.callerFolder));
+  const progress = { done: 0, failed: 0, total: runs.length };
+  let bailed = false;
+  const record = (run: Run, verdict: Verdict, reason?: string): void => {
+    if (bailed) return;
+    const result = ledger.add(run, verdict, reason);
+    const failed = result.findings !== undefined && !baseline?.expectsFailure(result);
+    if (failed) progress.failed++;
+    progress.done++;
+    options.onProgress?.(progress);
+    bailed = failed && options.bail === true;
+    // At the end too: a worker that is still loading is not worth waiting for.
+    if (bailed || progress.done === progress.total) queueMicrotask(() => void pool.close());
+  };
+
+  const live: Run[] = [];
+  for (const run of runs) {
+    if (run.planned.skip === undefined) live.push(run);
+    else record(run, { status: "skipped", reason: run.planned.skip });
+  }
+  const jobs = Math.min(settings.jobs, live.length);
+  const sampled = live.filter(({ planned }) => planned.sampled).length;
+  const stressSeconds = sampled && (settings.stressSeconds * Math.min(jobs, sampled)) / sampled;
+  const queue = new Queue(live, jobs, options.bail || jobs === 1 ? "earliestFirst" : "longestFirst");
+  const lanes = Array.from({ length: jobs }, (_, index) => workers[index]);
+  await dispatch({ pool, queue, facts, stressSeconds, record }, lanes);
+
+  const results = ledger.settle();
+  const rerun = rerunner(settings, stressSeconds);
+  for (const result of results) if (result.signature !== undefined) result.rerun = rerun(result);
+  return results;
+}
+
+function placeOf({
+  planned: { id, surface, skip },
+  backend,
+}: Run): Pick<CaseResult, "id" | "surface" | "backend" | "reason"> {
+  return { id, surface, backend, reason: skip };
+}
+
+function digest(data: unknown): string {
+  return createHash("sha256").update(JSON.stringify(data)).digest("hex").slice(0, 16);
+}
