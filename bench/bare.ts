@@ -3,12 +3,11 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { Agent } from "node:http";
-import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { globSync } from "tinyglobby";
-import { LOOPBACK, send, vacantPort } from "../suites/acl/driver/http.ts";
+import { isListening, send, vacantPort } from "../suites/acl/driver/http.ts";
 import { type Sample, timed } from "./measure.ts";
 import type { Message, Recording } from "./subjects/recorder.ts";
 
@@ -17,13 +16,7 @@ export function readRecordings(notes: string): Recording[] {
 }
 
 async function listening(child: ChildProcess, port: number): Promise<void> {
-  while (child.exitCode === null && !child.killed) {
-    const socket = connect(port, LOOPBACK);
-    const open = await once(socket, "connect").catch(() => undefined);
-    socket.destroy();
-    if (open) return;
-    await sleep(10);
-  }
+  while (child.exitCode === null && !child.killed && !(await isListening(port))) await sleep(10);
 }
 
 async function converse(child: ChildProcess, port: number, messages: Message[]): Promise<void> {

@@ -1,15 +1,16 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export function sha256(data: string | Uint8Array): string {
-  return createHash("sha256").update(data).digest("hex");
+  return hash("sha256", data);
 }
 
 /** SHA-256 over the specification's big-endian encoding, under a domain name. */
 export class Digest {
-  readonly #hash = createHash("sha256");
+  /** In hex, and hashed at once: an update costs far more than the few bytes that most parts have. */
+  #encoded: string;
 
   constructor(domain: string) {
-    this.#hash.update(`${domain}\0`);
+    this.#encoded = Buffer.from(`${domain}\0`).toString("hex");
   }
 
   tag(tag: number): this {
@@ -25,17 +26,16 @@ export class Digest {
   }
 
   text(text: string): this {
-    this.count(Buffer.byteLength(text)).#hash.update(text);
-    return this;
+    return this.count(Buffer.byteLength(text)).bytes(Buffer.from(text).toString("hex"));
   }
 
   bytes(hex: string): this {
-    this.#hash.update(hex, "hex");
+    this.#encoded += hex;
     return this;
   }
 
   hex(): string {
-    return this.#hash.digest("hex");
+    return sha256(Buffer.from(this.#encoded, "hex"));
   }
 
   #unsigned(value: number | bigint, width: number): this {

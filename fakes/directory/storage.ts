@@ -13,12 +13,18 @@ export type Entry = Volume["_core"]["root"];
 
 const FOLDER_MODE = 0o040777;
 
-let memfs: typeof import("memfs") | undefined;
+type Core = Volume["_core"];
+
+let NewCore: (new () => Core) | undefined;
 
 /** The top folder of a new volume. memfs loads here, synchronously, because host calls cannot wait. */
 export function createVolume(): Entry {
-  memfs ??= createRequire(import.meta.url)("memfs") as typeof import("memfs");
-  return new memfs.Volume()._core.root;
+  if (!NewCore) {
+    const memfs: typeof import("memfs") = createRequire(import.meta.url)("memfs");
+    // The rest of a volume is its path functions, which take longer to make than most cases do to run.
+    NewCore = new memfs.Volume()._core.constructor as new () => Core;
+  }
+  return new NewCore().root;
 }
 
 export function kindOf(entry: Entry): EntryKind {

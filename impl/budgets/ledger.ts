@@ -28,15 +28,15 @@ export interface ChargeListener {
   charged(resource: Resource, reason: ChargeReason, amount: bigint): void;
 }
 
+const RANKS = new Map<string, number>(RESOURCES.map((resource, rank) => [resource, rank]));
+
 /** In the order of their ranks, with HostCallBytes as the sum of its two parts. */
 function entriesOf(amounts: Amounts): [Resource, bigint][] {
   const both = (amounts.HostRequestBytes ?? 0n) + (amounts.HostResponseBytes ?? 0n);
-  const entries: [Resource, bigint][] = [];
-  for (const resource of RESOURCES) {
-    const amount = amounts[resource] ?? (resource === "HostCallBytes" ? both : 0n);
-    if (amount > 0n) entries.push([resource, amount]);
-  }
-  return entries;
+  const entries = Object.entries(amounts) as [Resource, bigint][];
+  if (amounts.HostCallBytes === undefined) entries.push(["HostCallBytes", both]);
+  const rankOf = ([resource]: [Resource, bigint]): number => RANKS.get(resource) as number;
+  return entries.filter((entry) => entry[1] > 0n).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 export class Ledger {

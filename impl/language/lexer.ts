@@ -15,6 +15,7 @@ export interface Token extends Position {
 
 const BLANKS = /[ \t\r]*(?:#[^\n]*)?/y;
 const WORD = /[A-Za-z_][A-Za-z0-9_]*/y;
+const IDENTIFIER = new RegExp(`^${WORD.source}$`);
 const NUMBER = /[0-9]+(?:\.[0-9]+)?/y;
 const SYMBOL = /[=!<>]=|[-+*/%<>=()[\]{},:]/y;
 const ESCAPES = new Map([
@@ -27,7 +28,7 @@ const TEMPLATE_ESCAPES = new Map([...ESCAPES, ["{{", "{"], ["}}", "}"]]);
 const BYTE_ORDER_MARK = "\uFEFF";
 
 export function isIdentifier(text: string): boolean {
-  return new RegExp(`^${WORD.source}$`).test(text);
+  return IDENTIFIER.test(text);
 }
 
 export function tokenize(source: string): Token[] {
@@ -126,8 +127,9 @@ class Lexer {
 
   #match(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.#offset;
-    const found = pattern.exec(this.#source)?.[0];
-    this.#offset += found?.length ?? 0;
+    if (!pattern.test(this.#source)) return undefined;
+    const found = this.#source.slice(this.#offset, pattern.lastIndex);
+    this.#offset = pattern.lastIndex;
     return found;
   }
 

@@ -8,6 +8,9 @@ const exit = process.exit.bind(process);
 // The channel is the kit's. Code that finds `process.send` takes it for its own.
 process.send = undefined;
 
+// With memory to spare, V8 lets garbage reach four times what is live. A short run is over before that matters.
+setTimeout(async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=100"), 1000).unref();
+
 let station: Station;
 
 const requests: Requests = {

@@ -74,10 +74,23 @@ function plannedCases(catalog: Catalog, surfaces: Surface[], facts: Facts, setti
   const applying = applicable(catalog, facts);
   const cases = applying
     .filter(({ surface, backends }) => offers[surface].on[backends].length > 0)
-    .map(({ id, surface, backends, requirements, clauses, phase, twin, group, sampled }): PlannedCase => {
+    .map(({ id, surface, backends, requirements, clauses, phase, twin, group, sampled, isolation }): PlannedCase => {
       const { on, lastPhase } = offers[surface];
       const skip = phase > lastPhase ? beyondClaim(phase) : undefined;
-      return { id, surface, backends: on[backends], requirements, clauses, phase, twin, group, sampled, skip };
+      const isolated = isolation && true;
+      return {
+        id,
+        surface,
+        backends: on[backends],
+        requirements,
+        clauses,
+        phase,
+        twin,
+        group,
+        sampled,
+        isolated,
+        skip,
+      };
     });
   return cases.every(({ surface }) => surfaces.includes(surface)) ? cases : withinReach(cases, applying, surfaces);
 }

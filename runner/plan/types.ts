@@ -12,6 +12,8 @@ export interface PlannedCase extends Selectable {
   twin?: string;
   group?: string;
   sampled?: boolean;
+  /** It ends or spoils the process of its engine. */
+  isolated?: boolean;
   /** Why it is skipped without being run. */
   skip?: string;
 }

@@ -8,8 +8,11 @@ export interface Pending extends Run {
   death?: Death;
 }
 
-/** Rough costs, in embedding cases. They decide only the order and the size of batches. */
-const COSTS = { embedding: 1, acl: 20, cli: 100, sampled: 1000 };
+/**
+ * Rough costs, in embedding cases. They decide only the order and the size of batches. An isolated case costs a new
+ * worker, and so comes before the old one has warmed up.
+ */
+const COSTS = { embedding: 1, acl: 20, cli: 100, sampled: 1000, isolated: 5000 };
 /** A batch should outlast its round trip, and yet leave work for the others. */
 const BATCH_MS = { least: 10, most: 100 };
 const UNMEASURED_PACE = 1;
@@ -23,7 +26,7 @@ interface Unit {
 }
 
 export function costOf({ planned }: Run): number {
-  return COSTS[planned.sampled ? "sampled" : planned.surface];
+  return COSTS[planned.isolated ? "isolated" : planned.sampled ? "sampled" : planned.surface];
 }
 
 function unitsOf(runs: Run[]): Unit[] {

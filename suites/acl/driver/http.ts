@@ -1,7 +1,8 @@
 /** HTTP to one loopback port. It is Node's plain client: no proxy applies, and a call costs less than with `fetch`. */
 import { once } from "node:events";
 import { type Agent, type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
-import { type AddressInfo, createServer } from "node:net";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { text } from "node:stream/consumers";
 
 export const LOOPBACK = "127.0.0.1";
 
@@ -48,12 +49,27 @@ async function* capped(reply: IncomingMessage): AsyncIterable<Buffer> {
   }
 }
 
+/** Only an event stream is given as a stream, because making one costs more than the rest of a call. */
 export function toResponse(reply: IncomingMessage): Response {
   const status = reply.statusCode ?? 500;
   const headers = Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  const empty = [204, 205, 304].includes(status);
-  if (empty) reply.resume();
-  return new Response(empty ? null : (capped(reply) as unknown as ReadableStream), { status, headers });
+  const streams = /text\/event-stream/i.test(reply.headers["content-type"] ?? "") && ![204, 205, 304].includes(status);
+  if (streams) return new Response(capped(reply) as unknown as ReadableStream, { status, headers });
+  const body = text(capped(reply));
+  // The client reads no body that it has no use for.
+  body.catch(() => {});
+  return Object.assign(new Response(null, { status, headers }), {
+    text: () => body,
+    json: () => body.then(JSON.parse),
+  });
+}
+
+/** Far cheaper than a request that fails. */
+export async function isListening(port: number): Promise<boolean> {
+  const socket = connect(port, LOOPBACK);
+  const connected = await once(socket, "connect").catch(() => undefined);
+  socket.destroy();
+  return connected !== undefined;
 }
 
 /** The port if nothing listens on it; given 0, any such port. */

@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LoadedTarget } from "../../case.ts";
 import { toolTable } from "../tools.ts";
-import { LOOPBACK, vacantPort } from "./http.ts";
+import { isListening, LOOPBACK, vacantPort } from "./http.ts";
 import { ServerProcess } from "./process.ts";
 import { ADMIN, type Profile, token } from "./profile.ts";
 import { bearer, INITIALIZE, type Observer, Server, ServerLost } from "./server.ts";
 
 const START_LIMIT_MS = 60_000;
 const HEARTBEAT_MS = 100;
+const POLL_MS = 10;
 const PORT_ATTEMPTS = 5;
 /** Taken for the time of a start until the preflight has measured one. */
 const ASSUMED_START_MS = 2500;
@@ -33,11 +34,11 @@ async function handshake(server: Server, client: string): Promise<number | undef
 async function awaitHttp(server: Server, usualStartMs: number): Promise<void> {
   const began = performance.now();
   while (server.process.running) {
-    const status = await handshake(server, ADMIN);
+    const status = (await isListening(server.process.port)) ? await handshake(server, ADMIN) : undefined;
     if (status === 200 && ((await handshake(server, "stranger")) ?? 0) >= 400) return;
     const waited = performance.now() - began;
     if (status !== undefined && waited > 3 * usualStartMs) return;
-    await sleep(status === undefined ? Math.max(15, waited / 10) : usualStartMs);
+    await sleep(status === undefined ? Math.max(POLL_MS, waited / 25) : usualStartMs);
   }
 }
 

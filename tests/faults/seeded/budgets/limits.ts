@@ -55,11 +55,7 @@ export default [
     fitsUnless("BigInt.asUintN(64, total) > account.limit"),
   ),
   fault("counters-are-floats", "counters-never-wrap", fitsUnless("Number(total) > Number(account.limit)")),
-  fault(
-    "last-limit-is-reported",
-    "limit-priority",
-    ledger("for (const resource of RESOURCES) {", "for (const resource of RESOURCES.toReversed()) {"),
-  ),
+  fault("last-limit-is-reported", "limit-priority", ledger("rankOf(a) - rankOf(b)", "rankOf(b) - rankOf(a)")),
   fault("default-host-calls-is-unbounded", "default-limits", resources("HostCalls: 10_000n", "HostCalls: U64_MAX")),
   fault(
     "default-string-limit-is-decimal",
