@@ -4,15 +4,22 @@
 // `##[error]`, which CI services obey anywhere in a line of a log.
 const UNSAFE = /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\ufffe\uffff]|(?<=##[a-z]{0,8})\[/gu;
 
+/** Finding these first is many times faster than trying `UNSAFE` at each place. */
+const SUSPECT = /[^\n\t -~]+|##[a-z]{0,8}\[/g;
+
+function escapeUnsafe(text: string, escaped: (character: string) => string): string {
+  return text.replace(SUSPECT, (suspect) => suspect.replace(UNSAFE, escaped));
+}
+
 /** The text with everything that could act on a terminal, a log or a parser written as `\u{…}`. */
 export function visible(text: string): string {
-  return text.replace(UNSAFE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+  return escapeUnsafe(text, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
 
 /** JSON on one line, with the same characters escaped in JSON's own way, so that nothing is lost. */
 export function inertJson(value: unknown): string {
   const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value).replace(UNSAFE, (character) => character.split("").map(escapeUnit).join(""));
+  return escapeUnsafe(JSON.stringify(value), (character) => character.split("").map(escapeUnit).join(""));
 }
 
 /** The start and end of a long text, and how much lies between them. */

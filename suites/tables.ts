@@ -11,7 +11,7 @@ import { Row } from "./rows/schema.ts";
 const Table = z.strictObject({
   kind: z.string().default("script"),
   requirement: z.enum(REQUIREMENTS.map(({ id }) => id)),
-  rows: z.array(z.unknown()),
+  rows: z.custom<unknown[]>(Array.isArray, "Invalid input: expected array"),
 });
 
 /** What a user's file holds, once or as a list. */

@@ -31,6 +31,7 @@ export class Group {
   /** Disposes of what the cases shared. The next case begins a new group. */
   async end(): Promise<void> {
     this.#values.clear();
+    if (this.#disposals.length + this.#folders.length === 0) return;
     // What cannot be disposed of says nothing of the engine, and ends with the worker's process tree.
     for (const dispose of this.#disposals.splice(0).reverse()) await dispose().catch(() => {});
     this.#folders.splice(0).forEach(removeScratch);

@@ -29,5 +29,6 @@ export class Sentinel {
 
   dismiss(): void {
     this.#shell?.kill("SIGKILL");
+    this.#shell?.unref();
   }
 }

@@ -3,15 +3,22 @@ import type { Case } from "../case.ts";
 import { CLAUSES } from "../clauses/index.ts";
 import { isComparable } from "../rows/cases.ts";
 
+const CITED = ["backends-agree-on-every-case"];
 const PHASES = new Map(CLAUSES.map(({ id, phase }) => [id, phase]));
+
+let plays: Promise<typeof import("./plays.ts")> | undefined;
+
+function laterPhase(phase: number, clause: string): number {
+  return Math.max(phase, PHASES.get(clause) ?? 0);
+}
 
 /** Each is in the group of its original, whose plays it reuses. */
 export function comparisonsOf(cases: Case[]): Case[] {
   return cases.filter(isComparable).map((original) => ({
     id: `TM-AT-17/same/${original.id}`,
     surface: original.surface,
-    clauses: ["backends-agree-on-every-case"],
-    phase: Math.max(...original.clauses.map((clause) => PHASES.get(clause) ?? 0)),
+    clauses: CITED,
+    phase: original.clauses.reduce(laterPhase, 0),
     backends: "both",
     group: original.group,
     applies: original.applies,
@@ -19,7 +26,9 @@ export function comparisonsOf(cases: Case[]): Case[] {
     async run(context) {
       const tree = await original.played({ ...context, backend: "tree" });
       const vm = await original.played({ ...context, backend: "vm" });
-      return (await import("./plays.ts")).comparePlays(tree, vm);
+      // Each `import()` costs more than a comparison, and under a TypeScript loader far more.
+      plays ??= import("./plays.ts");
+      return (await plays).comparePlays(tree, vm);
     },
   }));
 }

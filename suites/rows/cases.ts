@@ -1,5 +1,5 @@
 /** Builds cases from a table's entries: rows of data, scenarios in code, and generators of rows. */
-import type { Case, CaseContext, Evidence } from "../case.ts";
+import type { Case, CaseContext, Verdict } from "../case.ts";
 import { inputsOf } from "../embedding/evidence.ts";
 import { type Play, type Played, play, playTrial } from "../embedding/play.ts";
 import { CannotRun } from "../errors.ts";
@@ -49,31 +49,48 @@ function wholeRow(given: Row, rows: Map<string, Row>): WholeRow {
   return { ...inherited, grant, before: [...(inherited.before ?? []), handOver], ...row } as WholeRow;
 }
 
-// Spreading an object into one with more keys is slow in Node 20, and these run for each of many thousand rows.
-function playedCase(header: Omit<Case, "run">, steps: Play): ComparableCase {
+const PLAYED = { tree: "played on tree", vm: "played on vm" };
+
+type CaseHeader = Omit<Case, "run">;
+
+// These fill in the header that they are given, because they run for each of many thousand rows and copying is slow.
+function playedCase(header: CaseHeader, steps: Play): ComparableCase {
+  const built = header as ComparableCase;
   const played = (context: CaseContext): Promise<Played> =>
-    context.shared(`played on ${context.backend}`, () => play(context, steps));
-  const run: Case["run"] = async (context) => (await played(context)).verdict;
-  return Object.assign({ group: header.id, played, run }, header);
+    context.shared(PLAYED[context.backend], () => play(context, steps));
+  built.group = header.id;
+  built.played = played;
+  built.run = (context) => played(context).then(verdictOf);
+  return built;
 }
 
-function rowCases(header: Omit<Case, "run">, requirement: string, row: WholeRow): Case[] {
-  const inputs = (): Evidence => inputsOf(row, [...(row.before ?? []), row]);
-  const common = Object.assign(header, { inputs, table: () => ({ kind: "script", requirement, rows: [row] }) });
-  const embedded = playedCase(common, (session) => {
+function verdictOf({ verdict }: Played): Verdict {
+  return verdict;
+}
+
+function rowCases(header: CaseHeader, requirement: string, row: WholeRow): Case | Case[] {
+  header.inputs = () => inputsOf(row, [...(row.before ?? []), row]);
+  header.table = () => ({ kind: "script", requirement, rows: [row] });
+  const onCli: Case | undefined = row.cli
+    ? {
+        ...header,
+        surface: "cli",
+        run: async (context) => (await import("../cli/host-row.ts")).runRowOnCli(context, row),
+      }
+    : undefined;
+  const embedded = playedCase(header, (session) => {
     if (row.note) session.notes.note = row.note;
     return playTrial(session, row);
   });
-  if (!row.cli) return [embedded];
-  const run: Case["run"] = async (context) => (await import("../cli/host-row.ts")).runRowOnCli(context, row);
-  return [embedded, { ...common, surface: "cli", run }];
+  return onCli ? [embedded, onCli] : embedded;
 }
 
 export function cases(requirement: string, entries: Entry[]): Case[] {
-  const rows = new Map(entries.flatMap((entry) => ("expect" in entry ? [[entry.name, entry] as const] : [])));
+  const rows = new Map<string, Row>();
+  for (const entry of entries) if ("expect" in entry) rows.set(entry.name, entry);
   return entries.flatMap((entry) => {
     const { name, clause, twin } = entry;
-    const header: Omit<Case, "run"> = {
+    const header: CaseHeader = {
       id: `${requirement}/${name}`,
       surface: "embedding",
       clauses: typeof clause === "string" ? [clause] : clause,
