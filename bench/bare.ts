@@ -32,11 +32,15 @@ async function converse(child: ChildProcess, port: number, messages: Message[]):
 }
 
 async function replay(recording: Recording): Promise<void> {
-  const { words, cwd, env, stdin, messages }: Recording = JSON.parse(
+  const { words, cwd, env, stdin, messages, killedAfterMs }: Recording = JSON.parse(
     JSON.stringify(recording).replaceAll(recording.folder, `${recording.copy}-in-use`),
   );
   const port = env.CPERSONA_HTTP_PORT ? ((await vacantPort()) as number) : 0;
-  const child = spawn(words[0] as string, words.slice(1), { cwd, env: { ...env, CPERSONA_HTTP_PORT: String(port) } });
+  const child = spawn(words[0] as string, words.slice(1), {
+    cwd,
+    env: { ...env, CPERSONA_HTTP_PORT: String(port) },
+    timeout: messages.length === 0 ? killedAfterMs : undefined,
+  });
   const closed = once(child, "close");
   child.stdin.on("error", () => {});
   child.stdout.resume();

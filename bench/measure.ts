@@ -36,15 +36,20 @@ export function timed(work: () => Promise<unknown>): Sample {
   };
 }
 
-/** Runs a command to its end. One that fails measures nothing. */
+export interface Running {
+  env?: NodeJS.ProcessEnv;
+  /** A command that ends with a higher code measures nothing. Default: 0. */
+  worstExit?: number;
+}
+
 export async function runToEnd(
   [program = "", ...args]: string[],
   cwd: string,
-  env: NodeJS.ProcessEnv = {},
+  { env, worstExit = 0 }: Running = {},
 ): Promise<void> {
   const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "ignore", "inherit"] });
   const [code] = await once(child, "close");
-  if (code !== 0) throw new Error(`${[program, ...args].join(" ")} ended with ${code}`);
+  if (code === null || code > worstExit) throw new Error(`${[program, ...args].join(" ")} ended with ${code}`);
 }
 
 export function duration(ms: number): string {

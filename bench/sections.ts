@@ -1,59 +1,68 @@
 /** What is measured. Each section gives rows of the table. */
 import { randomInt } from "node:crypto";
-import { rmSync, statSync, writeFileSync } from "node:fs";
-import { loadCases, loadFaults } from "../tests/faults/load.ts";
+import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { stringify } from "yaml";
+import type { Results } from "../reports/results.ts";
+import { PROJECT } from "../scripts/javascript.ts";
+import type { Surface } from "../suites/case.ts";
+import { loadFaults } from "../tests/faults/load.ts";
 import { Workshop } from "../tests/faults/workshop.ts";
 import { bare, readRecordings } from "./bare.ts";
 import { count, duration, faster, medians, type Row, runToEnd, type Sample, slower, timed } from "./measure.ts";
 import type { Stage } from "./stage.ts";
 import { echoRate, hostCallRate, inProcessMs, overWireMs } from "./wire.ts";
 
-/** `rounds` is for work that takes seconds; shorter work is repeated more. */
-type Section = (stage: Stage, rounds: number) => Promise<Row[]>;
+export interface Choices {
+  /** For work that takes seconds; shorter work is repeated more. */
+  rounds: number;
+  /** A target to use in place of the reference, in the `cli` and `acl` sections. */
+  engine?: string;
+}
+
+type Section = (stage: Stage, choices: Choices) => Promise<Row[]>;
 
 const REFERENCE = ["--engine", "reference"];
 const JOBS = 2;
 
-function only(ids: string[]): string[] {
-  return ids.flatMap((id) => ["--only", id]);
-}
-
 /** New scripts on every run, so that nothing can be tuned to them. */
-function trivialTable(stage: Stage, size: number): { engine: string; table: string; args: string[] } {
+function trivialTable(stage: Stage, size: number, format = "json"): { engine: string; table: string; args: string[] } {
   const rows = Array.from({ length: size }, (_, index) => ({
     name: `row-${index}`,
     clause: "run-reports-its-backend",
     script: `let x = ${randomInt(1e9)}`,
     expect: { outcome: { kind: "Completed" } },
   }));
-  const [engine, table] = [stage.path("idle-adapter.js"), stage.path(`table-${size}.json`)];
-  writeFileSync(table, JSON.stringify({ requirement: "TM-AT-17", rows }));
+  const [engine, table] = [stage.path("idle-adapter.js"), stage.path(`table-${size}.${format}`)];
+  writeFileSync(table, (format === "json" ? JSON.stringify : stringify)({ requirement: "TM-AT-17", rows }));
   return { engine, table, args: ["--engine", engine, "--cases", table] };
 }
 
-const table: Section = async (stage, rounds) => {
+const table: Section = async (stage, { rounds }) => {
   const rows: Row[] = [];
   for (const size of [500, 5000]) {
     const { engine, table: file, args } = trivialTable(stage, size);
     const vitest = [process.execPath, "node_modules/vitest/vitest.mjs", "run", "table.test.js"];
-    const [plain, installed, library, checkout] = await medians(
+    const [plain, installed, library, checkout, yaml] = await medians(
       rounds + 4,
-      timed(() => runToEnd(vitest, stage.folder, { BENCH_TABLE: file })),
+      timed(() => runToEnd(vitest, stage.folder, { env: { BENCH_TABLE: file } })),
       stage.installed(...args),
       stage.library({ engine, cases: [file] }),
       stage.checkout(...args),
+      stage.installed(...trivialTable(stage, size, "yaml").args),
     );
     const work = `${count(size)} trivial cases, beside \`test.each\``;
     rows.push(
       faster(`${work}: installed`, installed, plain, size === 5000 ? "3× faster" : undefined),
       faster(`${work}: library`, library, plain),
       faster(`${work}: \`npx tsx runner\``, checkout, plain),
+      faster(`${work}: installed, from YAML`, yaml, plain),
     );
   }
   return rows;
 };
 
-const wire: Section = async (_, rounds) => {
+const wire: Section = async (_, { rounds }) => {
   const [calls, echo] = await medians(rounds + 2, hostCallRate, echoRate);
   const [wired, inProcess] = await medians(rounds, overWireMs, inProcessMs);
   const ratio = `${(calls / echo).toFixed(2)} of it`;
@@ -69,46 +78,56 @@ const wire: Section = async (_, rounds) => {
   ];
 };
 
-async function besideBare(stage: Stage, rounds: number, work: string, selection: string[]): Promise<Row> {
-  const args = [...REFERENCE, "--jobs", String(JOBS), ...selection];
-  const recordings = readRecordings(await stage.observed(args, "recorder.js"));
-  const [kit, alone] = await medians(rounds, stage.installed(...args), bare(recordings, JOBS));
+async function besideBare(stage: Stage, { rounds, engine }: Choices, work: string, surface: Surface): Promise<Row> {
+  const target = engine === undefined ? await stage.builtReference() : resolve(engine);
+  // Another engine may fail cases, which costs the same spawns on both sides.
+  const worstExit = engine === undefined ? 0 : 1;
+  const args = ["--engine", target, "--jobs", String(JOBS), "--surface", surface];
+  if (surface === "cli") {
+    // A race cannot be replayed, and only a run tells which other cases apply.
+    await stage.run([...args, "--out", "out"], { worstExit });
+    const { cases }: Results = JSON.parse(readFileSync(stage.path("out/results.json"), "utf8"));
+    for (const id of new Set(cases.map((each) => each.id))) if (!id.includes("/race/")) args.push("--only", id);
+  }
+  const recordings = readRecordings(await stage.observed(args, "recorder.js", worstExit));
+  if (recordings.length === 0) throw new Error(`no command of the ${work} was recorded`);
+  const run = timed(() => stage.run(args, { worstExit }));
+  const [kit, alone] = await medians(rounds, run, bare(recordings, JOBS));
   const messages = recordings.flatMap((recording) => recording.messages).length;
   const bareWork = `${count(recordings.length)} spawns${messages ? ` and ${count(messages)} messages` : ""}`;
   return slower(`${work}, beside their ${bareWork} bare`, kit, alone, "1.3×");
 }
 
-const cli: Section = async (stage, rounds) => {
-  const facts = {
-    cli: { release: "n" as const, phase: 7, backends: ["tree" as const, "vm" as const], otherRelease: true },
-  };
-  const steady = (await loadCases()).filter(
-    ({ surface, id, applies }) => surface === "cli" && !id.includes("/race/") && (applies?.(facts) ?? true),
-  );
-  return [await besideBare(stage, rounds, "CLI cases", ["--surface", "cli", ...only(steady.map(({ id }) => id))])];
-};
+const cli: Section = async (stage, choices) => [await besideBare(stage, choices, "CLI cases", "cli")];
 
-const acl: Section = async (stage, rounds) => [await besideBare(stage, rounds, "ACL cases", ["--surface", "acl"])];
+const acl: Section = async (stage, choices) => [await besideBare(stage, choices, "ACL cases", "acl")];
 
-const start: Section = async (stage, rounds) => {
+const start: Section = async (stage, { rounds }) => {
   const one = ["--only", "TM-AT-17/reported-backend", "--surface", "embedding"];
-  const [node, help, list, idle, reference] = await medians(
+  const [node, help, list, idle, reference, requirement, library, tsx, checkout] = await medians(
     5 * rounds + 6,
     timed(() => runToEnd([process.execPath, "-e", "0"], stage.folder)),
     stage.installed("--help"),
     stage.installed("list"),
     stage.installed("--engine", "idle-adapter.js", ...one),
     stage.installed(...REFERENCE, "--only", "CAP-AT-06/denied"),
+    stage.installed(...REFERENCE, "--only", "CAP-AT-06", "--surface", "embedding"),
+    stage.library({ engine: "reference", only: ["CAP-AT-06/denied"] }),
+    timed(() => runToEnd(["npx", "tsx", stage.path("idle-adapter.js")], PROJECT)),
+    stage.checkout("--engine", "./impl", "--only", "CAP-AT-06/denied"),
   );
   return [
     slower("`--help`, beside `node -e 0`", help, node, "2×"),
     slower("`list`, beside `node -e 0`", list, node, "4×"),
     slower("One case by ID with an idle adapter, beside `node -e 0`", idle, node, "6×"),
     slower("One case and its twin on the reference, beside `node -e 0`", reference, node, "6×"),
+    slower("The same through the library, beside `node -e 0`", library, node),
+    slower("The same through `npx tsx runner`, beside an idle `npx tsx`", checkout, tsx),
+    slower("One requirement on the reference, beside `node -e 0`", requirement, node),
   ];
 };
 
-const scale: Section = async (stage, rounds) => {
+const scale: Section = async (stage, { rounds }) => {
   const stressed = (seconds: number): string[] => [
     ...REFERENCE,
     "--only",
@@ -133,7 +152,7 @@ const scale: Section = async (stage, rounds) => {
   return rows;
 };
 
-const whole: Section = async (stage, rounds) => {
+const whole: Section = async (stage, { rounds }) => {
   const withJobs = (jobs: number): Sample => stage.installed(...REFERENCE, "--jobs", String(jobs));
   const [two, one, checkout] = await medians(rounds, withJobs(2), withJobs(1), stage.checkout("--engine", "./impl"));
   return [
@@ -143,7 +162,7 @@ const whole: Section = async (stage, rounds) => {
   ];
 };
 
-const search: Section = async (stage, rounds) => {
+const search: Section = async (stage, { rounds }) => {
   const generating = ["--engine", "counting-adapter.js", "--only", "TM-AT-17/generated/effects", "--stress", "3"];
   const [programs] = await medians(rounds, async () => {
     rmSync(stage.path("programs"), { force: true });

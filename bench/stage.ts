@@ -1,12 +1,19 @@
 /** A scratch folder with the package as it is installed, and the three ways to call it. */
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Results, RunOptions } from "../runner/run.ts";
 import { COMMAND } from "../scripts/bundles.ts";
 import { buildJavaScript, compileEach, PROJECT, readFiles } from "../scripts/javascript.ts";
-import { runToEnd, type Sample, timed } from "./measure.ts";
+import { type Running, runToEnd, type Sample, timed } from "./measure.ts";
+
+async function withCommandsBuilt(part: unknown): Promise<unknown> {
+  if (typeof part === "function") return part();
+  if (typeof part !== "object" || part === null || Array.isArray(part)) return part;
+  const members = Object.entries(part).map(async ([key, member]) => [key, await withCommandsBuilt(member)]);
+  return Object.fromEntries(await Promise.all(members));
+}
 
 export class Stage {
   readonly folder: string = mkdtempSync(join(tmpdir(), "capconf-bench-"));
@@ -22,11 +29,23 @@ export class Stage {
     return join(this.folder, name);
   }
 
+  run(args: string[], how?: Running): Promise<void> {
+    return runToEnd([process.execPath, `dist/${COMMAND}`, ...args], this.folder, how);
+  }
+
+  /** The reference as a target file. It otherwise builds its commands during a run, which is no cost of the kit's. */
+  async builtReference(): Promise<string> {
+    const { default: target } = await import(pathToFileURL(this.path("dist/impl/index.js")).href);
+    const file = this.path("dist/impl/built.json");
+    writeFileSync(file, JSON.stringify(await withCommandsBuilt(target)));
+    return file;
+  }
+
   /** `preload` is one of bench/subjects, loaded into each Node process. It writes to the folder in `BENCH_NOTES`. */
-  async observed(args: string[], preload: string): Promise<string> {
+  async observed(args: string[], preload: string, worstExit?: number): Promise<string> {
     const notes = mkdtempSync(this.path("notes-"));
     const env = { NODE_OPTIONS: `--import ${pathToFileURL(this.path(preload))}`, BENCH_NOTES: notes };
-    await runToEnd([process.execPath, `dist/${COMMAND}`, ...args], this.folder, env);
+    await this.run(args, { env, worstExit });
     return notes;
   }
 
@@ -37,7 +56,7 @@ export class Stage {
   }
 
   installed(...args: string[]): Sample {
-    return timed(() => runToEnd([process.execPath, `dist/${COMMAND}`, ...args], this.folder));
+    return timed(() => this.run(args));
   }
 
   checkout(...args: string[]): Sample {

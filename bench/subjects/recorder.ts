@@ -20,6 +20,8 @@ export interface Recording {
   folder: string;
   copy: string;
   messages: Message[];
+  /** If the kit ended it. */
+  killedAfterMs?: number;
 }
 
 const SCRATCH = /^.*\/capconf-[^/]+\/[^/]+\/[^/]+/;
@@ -49,7 +51,11 @@ function recordingSpawn(program: string, args: string[], options: SpawnOptions):
   const child = spawn(program, args, { ...options, env });
   const write = child.stdin?.write.bind(child.stdin);
   if (child.stdin && write) child.stdin.write = (body: string) => recording.messages.push({ body }) > 0 && write(body);
-  child.once("exit", () => writeFileSync(`${copy}.json`, JSON.stringify(recording)));
+  const began = performance.now();
+  child.once("exit", (_, signal) => {
+    if (signal === "SIGKILL") recording.killedAfterMs = Math.ceil(performance.now() - began);
+    writeFileSync(`${copy}.json`, JSON.stringify(recording));
+  });
   return child;
 }
 
