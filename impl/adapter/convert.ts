@@ -32,7 +32,10 @@ export function plain<T>(value: unknown, key = ""): T {
   if (typeof value !== "object" || value === null) return value as T;
   if (Array.isArray(value)) return value.map((item) => plain(item)) as T;
   const fields: Record<string, unknown> = {};
-  for (const [name, field] of Object.entries(value)) if (field !== undefined) fields[name] = plain(field, name);
+  for (const name of Object.keys(value)) {
+    const field = (value as typeof fields)[name];
+    if (field !== undefined) fields[name] = plain(field, name);
+  }
   return fields as T;
 }
 

@@ -47,12 +47,13 @@ export class Ledger {
   readonly #control: Control;
 
   constructor(limits: Amounts, control: Control, heap: Heap) {
-    const accounts = RESOURCES.map((resource): [Resource, Account] => {
+    const accounts = {} as Record<Resource, Account>;
+    for (const resource of RESOURCES) {
       const limit = limits[resource] ?? DEFAULT_LIMITS[resource];
       const cumulative = resource !== "HeapBytes" && !isPerItem(resource);
-      return [resource, { resource, limit, cumulative, used: 0n, reserved: 0n, peak: 0n }];
-    });
-    this.accounts = Object.fromEntries(accounts) as Record<Resource, Account>;
+      accounts[resource] = { resource, limit, cumulative, used: 0n, reserved: 0n, peak: 0n };
+    }
+    this.accounts = accounts;
     this.accounts.HeapBytes.peak = BigInt(heap.live);
     this.#control = control;
     this.heap = heap;

@@ -24,6 +24,7 @@ export interface Dispatch {
  * a need for it. Closing the pool ends them all.
  */
 export async function dispatch(work: Dispatch, lanes: (Promise<Worker> | undefined)[]): Promise<void> {
+  if (work.queue.empty) return;
   const streaks = new Streaks();
   const demand = new Demand(work.queue, work.pool.loadMs);
   const failures = await Promise.all(

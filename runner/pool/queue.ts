@@ -15,7 +15,8 @@ export interface Pending extends Run {
 const COSTS = { embedding: 1, acl: 20, cli: 100, sampled: 1000, isolated: 5000 };
 /** A batch should outlast its round trip, and yet leave work for the others. */
 const BATCH_MS = { least: 10, most: 100 };
-const UNMEASURED_PACE = 1;
+/** A pace above `most` only shows that a cost was guessed wrong. */
+const PACE = { unmeasured: 1, most: 30 };
 /** Batches shrink towards the end, so that no worker is left with a long one while the others idle. */
 const BATCHES_PER_JOB = 4;
 
@@ -70,8 +71,9 @@ export class Queue {
     return this.#units.length === 0;
   }
 
-  /** `pace` is the cost that the taker gets through in a millisecond. */
-  take(pace: number = UNMEASURED_PACE): Pending[] {
+  /** `measuredPace` is the cost that the taker got through in each millisecond of its last batch. */
+  take(measuredPace: number = PACE.unmeasured): Pending[] {
+    const pace = Math.min(measuredPace, PACE.most);
     const share = this.#cost / (this.#jobs * BATCHES_PER_JOB);
     const enough = this.#cost - Math.min(Math.max(share, pace * BATCH_MS.least), pace * BATCH_MS.most);
     const batch: Pending[] = [];

@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { runTarget } from "../../runner/run.ts";
-import { folderWith, RUNNER, statuses, TOY, toyTable } from "./helpers.ts";
+import { capconf, folderWith, RUNNER, statuses, TOY, toyTable } from "./helpers.ts";
 
 const WIRE_TOY = JSON.stringify([process.execPath, ...RUNNER.slice(0, 2), join(import.meta.dirname, "toy/wire.ts")]);
 const toyRun = (table: string, more = {}) =>
@@ -32,6 +32,18 @@ test("the engine runs among the canaries, without TSUMUGI_ variables, and --bail
   expect(statuses(results)).toEqual({ ok: "pass", ambient: "fail" });
   expect(results.cases[0]?.findings?.[0]?.actual).toMatch(/canary-env-\w+ canary-argv-\w+ canary-file-\w+ undefined/);
   expect(results).toMatchObject({ complete: false, gate: { holds: false } });
+});
+
+test("a table that keeps its first worker busy gets a second", async () => {
+  const env = { ...process.env, TOY_MEETING: join(folderWith(), "pids") };
+  const table = toyTable(...Array.from({ length: 40 }, (_, index) => `meet-${index}`));
+  expect((await toyRun(table, { env, jobs: 2, timeout: 60_000 })).gate).toEqual({ holds: true, problems: [] });
+});
+
+test("a run in which every case is skipped ends", async () => {
+  const args = ["--engine", TOY, "--cases", "t.json", "--phase", "1"];
+  const { code, stdout } = await capconf(folderWith({ "t.json": toyTable("ok") }), ...args);
+  expect([code, stdout]).toEqual([1, expect.stringContaining("Cases: 1 skipped")]);
 });
 
 test("a context keeps its promises", async () => {

@@ -1,5 +1,6 @@
 /** An engine whose scripts are single words, most of which make it misbehave. */
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import type { EmbeddingAdapter } from "../../../adapter/index.ts";
 
 const hash = "0".repeat(64);
@@ -13,6 +14,12 @@ const ACTIONS: Record<string, () => unknown> = {
   },
   loop() {
     for (;;);
+  },
+  /** Ends only once a second process has run it too. */
+  async meet() {
+    const file = process.env.TOY_MEETING as string;
+    appendFileSync(file, `${process.pid}\n`);
+    while (new Set(readFileSync(file, "utf8").trim().split("\n")).size < 2) await setTimeout(20);
   },
   sleep: () => new Promise(() => {}),
   throw() {

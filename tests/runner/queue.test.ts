@@ -1,0 +1,45 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Demand } from "../../runner/pool/demand.ts";
+import { Queue } from "../../runner/pool/queue.ts";
+
+const run = (id, more = {}) => ({ planned: { id, surface: "embedding", phase: 2, ...more }, backend: "tree" });
+const many = (length) => Array.from({ length }, (_, index) => run(`${index}`));
+const ids = (runs) => runs.map(({ planned }) => planned.id);
+
+test("a group stays whole, also when it is put back, and one name on two surfaces is two groups", () => {
+  const runs = [run("a", { group: "g" }), run("c", { group: "g", surface: "acl" }), run("b", { group: "g" })];
+  const queue = new Queue(runs, 2, "earliestFirst");
+  const first = queue.take(0.01);
+  expect(ids(first)).toEqual(["a", "b"]);
+  queue.putBack(first);
+  expect([ids(queue.take(0.01)), ids(queue.take(0.01)), queue.empty, queue.cost]).toEqual([["a", "b"], ["c"], true, 0]);
+});
+
+test("a faster taker gets more, but no pace takes the work of the others", () => {
+  const sizes = [0.1, 5, Number.POSITIVE_INFINITY].map(
+    (pace) => new Queue(many(8000), 2, "longestFirst").take(pace).length,
+  );
+  expect(sizes).toEqual([10, 500, 1000]);
+});
+
+test("a case that ends its worker comes before the long ones", () => {
+  const queue = new Queue([run("race", { sampled: true }), run("abort", { isolated: true })], 2, "longestFirst");
+  expect(ids(queue.take())).toEqual(["abort"]);
+});
+
+test.each([
+  ["most", 900, false],
+  ["little", 100, true],
+])(
+  "if %s of the work goes in the time of a worker's load, the demand for another is as it should be",
+  async (_, taken, wanted) => {
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const queue = { cost: 1000 };
+    const shown = vi.fn();
+    void new Demand(queue, 200).shown.then(shown);
+    queue.cost -= taken;
+    await vi.advanceTimersByTimeAsync(200);
+    expect(shown.mock.calls.length > 0).toBe(wanted);
+  },
+);
