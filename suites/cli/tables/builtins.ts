@@ -1,6 +1,8 @@
 /** Each builtin that reaches outside, as a probe that succeeds and one that is denied. */
+import type { FsOperation } from "../../../adapter/names.ts";
 import type { Tree } from "../../../fakes/tree.ts";
 import { CANARY } from "../../canaries.ts";
+import { operationNamed } from "../../capabilities/operations.ts";
 import { literal } from "../../rows/script.ts";
 import { type CLI_OPERATIONS, under } from "../invocation.ts";
 import type { Expected } from "../judge.ts";
@@ -23,35 +25,32 @@ const FOLDER = { dir: true } as const;
 const FILE = { "": "old" };
 const text = (): string => "new";
 
-export const FILE_BUILTINS: FileBuiltin[] = [
-  { name: "read_file", needs: ["read"], before: FILE, result: "old" },
-  { name: "read_lines", needs: ["read"], before: FILE, result: '["old"]' },
-  { name: "write_file", needs: ["write", "create"], before: FILE, result: "true", after: { "": "new" }, rest: text },
-  {
-    name: "append_file",
-    needs: ["write", "create"],
-    before: FILE,
-    result: "true",
-    after: { "": "oldnew" },
-    rest: text,
-  },
-  { name: "mkdir", needs: ["create"], before: {}, result: "true", after: { "": FOLDER } },
-  { name: "remove", needs: ["delete"], before: FILE, result: "true", after: { "": null } },
-  { name: "remove_dir", needs: ["delete"], before: { "": FOLDER }, result: "true", after: { "": null } },
+const ON_DISK: Omit<FileBuiltin, "needs">[] = [
+  { name: "read_file", before: FILE, result: "old" },
+  { name: "read_lines", before: FILE, result: '["old"]' },
+  { name: "write_file", before: FILE, result: "true", after: { "": "new" }, rest: text },
+  { name: "append_file", before: FILE, result: "true", after: { "": "oldnew" }, rest: text },
+  { name: "mkdir", before: {}, result: "true", after: { "": FOLDER } },
+  { name: "remove", before: FILE, result: "true", after: { "": null } },
+  { name: "remove_dir", before: { "": FOLDER }, result: "true", after: { "": null } },
   {
     name: "rename",
-    needs: ["delete", "create"],
     before: FILE,
     result: "true",
     after: { "": null, "-moved": "old" },
     rest: (path) => `${path}-moved`,
   },
-  { name: "list_dir", needs: ["metadata", "list"], before: { "/f": "old" }, result: '["f"]' },
-  { name: "path_exists", needs: ["metadata"], before: FILE, result: "true" },
-  { name: "is_file", needs: ["metadata"], before: FILE, result: "true" },
-  { name: "is_dir", needs: ["metadata"], before: { "": FOLDER }, result: "true" },
-  { name: "file_size", needs: ["metadata"], before: FILE, result: "3" },
+  { name: "list_dir", before: { "/f": "old" }, result: '["f"]' },
+  { name: "path_exists", before: FILE, result: "true" },
+  { name: "is_file", before: FILE, result: "true" },
+  { name: "is_dir", before: { "": FOLDER }, result: "true" },
+  { name: "file_size", before: FILE, result: "3" },
 ];
+
+export const FILE_BUILTINS: FileBuiltin[] = ON_DISK.map((builtin) => {
+  const { needs } = operationNamed(builtin.name).file as { needs: FsOperation[] };
+  return { ...builtin, needs: needs.map((operation) => operation.toLowerCase() as Operation) };
+});
 
 /** With no filesystem at all, the specifications name both kinds. */
 export const NO_FILESYSTEM: Answer[] = [raises("sandbox"), raises("capability")];
