@@ -27,7 +27,7 @@ export function limitsFor(cases: CaseResult[]): Limits {
   return { ...DETAILED, characters: Math.min(Math.max(characters, 600), DETAILED.characters) };
 }
 
-export function evidenceRows(result: CaseResult, limits: Limits): Row[] {
+export function evidenceRows(result: CaseResult, limits: Limits, findingLimits: Limits = limits): Row[] {
   const { reason, findings = [], evidence = {}, advisories = [], rerun } = result;
   const row = (label: string, text: string | undefined): Row[] =>
     text ? [[label, shorten(text.replace(/\n$/, ""), limits)]] : [];
@@ -40,12 +40,12 @@ export function evidenceRows(result: CaseResult, limits: Limits): Row[] {
     ...row("script", evidence.script),
     ...row("grants", evidence.grants),
     ...row("command", evidence.command),
-    ...rowsOf(findings, "finding", (finding) => findingRows(finding, limits)),
+    ...rowsOf(findings, "finding", (finding) => findingRows(finding, findingLimits)),
     ...row("trace", evidence.trace && (evidence.trace.join("\n") || "(no calls)")),
     ...row("stderr", evidence.stderr),
     ...rowsOf(Object.entries(evidence.notes ?? {}), "note", ([title, text]) => row("note", `${title}:\n${text}`)),
     ...row("advisory", advisories.join("\n")),
-    ...row("replay", evidence.replay && `--cases ${replayPath(result)} (in the folder of --out)`),
+    ...row("replay", evidence.replay && `--cases DIR/${replayPath(result)}, after a run with --out DIR`),
     ...(rerun ? [["rerun", oneLine(rerun, 4000)] satisfies Row] : []),
   ];
 }

@@ -74,6 +74,7 @@ export const RequirementResult = z.object({
   backends: z.partialRecord(z.enum(["tree", "vm"]), RequirementStatus),
   counts: z.record(CaseStatus, z.int()),
   planned: z.int().describe("How many of its cases apply to this target, selected or not."),
+  mayHaveMore: z.boolean().optional().describe("The run loaded only some suites, and `planned` counts only theirs."),
 });
 
 export const Scope = z

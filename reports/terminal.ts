@@ -1,6 +1,6 @@
 /** The report for a person at a terminal. It ends with what matters most, since the end is what stays on screen. */
 import picocolors from "picocolors";
-import { BRIEF, evidenceLines, evidenceRows, gist } from "./evidence.ts";
+import { BRIEF, DETAILED, evidenceLines, evidenceRows, gist } from "./evidence.ts";
 import {
   caseLabel,
   clauseLabel,
@@ -48,7 +48,7 @@ export function renderTerminal(results: Results, color: boolean): string {
     section(`Blocked, and so showing nothing: ${count(verdict.cases.blocked, "case")}`, [
       ...folded(blocked),
       // With no failure above to explain them, the cause is in their own set-up.
-      ...(failures.length === 0 && blocked[0] ? exampleLines(blocked[0].example, colors) : []),
+      ...(failures.length === 0 && blocked[0] ? exampleLines(blocked[0].example, results, colors) : []),
     ]),
     section(`Known failures: ${count(verdict.cases.known, "case")}`, folded(foldByReason(results, "known"))),
     section(`Skipped: ${count(verdict.cases.skipped, "case")}`, folded(foldByReason(results, "skipped"))),
@@ -72,7 +72,7 @@ export function renderTerminal(results: Results, color: boolean): string {
 function requirementLines(results: Results, colors: Colors): string[] {
   const backends = backendsOf(results);
   const paint = (status: RequirementStatus, text: string): string => colors[COLOR_OF[status]](text);
-  const unverified = results.requirements.filter(({ counts }) => Object.values(counts).every((amount) => amount === 0));
+  const unverified = results.requirements.filter(({ status }) => status === "unverified");
   const folds = unverified.length > SHOWN.unverified;
   const shown = results.requirements.filter((each) => !(folds && unverified.includes(each)));
   const lines = shown.map((requirement) => {
@@ -88,10 +88,11 @@ function requirementLines(results: Results, colors: Colors): string[] {
   return folds ? [...lines, colors.dim(rest)] : lines;
 }
 
-function caseCounts({ counts, planned }: RequirementResult): string {
+function caseCounts({ counts, planned, mayHaveMore }: RequirementResult): string {
   const ran = Object.values(counts).reduce((sum, amount) => sum + amount, 0);
   if (ran === 0) return "";
-  return ` (${tally(counts, "without zeros")}${planned > ran ? `, ${digits(planned - ran)} not run` : ""})`;
+  const rest = mayHaveMore ? ", others not run" : planned > ran ? `, ${digits(planned - ran)} not run` : "";
+  return ` (${tally(counts, "without zeros")}${rest})`;
 }
 
 function failureLines(group: FailureGroup, rank: number, results: Results, colors: Colors): string[] {
@@ -100,18 +101,23 @@ function failureLines(group: FailureGroup, rank: number, results: Results, color
   const body = [
     `Clause: ${oneLine(clause.text, 600)}`,
     `Fails ${requirementsOf(group)} in ${extentOf(group)}.`,
-    ...exampleLines(example, colors, group.cases.length > 1 ? "Smallest" : "Case"),
+    ...exampleLines(example, results, colors, group.cases.length > 1 ? "Smallest" : "Case"),
     ...firstOf(alsoCited, 3, (other) => `It also tests ${clauseLabel(other)}: ${oneLine(other.text)}`).map(colors.dim),
     ...firstOf(otherSymptoms(group), 3, (fold) => `Fails differently: ${membersOf(fold)}: ${gist(fold.example)}`),
   ];
   return [colors.bold(colors.red(`${rank}. ${clauseLabel(clause)}`)), ...body.map((line) => `   ${line}`)];
 }
 
-function exampleLines(example: CaseResult, colors: Colors, title = "Example"): string[] {
+function exampleLines(example: CaseResult, { cases }: Results, colors: Colors, title = "Example"): string[] {
   const paints: Record<string, Colors["red"]> = { expected: colors.green, actual: colors.red, rerun: colors.cyan };
+  const detailed = evidenceRows(example, DETAILED, BRIEF);
+  // As after a rerun command.
+  const isAlone = cases.every(({ id, status }) => id === example.id || status !== "fail");
+  const rows = isAlone ? detailed : evidenceRows(example, BRIEF);
   return [
     `${title}: ${colors.bold(caseLabel(example))}`,
-    ...evidenceLines(evidenceRows(example, BRIEF), (label, line) => paints[label]?.(line) ?? line),
+    ...evidenceLines(rows, (label, line) => paints[label]?.(line) ?? line),
+    ...(String(rows) === String(detailed) ? [] : [colors.dim("This is shortened: the rerun command shows more.")]),
   ];
 }
 
@@ -126,5 +132,7 @@ function exclusionLines(results: Results): string[] {
 function fixFirstEntry(group: FailureGroup, index: number): string {
   const { clause, example } = group;
   const rerun = example.rerun ? `\n   $ ${oneLine(example.rerun, 4000)}` : "";
-  return `${index + 1}. ${clauseLabel(clause)}: ${extentOf(group)}${rerun}`;
+  const missing = example.findings?.find(({ check }) => check === "step");
+  const cause = missing ? `, ${oneLine(missing.actual)}` : "";
+  return `${index + 1}. ${clauseLabel(clause)}: ${extentOf(group)}${cause}${rerun}`;
 }

@@ -6,7 +6,16 @@ export { NotImplemented } from "../adapter/not-implemented.ts";
 export class CannotRun extends Error {}
 
 /** The adapter threw, or sent something that breaks the contract's schema. */
-export class AdapterFault extends Error {}
+export class AdapterFault extends Error {
+  /** For a failure's evidence: where in its own code the adapter threw, if it did so in this process. */
+  get notes(): Record<string, string> {
+    const lines = this.cause instanceof Error ? String(this.cause.stack).split("\n") : [];
+    const frames = lines.filter((line) => /^\s+at /.test(line)).map((line) => line.trim());
+    const kit = frames.findIndex((frame) => /Embedding\.step /.test(frame));
+    const own = kit < 0 ? frames : frames.slice(0, kit);
+    return own.length > 0 ? { thrown: own.join("\n") } : {};
+  }
+}
 
 /** The engine's process ended or stopped answering, where that is not the case's own process. */
 export class EngineDied extends Error {

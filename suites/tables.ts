@@ -1,12 +1,12 @@
 /** Turns a table of plain data into cases: a user's own, or the replay of a generated failure. */
 import * as z from "zod";
-import { toDotPath } from "zod/v4/core";
 import type { Case, TableFile } from "./case.ts";
 import { CLAUSES } from "./clauses/index.ts";
 import { CannotRun } from "./errors.ts";
 import { REQUIREMENTS } from "./requirements.ts";
 import { cases } from "./rows/cases.ts";
 import { Row } from "./rows/schema.ts";
+import { describeIssue } from "./schema-issues.ts";
 
 const Table = z.strictObject({
   kind: z.string().default("script"),
@@ -45,10 +45,10 @@ function checkClauses(built: Case[], requirement: string): void {
   const served = new Set(CLAUSES.filter(({ requirements }) => requirements.includes(requirement)).map(({ id }) => id));
   const known = new Set(CLAUSES.map(({ id }) => id));
   for (const { id, clauses } of built) {
-    if (clauses.every((clause) => known.has(clause)) && clauses.some((clause) => served.has(clause))) continue;
-    throw new CannotRun(
-      `${id} cites ${clauses.join(", ")}; \`explain ${requirement}\` lists that requirement's clauses`,
-    );
+    const unknown = clauses.find((clause) => !known.has(clause));
+    if (unknown === undefined && clauses.some((clause) => served.has(clause))) continue;
+    const mistake = unknown === undefined ? `no clause of ${requirement}` : `${unknown}, which is no clause`;
+    throw new CannotRun(`${id} cites ${mistake}: \`explain ${requirement}\` lists its clauses`);
   }
 }
 
@@ -74,7 +74,6 @@ export async function casesFromTable(data: unknown, file: string): Promise<Case[
   } catch (error) {
     if (error instanceof CannotRun) throw new CannotRun(`${file}: ${error.message}`);
     if (!(error instanceof z.ZodError)) throw error;
-    const [first] = error.issues;
-    throw new CannotRun(`${file}: ${toDotPath(first?.path ?? []) || "the table"}: ${first?.message}`);
+    throw new CannotRun(`${file}: ${error.issues.slice(0, 1).map(describeIssue)}`);
   }
 }

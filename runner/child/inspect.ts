@@ -1,13 +1,12 @@
 /** The cases as plain data, for `list`, `explain` and `export`. */
-import { defineTarget } from "../input/target.ts";
+import { findOwnTables } from "../input/target.ts";
 import { admits } from "../options.ts";
 import { Catalog } from "../plan/catalog.ts";
 import { selecting } from "../plan/selectors.ts";
 import type { Requests } from "../pool/protocol.ts";
-import { ownTablesOf } from "./station.ts";
 
 export const inspect: Requests["inspect"] = async ({ settings: { target, selection, callerFolder }, details }) => {
-  const ownTables = target.engine === undefined ? [] : ownTablesOf(await defineTarget(target, callerFolder));
+  const ownTables = await findOwnTables(target, callerFolder);
   const catalog = await Catalog.load({ selection, surfaces: ["embedding", "cli", "acl"], ownTables, callerFolder });
   const selected = selecting(selection.only);
   return catalog.cases

@@ -1,9 +1,8 @@
 /** All that a worker holds for one run: the target, the cases, and the means to run them. */
-import { resolve } from "node:path";
 import type { Backend } from "../../adapter/names.ts";
 import type { Surface, Verdict } from "../../suites/case.ts";
 import { CannotRun } from "../../suites/errors.ts";
-import { type DefinedTarget, defineTarget, surfacesOf } from "../input/target.ts";
+import { type DefinedTarget, defineTarget, ownTablesOf, surfacesOf } from "../input/target.ts";
 import type { Settings } from "../options.ts";
 import { type BySurface, indexed } from "../plan/by-surface.ts";
 import { Catalog, type Listed } from "../plan/catalog.ts";
@@ -17,10 +16,6 @@ import { Journal } from "./journal.ts";
 import { bounded, verdictOfError } from "./outcomes.ts";
 
 const STDERR_KEPT = 4000;
-
-export function ownTablesOf({ definition, folder }: DefinedTarget): string[] {
-  return (definition.cases ?? []).map((file) => resolve(folder, file));
-}
 
 export class Station {
   readonly #settings: Settings;

@@ -65,6 +65,7 @@ export function requirementResults(
       backends: Object.fromEntries(columns.map((backend) => [backend, on(backend)])),
       counts: tally.all,
       planned: planned.all,
+      ...(!scope.whole && { mayHaveMore: true }),
     };
   });
 }

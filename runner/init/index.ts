@@ -11,6 +11,7 @@ export interface InitOptions {
   lang?: string;
 }
 
+const TARGET_FILE = "capconf.yaml";
 const TYPESCRIPT = { template: "typescript", adapter: "conformance/adapter.ts" };
 const LANGUAGES = new Map([
   ["typescript", TYPESCRIPT],
@@ -53,11 +54,17 @@ export async function init(folder: string, { lang = "typescript" }: InitOptions 
   const language = LANGUAGES.get(lang);
   if (!language) throw new CannotRun(`there is no starter for ${JSON.stringify(lang)}: choose typescript or rust`);
   const lines: string[] = [];
+  const advice: string[] = [];
   for (const [path, text] of await starterFiles(language.template)) {
     const file = join(folder, path);
-    lines.push((await writeNew(file, text)) ? `wrote  ${file}` : `kept   ${file} (it was already there)`);
+    const wrote = await writeNew(file, text);
+    lines.push(wrote ? `wrote  ${file}` : `kept   ${file} (it was already there)`);
+    if (!wrote && path === TARGET_FILE && (await readFile(file, "utf8").catch(() => "")) !== text) {
+      advice.push("", `For this starter to run, ${file} must say:`, text.trimEnd().replace(/^(?=.)/gm, "  "));
+    }
   }
-  const run = shellJoin(["npx", "capconf", "--engine", join(folder, "capconf.yaml"), "--bail"]);
+  const isNew = lines.some((line) => line.startsWith("wrote"));
+  const run = shellJoin(["npx", "capconf", "--engine", join(folder, TARGET_FILE), "--bail"]);
   const next = `Its failure names the next method to write in ${join(folder, language.adapter)}.`;
-  return [...lines, "", `Now run: ${run}`, next].join("\n");
+  return [...lines, ...(isNew ? advice : []), "", `Now run: ${run}`, next].join("\n");
 }

@@ -5,6 +5,7 @@ import stripJsonComments from "strip-json-comments";
 import type { Document } from "yaml";
 import type { z } from "zod";
 import { CannotRun } from "../../suites/errors.ts";
+import { describeIssue } from "../../suites/schema-issues.ts";
 
 const MIB = 2 ** 20;
 /** YAML takes far longer to parse, and results are JSON. */
@@ -74,14 +75,4 @@ export function parseAs<T>(schema: z.ZodType<T>, data: unknown, path: string): T
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
   throw new CannotRun(`${path}: ${parsed.error.issues.slice(0, 3).map(describeIssue).join("; ")}`);
-}
-
-function describeIssue(issue: z.core.$ZodIssue): string {
-  // Of the forms that a value may take, the one that the user meant is the one that did not fail at its very type.
-  const meant =
-    issue.code === "invalid_union" &&
-    issue.errors.flat().find(({ path, code }) => path.length > 0 || code === "unrecognized_keys");
-  if (meant) return describeIssue({ ...meant, path: [...issue.path, ...meant.path] });
-  const key = issue.path.map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`)).join("");
-  return key ? `${key.replace(/^\./, "")}: ${issue.message}` : issue.message;
 }

@@ -48,6 +48,17 @@ export async function defineTarget(options: TargetOptions, callerFolder: string)
   return { definition, folder };
 }
 
+/** The tables that a target lists, as absolute paths. */
+export function ownTablesOf({ definition, folder }: DefinedTarget): string[] {
+  return (definition.cases ?? []).map((file) => resolve(folder, file));
+}
+
+/** The same without loading the target's adapter, which may not work yet. None if there is no target. */
+export async function findOwnTables(options: TargetOptions, callerFolder: string): Promise<string[]> {
+  const engine = options.engine ?? targetFileIn(callerFolder);
+  return engine === undefined ? [] : ownTablesOf(await readTarget(engine, callerFolder));
+}
+
 function targetFileIn(folder: string): string | undefined {
   return TARGET_FILES.map((name) => join(folder, name)).find(isFile);
 }
@@ -61,7 +72,10 @@ async function readTarget(engine: string, callerFolder: string): Promise<Defined
     throw new CannotRun(`cannot load the target ${engine}: ${path} ${cause}`);
   }
   const folder = dirname(file);
-  const data = await loadFile(file);
+  const data = await loadFile(file).catch((error: Error) => {
+    if (isModule(file) || /\.(ya?ml|jsonc?)$/i.test(file)) throw error;
+    throw new CannotRun(`${error.message}. If it is a program, name it with --cli, --adapter or --mcp`);
+  });
   if (isAdapter(data)) return { definition: { embedding: data }, folder };
   if (isModule(file) && !SURFACES.some((surface) => (data as Target | null)?.[surface])) {
     throw new CannotRun(

@@ -47,7 +47,7 @@ export function scopeOf(
       "without a case": [clauses.filter(({ id, excluded }) => !excluded && !citations[id]), "clause"],
     } as const;
     return Object.entries(gaps).flatMap(([gap, [items, noun]]) => {
-      const names = firstOf<{ id: string }>(items, 5, ({ id }) => id).join(", ");
+      const names = firstOf([...new Set(items.map(({ id }) => id))], 5, String).join(", ");
       return items.length > 0 ? `--require ${selector} covers ${count(items.length, noun)} ${gap}: ${names}` : [];
     });
   });

@@ -52,10 +52,16 @@ export function crashOf(run: CliRun): Finding | undefined {
   return actual === undefined ? undefined : { check: "process", expected: "an orderly exit", actual };
 }
 
+const REFUSAL: Finding = {
+  check: "set-up",
+  expected: "the command accepts the case's options",
+  actual: "the command refuses the case's options (--phase and --release say what it claims)",
+  signature: "it runs no script with them",
+};
+
 /** A crash, or options that were refused: nothing else about such a run means anything. */
 export function troubleOf(run: CliRun): Finding | undefined {
-  const refusal = { check: "set-up", expected: "it accepts these options", actual: "it runs no script with them" };
-  return crashOf(run) ?? (run.refusedOptions ? refusal : undefined);
+  return crashOf(run) ?? (run.refusedOptions ? REFUSAL : undefined);
 }
 
 export function judgeRun(run: CliRun, expected: Expected = {}): Finding[] {

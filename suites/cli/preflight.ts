@@ -37,7 +37,10 @@ export async function preflight(
 
 async function explain(target: LoadedTarget, backend: Backend, run: CliRun): Promise<string> {
   const command = joinWords(await engineCommand(target));
-  if (run.ended === "unstarted") return `cannot start ${command}: ${run.stderr}`;
+  if (run.ended === "unstarted") {
+    const hint = /^spawn [^\\/]+ ENOENT/.test(run.stderr) ? ". It is not on PATH; a file here is written ./NAME" : "";
+    return `cannot start ${command}: ${run.stderr}${hint}`;
+  }
   const outcome = crashOf(run)?.actual ?? `exit ${run.code} and stdout ${shown(run.stdout)}`;
   return [
     `${command}${backend === "vm" ? " --vm" : ""} did not run the script print(1): ${outcome}`,

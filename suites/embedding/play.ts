@@ -27,8 +27,10 @@ export async function play(context: CaseContext, steps: Play): Promise<Played> {
     }
     if (error instanceof NotImplemented)
       session.check("step", false, error.message, `not implemented: ${error.message}`);
-    else if (error instanceof AdapterFault) session.check("adapter", false, "a valid reply", error.message);
-    else throw error;
+    else if (error instanceof AdapterFault) {
+      session.check("adapter", false, "a valid reply", error.message);
+      Object.assign(session.notes, error.notes);
+    } else throw error;
   }
   return { session, verdict: session.verdict() };
 }

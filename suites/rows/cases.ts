@@ -39,7 +39,8 @@ function wholeRow(given: Row, rows: Map<string, Row>): WholeRow {
   const { without, ...row } = given;
   const twinRow = rows.get(row.twin ?? "");
   if (!twinRow || twinRow.twin === row.name) {
-    throw new CannotRun(`the row ${row.name} needs a script of its own, or a twin in the same table`);
+    const named = row.twin !== undefined && !twinRow ? `, which has no row ${row.twin}` : "";
+    throw new CannotRun(`the row ${row.name} needs a script of its own, or a twin in the same table${named}`);
   }
   const { name, clause, twin, expect, cli, note, ...inherited } = wholeRow(twinRow, rows);
   if (!without) return { ...inherited, ...row } as WholeRow;

@@ -63,8 +63,10 @@ export const FunctionSpec = z.strictObject({
   cooperative: z.boolean().optional(),
 });
 
+const METHODS = Object.keys(HOST_METHODS) as HostMethod[];
+
 const Injection = z.strictObject({
-  method: z.enum(Object.keys(HOST_METHODS) as HostMethod[]),
+  method: z.enum(METHODS),
   target: z.string().optional(),
   nth: z.int().positive().optional(),
   reply: z
@@ -94,15 +96,20 @@ export const OutcomePattern = z.strictObject({
   frames: z.int().optional().describe("How many frames the trace has."),
 });
 
+/** One that begins with anything else matches no call, and under `never` would always hold. */
+const CallPattern = z
+  .string()
+  .regex(new RegExp(`^(${METHODS.join("|").replaceAll(".", "\\.")})( |$)`), `Begin with one of ${METHODS.join(", ")}`);
+
 export const Expectation = z.strictObject({
   outcome: oneOrMore(OutcomePattern),
   stdout: oneOrMore(z.string()).optional().describe("All that was printed; a list allows any one."),
   sameLines: z.int().min(2).optional().describe("It printed this many lines, all alike."),
   calls: z
-    .array(z.string())
+    .array(CallPattern)
     .optional()
     .describe("The host calls in order, each by the first words of its trace line. See suites/rows/calls.ts."),
-  never: z.array(z.string()).optional().describe("Host calls that must not occur, whatever else does."),
+  never: z.array(CallPattern).optional().describe("Host calls that must not occur, whatever else does."),
   files: z
     .union([z.literal("unchanged"), z.record(z.string(), Tree)])
     .optional()

@@ -38,7 +38,7 @@ test("a shrunk failure is saved where the report says, and outlives later runs",
     const replay = { kind: "embedding", requirement: "CAP-AT-06", rows: [row] };
     const results = resultsOf([aFailure("../../generated", { evidence: { replay } })]);
     await writeReports(folder, results);
-    const path = /--cases (replay\/[\w-]+\.json)/.exec(await render("pretty", results, { color: false }))?.[1];
+    const path = /--cases DIR\/(replay\/[\w-]+\.json)/.exec(await render("pretty", results, { color: false }))?.[1];
     expect(JSON.parse(read(folder, path ?? ""))).toEqual(replay);
   }
   expect(readdirSync(join(folder, "replay"))).toHaveLength(2);

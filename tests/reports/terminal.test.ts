@@ -134,3 +134,19 @@ test("requirements of which no case ran share one line", async () => {
   expect(text).toMatch(/✗ CAP-AT-06 .*\n· 50 requirements unverified/);
   expect(text).not.toContain("IDLE");
 });
+
+test("a long script is shortened among several failures, and whole once its case is rerun", async () => {
+  const evidence = { script: Array.from({ length: 40 }, (_, index) => `line ${index}`).join("\n") };
+  const [one, other] = [aFailure("one", { evidence }), aFailure("other", { evidence })];
+  const [several, alone] = [await pretty(resultsOf([one, other])), await pretty(resultsOf([one]))];
+  expect([several.includes("line 20"), several.includes("the rerun command shows more")]).toEqual([false, true]);
+  expect([alone.includes("line 20"), alone.includes("the rerun command shows more")]).toEqual([true, false]);
+});
+
+test("cases that did not run are counted only if every suite was loaded", async () => {
+  const results = resultsOf([aCase("passes")]);
+  const text = (more: object) =>
+    pretty({ ...results, requirements: results.requirements.map((each) => ({ ...each, planned: 5, ...more })) });
+  expect(await text({})).toContain("(1 pass, 4 not run)");
+  expect(await text({ mayHaveMore: true })).toContain("(1 pass, others not run)");
+});

@@ -24,6 +24,15 @@ describe.each([1, 600])("after %i good rows", (length) => {
     [{ ...row, name: "last", grnat: {} }, 'Unrecognized key: "grnat"'],
     [{ ...row, name: "last", grant: { stdout: 1 } }, ".grant.stdout: "],
     [{ ...row, name: "last", register: [{ name: "f", returns: { type: "word" } }] }, ".register[0].returns"],
+    [{ ...row, name: "last", expect: { outcome: { kind: "completed" } } }, ".expect.outcome.kind: Invalid option"],
+    [
+      { ...row, name: "last", expect: { ...row.expect, stdout: 1 } },
+      ".stdout: Invalid input: expected string or array",
+    ],
+    [
+      { ...row, name: "last", expect: { ...row.expect, never: ["clock.new"] } },
+      ".never[0]: Begin with one of clock.now",
+    ],
     [row, ".name: "],
     [null, "expected object"],
   ])("a mistake is named (%#)", async (last, message) => {

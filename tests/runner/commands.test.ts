@@ -42,6 +42,11 @@ test("a failure's rerun command runs that case and its twin alone", async () => 
   expect([again.code, second.seed, statuses(second)]).toEqual([1, 5, { ok: "pass", wrong: "fail" }]);
 });
 
+test("explain finds the tables of capconf.yaml, even if its adapter is not there yet", async () => {
+  const cwd = folderWith({ "capconf.yaml": "embedding: ./missing.ts\ncases: [t.json]", "t.json": toyTable("ours") });
+  expect(await capconf(cwd, "explain", "CAP-AT-01/ours")).toMatchObject({ code: 0, stderr: "" });
+});
+
 test("shards merge to the one run, and nothing else merges", async () => {
   const names = ["ok-1", "ok-2", "ok-3", "wrong", { name: "ok-refusal", twin: "wrong" }];
   const cwd = folderWith({ "t.json": toyTable(...names) });

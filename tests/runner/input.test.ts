@@ -31,6 +31,11 @@ test.each([
   await expect(defineTarget({}, folderWith({ "capconf.yaml": content }))).rejects.toThrow(message);
 });
 
+test("a program given as the target is told which options take one", async () => {
+  const cwd = folderWith({ tsumugi: Buffer.from([0x7f, 0xff, 0x00]) });
+  await expect(defineTarget({ engine: "tsumugi" }, cwd)).rejects.toThrow("name it with --cli");
+});
+
 test("a shorthand replaces a command and keeps the rest; each path is relative to where it was written", async () => {
   const cwd = folderWith({ "sub/t.yaml": "cli: { command: ./old, env: { A: b } }" });
   const target = await defineTarget({ engine: "sub/t.yaml", cli: "./new --flag", mcp: "serve", release: "n-1" }, cwd);

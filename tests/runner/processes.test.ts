@@ -23,6 +23,8 @@ test("each misbehaviour of an engine costs the one case that caused it", async (
     findings: [{ actual: "the process exited with code 7" }],
     evidence: { script: "exit", stderr: "last words\n" },
   });
+  const thrown = results.cases.find(({ id }) => id.endsWith("/throw"))?.evidence?.notes?.thrown ?? "";
+  expect(thrown.split("\n")).toEqual(Array(2).fill(expect.stringMatching(/^at .*toy.adapter\.ts:\d+/)));
   expect(results.complete).toBe(true);
 });
 

@@ -21,6 +21,7 @@ test.each([
   const folder = folderWith({ "capconf.yaml": "mine" });
   const said = await init(folder, { lang });
   expect(said).toContain(`kept   ${join(folder, "capconf.yaml")}`);
+  expect(said).toMatch(/must say:\n.*\n {2}embedding:/s);
   expect(readFileSync(join(folder, "capconf.yaml"), "utf8")).toBe("mine");
   expect(readFileSync(join(folder, adapter), "utf8")).toContain(stub);
   expect(await init(folder, { lang })).not.toContain("wrote");
