@@ -153,10 +153,19 @@ const scale: Section = async (stage, { rounds }) => {
 };
 
 const whole: Section = async (stage, { rounds }) => {
-  const withJobs = (jobs: number): Sample => stage.installed(...REFERENCE, "--jobs", String(jobs));
-  const [two, one, checkout] = await medians(rounds, withJobs(2), withJobs(1), stage.checkout("--engine", "./impl"));
+  const withJobs = (jobs: number, ...more: string[]): Sample =>
+    stage.installed(...REFERENCE, "--jobs", String(jobs), ...more);
+  const [two, one, cliTwo, cliOne, checkout] = await medians(
+    rounds,
+    withJobs(2),
+    withJobs(1),
+    withJobs(2, "--surface", "cli"),
+    withJobs(1, "--surface", "cli"),
+    stage.checkout("--engine", "./impl"),
+  );
   return [
     faster("The whole reference with `--jobs 2`, beside `--jobs 1`", two, one, "1.6× faster"),
+    faster("Its CLI cases alone", cliTwo, cliOne, "1.6× faster"),
     { work: "The whole reference through `npx tsx runner`", measured: duration(checkout) },
     { work: "Its largest process, installed", measured: `${count(await stage.peakMemory(REFERENCE))} MB` },
   ];

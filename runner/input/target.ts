@@ -82,7 +82,8 @@ async function readTarget(engine: string, callerFolder: string): Promise<Defined
       `${file} has no usable export: its default export must be an adapter, with \`describe\`, or a target, with \`embedding\`, \`cli\` or \`acl\``,
     );
   }
-  const definition = Target.safeParse(data).data ?? (await import("./documents.ts")).parseAs(Target, data, file);
+  const definition =
+    Target.safeParse(data, { jitless: true }).data ?? (await import("./documents.ts")).parseAs(Target, data, file);
   return { definition, folder };
 }
 
