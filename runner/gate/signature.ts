@@ -13,6 +13,8 @@ const VARYING: [pattern: RegExp, replacement: string][] = [
     "<path>",
   ],
   [/(127\.0\.0\.1:|localhost:|\[::1\]:|\b(?:port|pid|seed)[ =:]+)-?\d+/gi, "$1<n>"],
+  // The thread in a Rust panic, and the process in a Node warning.
+  [/(\bthread '[^']{0,200}' \(|\(node:)\d+(?=\))/g, "$1<n>"],
   [/\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*Z?|\b\d+(\.\d+)? ?(ns|µs|ms|s|seconds)\b/g, "<time>"],
   [/\b0x[0-9a-f]{6,}\b|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi, "<id>"],
 ];

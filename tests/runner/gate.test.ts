@@ -117,3 +117,11 @@ describe("a signature", () => {
     expect(sign(failure(one), false)).not.toBe(sign(failure(other), false)),
   );
 });
+
+test.each(["thread 'main' (ID) panicked at src/vm.rs", "(node:ID) Warning: slow"])(
+  "%s signs alike for any ID",
+  (text) => {
+    const signed = (id: string) => sign(failure(text.replace("ID", id)), false);
+    expect([signed("11937"), signed("8")]).toEqual(Array(2).fill(`stdout: ${text.replace("ID", "<n>")}`));
+  },
+);
