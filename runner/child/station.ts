@@ -1,4 +1,5 @@
 /** All that a worker holds for one run: the target, the cases, and the means to run them. */
+import { setImmediate } from "node:timers";
 import type { Backend } from "../../adapter/names.ts";
 import type { Surface, Verdict } from "../../suites/case.ts";
 import { CannotRun } from "../../suites/errors.ts";

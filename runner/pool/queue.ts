@@ -72,10 +72,11 @@ export class Queue {
   }
 
   /** `measuredPace` is the cost that the taker got through in each millisecond of its last batch. */
-  take(measuredPace: number = PACE.unmeasured): Pending[] {
-    const pace = Math.min(measuredPace, PACE.most);
+  take(measuredPace?: number): Pending[] {
+    const pace = Math.min(measuredPace ?? PACE.unmeasured, PACE.most);
+    const least = measuredPace === undefined ? 0 : pace * BATCH_MS.least;
     const share = this.#cost / (this.#jobs * BATCHES_PER_JOB);
-    const enough = this.#cost - Math.min(Math.max(share, pace * BATCH_MS.least), pace * BATCH_MS.most);
+    const enough = this.#cost - Math.min(Math.max(share, least), pace * BATCH_MS.most);
     const batch: Pending[] = [];
     while (!this.empty && this.#cost > enough) {
       const unit = this.#units.pop() as Unit;

@@ -22,6 +22,10 @@ test("a faster taker gets more, but no pace takes the work of the others", () =>
   expect(sizes).toEqual([10, 500, 1000]);
 });
 
+test("a few cases of unknown speed are not all given to the first taker", () => {
+  expect(new Queue(many(8), 2, "longestFirst").take()).toHaveLength(1);
+});
+
 test("a case that ends its worker comes before the long ones", () => {
   const queue = new Queue([run("race", { sampled: true }), run("abort", { isolated: true })], 2, "longestFirst");
   expect(ids(queue.take())).toEqual(["abort"]);
