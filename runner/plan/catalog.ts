@@ -66,7 +66,7 @@ export class Catalog {
     for (const each of cases.concat(comparisonsOf(cases))) this.cases.push(this.#listed(each));
   }
 
-  /** In place, because copying was a third of the cost of loading. Doing it twice changes nothing. */
+  /** In place, because copying many thousand cases is slow. Doing it twice changes nothing. */
   #listed(source: Case): Listed {
     const { requirements, phase } = this.#standingOf(source);
     const listed = source as Listed;

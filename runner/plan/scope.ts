@@ -30,8 +30,8 @@ export function scopeOf(
     }
   }
 
+  const chosen = new Set(selected);
   const unmet = selection.require.flatMap((selector) => {
-    const chosen = new Set(selected);
     const matches = matcherOf(selector);
     const cases = planned.filter(matches);
     const clauses = CLAUSES.filter(
