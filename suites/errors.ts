@@ -5,6 +5,9 @@ export { NotImplemented } from "../adapter/not-implemented.ts";
 /** The target cannot be loaded or started, or the user's input is wrong: exit 2. */
 export class CannotRun extends Error {}
 
+/** Going on could harm what is not the kit's. It ends the whole run, from within a case too. */
+export class UnsafeTarget extends CannotRun {}
+
 /** The adapter threw, or sent something that breaks the contract's schema. */
 export class AdapterFault extends Error {
   /** For a failure's evidence: where in its own code the adapter threw, if it did so in this process. */

@@ -2,7 +2,7 @@
 import { setImmediate } from "node:timers";
 import type { Backend } from "../../adapter/names.ts";
 import type { Surface, Verdict } from "../../suites/case.ts";
-import { CannotRun } from "../../suites/errors.ts";
+import { CannotRun, UnsafeTarget } from "../../suites/errors.ts";
 import { type DefinedTarget, defineTarget, ownTablesOf, surfacesOf } from "../input/target.ts";
 import type { Settings } from "../options.ts";
 import { type BySurface, indexed } from "../plan/by-surface.ts";
@@ -128,6 +128,7 @@ export class Station {
         heartbeat: (note) => this.#journal.heartbeat(note),
       });
     } catch (error) {
+      if (error instanceof UnsafeTarget) throw error;
       verdict = verdictOfError(error, subject);
       if (error instanceof StartFailure) return { verdict, trouble: "start" };
     }
