@@ -8,6 +8,7 @@ import type { LoadedTarget, Surface, TargetFacts } from "../../suites/case.ts";
 import { Embedding, type EngineProcess } from "../../suites/embedding/connection.ts";
 import { preflight as preflightEmbedding } from "../../suites/embedding/preflight.ts";
 import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
+import { rememberVariables, withoutSecrets } from "../../suites/process/secrets.ts";
 import type { DefinedTarget } from "../input/target.ts";
 import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
 import type { WireConnection } from "../wire/connect.ts";
@@ -52,7 +53,8 @@ export class HostedTarget implements LoadedTarget {
     this.#journal = journal;
     this.#scratch = scratch;
     this.#stepLimitMs = settings.timeoutMs;
-    if (settings.trace) this.#trace = (trace) => journal.write({ trace });
+    if (settings.trace) this.#trace = (trace) => journal.write({ trace: withoutSecrets(trace) });
+    rememberSecretsOf(definition);
   }
 
   /** Whether the engine shares this process. */
@@ -66,10 +68,10 @@ export class HostedTarget implements LoadedTarget {
   }
 
   /** Sets the limit for a case, and returns how long the watchdog must then wait. */
-  limit(timeoutMs: number): number {
+  limit(timeoutMs: number, surface: Surface): number {
     this.#stepLimitMs = timeoutMs;
     this.#wire?.setTimeout(timeoutMs);
-    return timeoutMs + (this.inProcess ? 0 : DRIVER_GRACE_MS);
+    return timeoutMs + (this.inProcess && surface === "embedding" ? 0 : DRIVER_GRACE_MS);
   }
 
   // A property, so that it survives a case's `{ ...target }`.
@@ -137,6 +139,11 @@ export class HostedTarget implements LoadedTarget {
     this.#wire = await connectWire(target, { cwd, env: this.callerEnv, folder, startupMs, onStderr });
     return this.#wire;
   }
+}
+
+function rememberSecretsOf({ embedding, cli, acl }: Target): void {
+  const wire = isAdapter(embedding) ? undefined : (embedding as WireTarget | undefined);
+  for (const started of [wire, cli, acl, ...Object.values(acl?.variants ?? {})]) rememberVariables(started?.env);
 }
 
 function startFailure(error: unknown): unknown {

@@ -1,7 +1,7 @@
 /** A worker's side of its journal, its pulse and its real output. See pool/protocol.ts. */
-import { openSync, writeSync } from "node:fs";
+import { openSync, writeFileSync, writeSync } from "node:fs";
 import { clip } from "../../reports/text.ts";
-import { trees } from "../../suites/process/tree.ts";
+import { processes } from "../../suites/process/supervised.ts";
 import { OutputFile } from "../pool/output-file.ts";
 import { type JournalEntry, type Outcome, workerFile } from "../pool/protocol.ts";
 
@@ -23,12 +23,13 @@ export class Journal {
     this.#pulse = openSync(workerFile(folder, "pulse"), "r+");
     this.stdout = new OutputFile(workerFile(folder, "stdout"));
     this.stderr = new OutputFile(workerFile(folder, "stderr"));
-    trees.on("start", (tree) => this.write({ tree, live: true }));
-    trees.on("end", (tree) => this.write({ tree, live: false }));
+    processes.on("start", (pid) => this.write({ pid, live: true }));
+    processes.on("end", (pid) => this.write({ pid, live: false }));
   }
 
   write(entry: JournalEntry): void {
-    writeSync(this.#journal, `${JSON.stringify(entry)}\n`);
+    // Unlike `writeSync`, this does not stop at half a line without an error.
+    writeFileSync(this.#journal, `${JSON.stringify(entry)}\n`);
   }
 
   heartbeat(note?: string): void {

@@ -1,5 +1,7 @@
 /** A worker: the process in which a user's modules are loaded, and the cases run. */
+import { blamingDisk } from "../../suites/disk-failure.ts";
 import { CannotRun } from "../../suites/errors.ts";
+import { withoutSecrets } from "../../suites/process/secrets.ts";
 import type { Reply, Requests } from "../pool/protocol.ts";
 import { Station } from "./station.ts";
 
@@ -31,7 +33,9 @@ process.on("message", async ({ name, params }: { name: keyof Requests | "exit"; 
   try {
     send({ value: (await requests[name](params)) ?? null });
   } catch (error) {
-    send({ error: error instanceof CannotRun ? error.message : ((error as Error)?.stack ?? String(error)) });
+    const cause = blamingDisk(error);
+    const text = cause instanceof CannotRun ? cause.message : ((cause as Error)?.stack ?? String(cause));
+    send({ error: withoutSecrets(text) });
   }
 });
 process.on("disconnect", () => exit(1));

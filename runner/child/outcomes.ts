@@ -1,7 +1,8 @@
-/** Makes a verdict of whatever a case threw, and keeps any verdict to a size that thousands of them can have. */
+/** Makes a verdict of whatever a case threw, and keeps any verdict free of secrets and of a bounded size. */
 import { clip } from "../../reports/text.ts";
 import type { Case, Evidence, Verdict } from "../../suites/case.ts";
 import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
+import { withoutSecrets } from "../../suites/process/secrets.ts";
 import { verdictOfDeath } from "../verdicts.ts";
 
 const MOST = { characters: 8000, findings: 20, notes: 20, traceLines: 200, traceCharacters: 500, replay: 2 ** 20 };
@@ -24,6 +25,8 @@ export function verdictOfError(error: unknown, subject: Case): Verdict {
 }
 
 export function bounded(verdict: Verdict): Verdict {
+  if (verdict.advisories) verdict.advisories = verdict.advisories.map(short);
+  if (verdict.status === "skipped") return { ...verdict, reason: short(verdict.reason) };
   if (!("findings" in verdict)) return verdict;
   const findings = verdict.findings.slice(0, MOST.findings).map(({ check, expected, actual, signature }) => ({
     check: short(check),
@@ -35,7 +38,7 @@ export function bounded(verdict: Verdict): Verdict {
 }
 
 function short(text: string): string {
-  return clip(String(text), MOST.characters);
+  return clip(withoutSecrets(String(text)), MOST.characters);
 }
 
 function boundedEvidence({ script, grants, command, trace, stderr, notes = {}, replay }: Evidence): Evidence {
@@ -44,7 +47,7 @@ function boundedEvidence({ script, grants, command, trace, stderr, notes = {}, r
     script: script && short(script),
     grants: grants && short(grants),
     command: command && short(command),
-    trace: trace?.slice(0, MOST.traceLines).map((line) => clip(line, MOST.traceCharacters)),
+    trace: trace?.slice(0, MOST.traceLines).map((line) => clip(withoutSecrets(line), MOST.traceCharacters)),
     stderr: stderr ? short(stderr) : undefined,
     notes: kept.length > 0 ? Object.fromEntries(kept.map(([title, text]) => [title, short(text)])) : undefined,
     replay: replay && JSON.stringify(replay).length <= MOST.replay ? replay : undefined,

@@ -2,7 +2,9 @@
 import { setImmediate } from "node:timers";
 import type { Backend } from "../../adapter/names.ts";
 import type { Surface, Verdict } from "../../suites/case.ts";
+import { blamingDisk, checkRoom, DiskFailure } from "../../suites/disk-failure.ts";
 import { CannotRun, UnsafeTarget } from "../../suites/errors.ts";
+import { withoutSecrets } from "../../suites/process/secrets.ts";
 import { type DefinedTarget, defineTarget, ownTablesOf, surfacesOf } from "../input/target.ts";
 import type { Settings } from "../options.ts";
 import { type BySurface, indexed } from "../plan/by-surface.ts";
@@ -20,6 +22,7 @@ const STDERR_KEPT = 4000;
 
 export class Station {
   readonly #settings: Settings;
+  readonly #folder: string;
   readonly #journal: Journal;
   readonly #group: Group;
   readonly #target: HostedTarget;
@@ -35,6 +38,7 @@ export class Station {
     against?: DefinedTarget,
   ) {
     this.#settings = settings;
+    this.#folder = folder;
     this.#journal = new Journal(folder);
     this.#group = new Group(folder);
     this.#catalog = catalog;
@@ -62,7 +66,7 @@ export class Station {
     this.adopt(facts);
     const { engine, adapter, cli, mcp } = this.#settings.target;
     const names = [definition.name, facts.target.embedding?.name, facts.target.acl?.name, engine, adapter, cli, mcp];
-    return planRun(names.find(Boolean) ?? "target", this.#catalog, surfaces, facts, this.#settings);
+    return planRun(withoutSecrets(names.find(Boolean) ?? "target"), this.#catalog, surfaces, facts, this.#settings);
   }
 
   adopt(facts: Facts): void {
@@ -82,6 +86,7 @@ export class Station {
       const { verdict, trouble } = job.death
         ? outcomeOf(verdictOfDeath(job.death, subject), job.surface)
         : await this.#try(subject, job, stressSeconds);
+      if ("findings" in verdict) checkRoom(this.#folder);
       const isolated = subject.isolation !== undefined && job.surface === "embedding" && !job.death;
       const spoiled = isolated && this.#target.inProcess;
       const next = trouble || spoiled ? undefined : jobs[index + 1];
@@ -113,7 +118,7 @@ export class Station {
     const { seed, selection, trace } = this.#settings;
     const target = this.#target;
     const timeoutMs = subject.isolation?.timeoutMs ?? this.#settings.timeoutMs;
-    this.#journal.allow(Math.max(target.limit(timeoutMs), this.#against?.limit(timeoutMs) ?? 0));
+    this.#journal.allow(Math.max(target.limit(timeoutMs, surface), this.#against?.limit(timeoutMs, surface) ?? 0));
     if (trace) this.#journal.write({ trace: `── ${id} [${surface}, ${backend}]` });
     const perBackend = backend === "tree" || backend === "vm";
     let verdict: Verdict;
@@ -128,7 +133,7 @@ export class Station {
         heartbeat: (note) => this.#journal.heartbeat(note),
       });
     } catch (error) {
-      if (error instanceof UnsafeTarget) throw error;
+      if (error instanceof UnsafeTarget || blamingDisk(error) instanceof DiskFailure) throw error;
       verdict = verdictOfError(error, subject);
       if (error instanceof StartFailure) return { verdict, trouble: "start" };
     }

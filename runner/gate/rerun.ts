@@ -1,7 +1,8 @@
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { join as shellJoin } from "shlex";
+import { quote, join as shellJoin, split } from "shlex";
 import type { CaseResult } from "../../reports/results.ts";
+import { shellArgument } from "../../suites/process/secrets.ts";
 import { DEFAULT_TIMEOUT_MS, type Settings } from "../options.ts";
 
 function program(callerFolder: string): string[] {
@@ -16,14 +17,18 @@ function option(name: string, ...values: (string | number | undefined)[]): strin
 /** Makes the command that runs one case alone, from the caller's folder. */
 export function rerunner(settings: Settings, stressSeconds: number): (result: CaseResult) => string {
   const { target, selection, timeoutMs } = settings;
-  const start = shellJoin([
-    ...program(settings.callerFolder),
-    ...Object.entries(target).flatMap(([name, value]) => option(name, value)),
+  const { adapter, cli, mcp, ...others } = target;
+  const commands = Object.entries({ adapter, cli, mcp }).flatMap(([name, command]) =>
+    command === undefined ? [] : `--${name} ${shellArgument(split(command), settings.callerEnv) ?? quote(command)}`,
+  );
+  const options = shellJoin([
+    ...Object.entries(others).flatMap(([name, value]) => option(name, value)),
     ...option("against", settings.against),
     ...option("cases", ...selection.tables),
     ...option("timeout", timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : timeoutMs),
     ...option("start-timeout", settings.startTimeoutMs),
   ]);
+  const start = [shellJoin(program(settings.callerFolder)), ...commands, options].filter(Boolean).join(" ");
   return ({ id, surface, backend, sampled }) => {
     const own = [
       ...option("only", id),

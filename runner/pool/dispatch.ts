@@ -1,5 +1,6 @@
 /** Keeps the workers fed, replaces those that die, and sees that every run gets exactly one verdict. */
 import type { Verdict } from "../../suites/case.ts";
+import { DiskFailure } from "../../suites/disk-failure.ts";
 import { CannotRun, EngineDied } from "../../suites/errors.ts";
 import type { Facts, Run } from "../plan/types.ts";
 import { verdictOfDeath } from "../verdicts.ts";
@@ -55,7 +56,7 @@ async function runLane(work: Dispatch, streaks: Streaks, first?: Promise<Worker>
       await starting(worker.request("adopt", facts));
       failedStarts = 0;
     } catch (error) {
-      if (!(error instanceof CannotRun)) throw error;
+      if (!(error instanceof CannotRun) || error instanceof DiskFailure) throw error;
       if (++failedStarts === MOST_FAILED_STARTS) return error;
       continue;
     } finally {

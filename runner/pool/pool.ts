@@ -2,6 +2,7 @@
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { blamingDisk } from "../../suites/disk-failure.ts";
 import { CannotRun, EngineDied } from "../../suites/errors.ts";
 import { removeScratch } from "../folders.ts";
 import type { Settings } from "../options.ts";
@@ -35,7 +36,12 @@ export class Pool {
   /** A worker that has loaded nothing yet. */
   spawn(): Worker {
     if (this.closed) throw new CannotRun("the run has ended");
-    const worker = new Worker(join(this.#scratch, `w${this.#workers.length}`), this.#settings, this.#onTrace);
+    let worker: Worker;
+    try {
+      worker = new Worker(mkdtempSync(join(this.#scratch, "w")), this.#settings, this.#onTrace);
+    } catch (error) {
+      throw blamingDisk(error);
+    }
     this.#workers.push(worker);
     // Second, so that it starts while the worker does.
     this.#sentinel ??= new Sentinel(this.#scratch);

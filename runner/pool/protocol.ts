@@ -56,8 +56,8 @@ export type JournalEntry =
   | Outcome
   /** How long the worker may be silent from now on. */
   | { limitMs: number }
-  /** A process tree, which the runner ends if the worker cannot. */
-  | { tree: number; live: boolean }
+  /** A process, which the runner ends if the worker cannot. */
+  | { pid: number; live: boolean }
   | { trace: string };
 
 /** `pulse` holds one line, which each heartbeat overwrites: a count, and the note as JSON. */

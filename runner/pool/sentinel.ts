@@ -1,12 +1,15 @@
 /** Cleans up after a runner that is killed outright. A worker stuck in an engine's endless loop would never notice. */
 import { type ChildProcess, spawn } from "node:child_process";
+import { OWN_MARK } from "../../suites/process/supervised.ts";
 
-// A shell, because it starts in a millisecond. Its input ends only when the runner does. The pause lets a worker that
-// can still act end the processes that it started.
+// A shell, because it starts in a millisecond. Its input ends only when the runner does.
 const SCRIPT = `
 while read -r line; do groups=$line; done
-sleep 1
-for group in $groups; do kill -s KILL -- "-$group"; done
+for signal in TERM KILL; do
+  for group in $groups; do kill -s $signal -- "-$group"; done
+  for pid in $(grep -lsF "$2" /proc/[0-9]*/environ | cut -d/ -f3); do kill -s $signal "$pid"; done
+  sleep 1
+done
 rm -rf -- "$1"`;
 
 export class Sentinel {
@@ -14,7 +17,7 @@ export class Sentinel {
 
   constructor(scratch: string) {
     if (process.platform === "win32") return;
-    this.#shell = spawn("/bin/sh", ["-c", SCRIPT, "capconf", scratch], {
+    this.#shell = spawn("/bin/sh", ["-c", SCRIPT, "capconf", scratch, OWN_MARK], {
       detached: true,
       stdio: ["pipe", "ignore", "ignore"],
     });

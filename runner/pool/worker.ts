@@ -1,13 +1,12 @@
 /** The runner's side of one worker process: its start among the canaries, its journal and its watchdog. */
-import type { ChildProcess } from "node:child_process";
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { CANARY, CANARY_STDIN } from "../../suites/canaries.ts";
 import type { Death } from "../../suites/case.ts";
 import { CannotRun, EngineDied } from "../../suites/errors.ts";
-import { killTree, startTree } from "../../suites/process/tree.ts";
+import { type Exit, Supervised } from "../../suites/process/supervised.ts";
 import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
 import { describeExit } from "../verdicts.ts";
 import { OutputFile } from "./output-file.ts";
@@ -37,11 +36,10 @@ export class Worker {
   onOutcome: (outcome: Outcome) => void = () => {};
   readonly folder: string;
   readonly #onTrace: ((line: string) => void) | undefined;
-  readonly #child: ChildProcess;
+  readonly #process: Supervised;
   readonly #files: Record<"journal" | "pulse" | "stdout" | "stderr", OutputFile>;
-  readonly #trees = new Set<number>();
   readonly ended: Promise<EngineDied>;
-  readonly #watchdog = setInterval(() => this.#tick(), TICK_MS);
+  readonly #watchdog: NodeJS.Timeout;
   #awaited: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
   #journalRead = 0;
   #pulse = "";
@@ -54,7 +52,6 @@ export class Worker {
     this.folder = folder;
     this.#onTrace = onTrace;
     this.#limitMs = settings.startTimeoutMs ?? DEFAULT_START_TIMEOUT_MS;
-    mkdirSync(folder);
     const create = (name: WorkerFile): OutputFile => {
       writeFileSync(workerFile(folder, name), "");
       return new OutputFile(workerFile(folder, name));
@@ -69,17 +66,15 @@ export class Worker {
     const streams = (["stdin", "stdout", "stderr"] as const).map((name) =>
       openSync(workerFile(folder, name), name === "stdin" ? "r" : "a"),
     );
-    this.#child = startTree(workerCommand(), {
+    this.#process = new Supervised(workerCommand(), {
       cwd: settings.callerFolder,
       env: { ...settings.callerEnv, [CANARY.envKey]: CANARY.envValue },
       stdio: [...streams, "ipc"],
     });
     for (const descriptor of streams) closeSync(descriptor);
-    this.#child.on("message", (reply: Reply) => this.#settle(reply));
-    this.ended = new Promise<[number | null, string | null]>((resolve) => {
-      this.#child.once("close", (code, signal) => resolve([code, signal]));
-      this.#child.on("error", (error) => resolve([null, error.message]));
-    }).then(([code, signal]) => this.#bury(code, signal));
+    this.#process.child.on("message", (reply: Reply) => this.#settle(reply));
+    this.#watchdog = setInterval(() => this.#tick(), TICK_MS);
+    this.ended = this.#process.ended.then((exit) => this.#afterExit(exit));
   }
 
   get alive(): boolean {
@@ -87,8 +82,7 @@ export class Worker {
   }
 
   get livePid(): number | undefined {
-    const { pid, exitCode, signalCode } = this.#child;
-    return exitCode === null && signalCode === null ? pid : undefined;
+    return this.#process.running ? this.#process.child.pid : undefined;
   }
 
   /** One at a time. Rejects with EngineDied if the worker ends first. */
@@ -98,25 +92,29 @@ export class Worker {
       this.#awaited = { resolve, reject };
       this.#silentMs = 0;
       // A request that cannot be sent is answered by the worker's death.
-      this.#child.send({ name, params }, () => {});
+      this.#process.child.send({ name, params }, () => {});
     }) as ReturnType<Requests[Name]>;
   }
 
   /** An idle worker gets a moment to close its adapter and to write what a coverage tool has gathered. */
   async stop(): Promise<void> {
     const patience = setTimeout(() => this.#kill(), this.#awaited ? 0 : EXIT_GRACE_MS);
-    if (!this.#awaited && this.#child.connected) this.#child.send({ name: "exit" }, () => {});
+    const { child } = this.#process;
+    if (!this.#awaited && child.connected) child.send({ name: "exit" }, () => {});
     await this.ended;
     clearTimeout(patience);
   }
 
-  #kill(cause?: Pick<Death, "how" | "note">): void {
+  #kill(cause: Pick<Death, "how" | "note"> = { how: "exit" }): void {
+    if (!this.#alive) return;
+    this.#readJournal();
     this.#killedFor ??= cause;
-    if (this.livePid !== undefined) killTree(this.livePid);
+    void this.#process.stop();
   }
 
   #settle(reply: Reply): void {
-    if (!this.#alive) return;
+    // A worker that answers while it is being ended has been given up already.
+    if (!this.#alive || this.#killedFor) return;
     this.#readJournal();
     const awaited = this.#awaited;
     this.#awaited = undefined;
@@ -125,6 +123,8 @@ export class Worker {
   }
 
   #readJournal(): void {
+    // The cases that it gets through while it is being ended do not count, or its death would be laid on another.
+    if (this.#killedFor) return;
     const bytes = this.#files.journal.read(this.#journalRead);
     const whole = bytes.lastIndexOf("\n") + 1;
     if (whole === 0) return;
@@ -132,7 +132,7 @@ export class Worker {
     for (const line of bytes.toString("utf8", 0, whole - 1).split("\n")) {
       const entry: JournalEntry = line ? JSON.parse(line) : PASSED;
       if ("trace" in entry) this.#onTrace?.(entry.trace);
-      else if ("tree" in entry) this.#trees[entry.live ? "add" : "delete"](entry.tree);
+      else if ("pid" in entry) this.#process.dependants[entry.live ? "add" : "delete"](entry.pid);
       else {
         this.#silentMs = 0;
         if ("limitMs" in entry) this.#limitMs = entry.limitMs;
@@ -147,7 +147,7 @@ export class Worker {
 
   /** Time is counted in ticks, so that a stall of the runner or the whole machine is not held against the engine. */
   #tick(): void {
-    if (!this.#awaited) return;
+    if (!this.#awaited || this.#killedFor) return;
     this.#silentMs += TICK_MS;
     this.#readJournal();
     const pulse = this.#readPulse();
@@ -161,18 +161,17 @@ export class Worker {
     } else if (this.#silentMs > this.#limitMs) this.#kill({ how: "timeout" });
   }
 
-  #bury(code: number | null, signal: string | null): EngineDied {
+  async #afterExit({ code, signal, error }: Exit): Promise<EngineDied> {
     this.#alive = false;
     clearInterval(this.#watchdog);
     this.#readJournal();
-    this.#trees.forEach(killTree);
     const note = this.#readPulse().replace(/^\d* ?/, "");
     const stderr = this.#files.stderr.read(-STDERR_KEPT).toString();
     for (const file of Object.values(this.#files)) file.close();
     const death: Death = {
       how: "exit",
       code,
-      signal,
+      signal: signal ?? error,
       stderr,
       note: note ? JSON.parse(note) : undefined,
       ...this.#killedFor,
@@ -181,6 +180,7 @@ export class Worker {
       death.how === "timeout" ? `no answer within ${this.#limitMs} ms` : describeExit(death),
       death,
     );
+    await this.#process.stop();
     this.#awaited?.reject(died);
     return died;
   }

@@ -9,6 +9,7 @@ import type { EngineProcess } from "../../suites/embedding/connection.ts";
 import { parseFromAdapter } from "../../suites/embedding/replies.ts";
 import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
 import { commandWords } from "../../suites/process/command.ts";
+import { shellWord } from "../../suites/process/secrets.ts";
 import type { Launch } from "./adapter-process.ts";
 import { Link } from "./link.ts";
 import type { Peer } from "./peer.ts";
@@ -42,7 +43,7 @@ async function shakeHands(peer: Peer, folder: string): Promise<number> {
 
 function startFailure(error: unknown, words: string[], stdout: string, stderr: string): CannotRun {
   const cause = error instanceof NotImplemented ? "the adapter has no `handshake` method" : (error as Error).message;
-  const lines = [`cannot start the adapter \`${words.join(" ")}\`: ${cause}`];
+  const lines = [`cannot start the adapter \`${words.map(shellWord).join(" ")}\`: ${cause}`];
   if (error instanceof EngineDied && (error.death.how === "timeout" || error.death.code === 0)) {
     lines.push(
       `An adapter speaks on the pipes named in ${READ_VARIABLE} and ${WRITE_VARIABLE}, not on stdin and stdout.`,

@@ -10,7 +10,7 @@ import { Peer } from "./peer.ts";
 import { openPipes, type Pipes } from "./pipes.ts";
 
 const TICK_MS = 50;
-/** How long a process has to exit once its channel has closed, or it has been killed. */
+/** How long a process has to exit once its channel has closed. */
 const GRACE_MS = 2000;
 /** An adapter that calls again with this much still unread is not reading its replies. */
 const MAX_UNREAD_BYTES = 1024 * 1024;
@@ -124,9 +124,8 @@ export class Link {
     clearInterval(this.#watch);
     this.#ending ??= (async () => {
       if (graceMs > 0) await this.process.waitForEnd(graceMs);
-      const exitedByItself = this.process.exited;
-      this.process.kill();
-      await this.process.waitForEnd(GRACE_MS);
+      const exitedByItself = !this.process.running;
+      await this.process.stop();
       this.process.dispose();
       this.#release();
       this.peer.fail(diagnose(exitedByItself));

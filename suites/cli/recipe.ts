@@ -2,9 +2,10 @@
 import { posix } from "node:path";
 import { quote } from "shlex";
 import type { Tree, TreeEntry } from "../../fakes/tree.ts";
-import { CANARY_TREE } from "../canaries.ts";
+import { CANARY, CANARY_TREE } from "../canaries.ts";
 import type { Evidence } from "../case.ts";
-import { type Invocation, SCRATCH, SCRIPT_FILE } from "./invocation.ts";
+import { shellWord } from "../process/secrets.ts";
+import { type Invocation, SCRATCH, SCRIPT_FILE, scriptWords } from "./invocation.ts";
 
 function word(text: string): string {
   if (text === "") return "''";
@@ -52,9 +53,14 @@ function treeCommands(tree: Tree): string[] {
 
 /** `words` is the whole command, and `env` the variables beyond those that a program needs to start. */
 export function recipe(invocation: Invocation, words: string[], env: Record<string, string>, stdin: string): Evidence {
-  const { script, files = {}, cwd } = invocation;
-  const variables = Object.entries(env).map(([key, value]) => word(`${key}=${value}`));
-  const command = [...(variables.length > 0 ? ["env", ...variables] : []), ...words.map(word)].join(" ");
+  const { script, files = {}, cwd, wrapper = [], options = [] } = invocation;
+  const variables = Object.entries(env).map(([key, value]) => `${key}=${value}`);
+  const ofTheCase = Object.entries({ [CANARY.envKey]: CANARY.envValue, ...invocation.env }).map((pair) =>
+    pair.join("="),
+  );
+  const open = new Set([...ofTheCase, ...wrapper, ...options, ...scriptWords(invocation)]);
+  const all = [...(variables.length > 0 ? ["env", ...variables] : []), ...words];
+  const command = all.map((text) => (open.has(text) ? word(text) : shellWord(text))).join(" ");
   const steps = [
     `cd "$(mktemp -d)" && ${SCRATCH.slice(1)}=$PWD`,
     ...treeCommands(files),

@@ -1,6 +1,7 @@
 import { split } from "shlex";
 import type { LazyCommand } from "../../adapter/target/command.ts";
 import { CannotRun } from "../errors.ts";
+import { rememberAssignments } from "./secrets.ts";
 
 const built = new WeakMap<object, Promise<string[]>>();
 
@@ -12,8 +13,12 @@ export async function commandWords(command: LazyCommand): Promise<string[]> {
     return words;
   }
   try {
-    return typeof command === "string" ? split(command) : command;
+    const words = typeof command === "string" ? split(command) : command;
+    rememberAssignments(words);
+    return words;
   } catch (error) {
-    throw new CannotRun(`cannot split the command ${JSON.stringify(command)}: ${(error as Error).message}`);
+    throw new CannotRun(
+      `cannot split the command that begins ${JSON.stringify(String(command).split(/[\s=]/, 1)[0])}: ${(error as Error).message}`,
+    );
   }
 }

@@ -1,28 +1,15 @@
 /** One server's process, with its scratch folder and its secrets. */
 import type { ChildProcess } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { LoadedTarget } from "../../case.ts";
 import { CannotRun } from "../../errors.ts";
 import { commandWords } from "../../process/command.ts";
-import { killTree, startTree } from "../../process/tree.ts";
+import { shellWord } from "../../process/secrets.ts";
+import { type Exit, Supervised } from "../../process/supervised.ts";
 import { Log } from "./log.ts";
 import { type Places, type Profile, prepareFolder, settingsOf } from "./profile.ts";
 
-/** How long output may trail the exit, when something that escaped the process group holds the pipes open. */
-const DRAIN_MS = 1000;
-
-export interface Exit {
-  code: number | null;
-  signal: string | null;
-  /** Why the command could not be run at all. */
-  error?: string;
-}
-
-export function describeExit({ code, signal, error }: Exit): string {
-  if (error) return `could not be run (${error})`;
-  return signal ? `was ended by ${signal}` : `exited with ${code}`;
-}
+export { describeExit } from "../../process/supervised.ts";
 
 export class ServerProcess {
   readonly profile: Profile;
@@ -37,6 +24,7 @@ export class ServerProcess {
   exit: Exit | undefined;
   /** Where the log of the case that now uses it begins. */
   caseMark = 0;
+  readonly #process: Supervised;
   readonly #secrets = new Map<string, string>();
   readonly #waiting = new Set<(error: Error) => void>();
 
@@ -62,20 +50,17 @@ export class ServerProcess {
     this.places = prepareFolder(folder, profile, (text) => this.withSecrets(text));
     const settings = Object.entries(settingsOf(profile, this.places, port));
     const shown = settings.flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
-    this.commandLine = this.forReader([...shown, ...words].join(" "));
+    this.commandLine = this.forReader([...shown, ...words.map(shellWord)].join(" "));
 
     const decided = Object.fromEntries(settings.map(([name, value]) => [name, value && this.withSecrets(value)]));
-    const child = startTree(words, { cwd, env: { ...env, ...decided }, stdio: "pipe" });
+    this.#process = new Supervised(words, { cwd, env: { ...env, ...decided }, stdio: "pipe" });
+    const { child } = this.#process;
     this.child = child;
     // Writing to a server that has died is reported as its death.
     child.stdin?.on("error", () => {});
     if (child.stderr) this.log.follow(child.stderr);
     if (child.stdout && !profile.stdio) this.log.follow(child.stdout);
-    this.ended = new Promise<Exit>((resolve) => {
-      child.once("error", (error) => resolve({ code: null, signal: null, error: error.message }));
-      child.once("close", (code, signal) => resolve({ code, signal }));
-      child.once("exit", (code, signal) => sleep(DRAIN_MS, { code, signal }, { ref: false }).then(resolve));
-    }).then((exit) => {
+    this.ended = this.#process.ended.then((exit) => {
       this.exit = exit;
       for (const reject of this.#waiting) reject(new Error("the server has ended"));
       return exit;
@@ -83,7 +68,7 @@ export class ServerProcess {
   }
 
   get running(): boolean {
-    return this.child.pid !== undefined && this.child.exitCode === null && this.child.signalCode === null;
+    return this.#process.running;
   }
 
   /** Puts this start's secret in the place of each `token(name)`. */
@@ -114,7 +99,7 @@ export class ServerProcess {
   }
 
   async stop(): Promise<void> {
-    if (this.running && this.child.pid) killTree(this.child.pid);
+    await this.#process.stop();
     await this.ended;
   }
 }
