@@ -4,6 +4,7 @@ import { guard } from "./guard.ts";
 import { type IdentityResolver, staticTokenResolver } from "./identity.ts";
 import { log } from "./log.ts";
 import { readSettings, type Settings } from "./settings.ts";
+import { claimDatabase } from "./store.ts";
 import type { Handler, Tool } from "./tools/tool.ts";
 
 /** Where a build of the server can add to it. */
@@ -39,6 +40,7 @@ async function start(extensions: Extensions): Promise<void> {
   const { builtInTools } = await import("./tools/index.ts");
   const { serveHttp, serveStdio } = await import("./transports.ts");
 
+  claimDatabase(settings.databasePath);
   const tools = new Map<string, Tool>();
   for (const tool of [...builtInTools(settings), ...(extensions.tools ?? [])]) {
     const handler = acl ? guard(tool.name, tool.handler, acl.policies, settings) : tool.handler;

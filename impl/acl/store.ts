@@ -1,4 +1,13 @@
 /** Everything that the server remembers. It lasts as long as the process. */
+import { mkdirSync, openSync } from "node:fs";
+import { dirname } from "node:path";
+
+/** The data stays in memory. Holding the file open shows the system, and so a tester, which store this server is. */
+export function claimDatabase(path: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  openSync(path, "a");
+}
+
 export interface Row {
   id: number;
   agent_id: string;

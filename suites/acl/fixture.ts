@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { AclTool } from "../../adapter/target/acl.ts";
 import { ADMIN } from "./driver/profile.ts";
-import type { Reply } from "./driver/reply.ts";
+import { entriesIn, type Reply } from "./driver/reply.ts";
 import type { CallOptions, Message, Server } from "./driver/server.ts";
 import type { Arguments } from "./model.ts";
 import type { Session } from "./session.ts";
@@ -13,13 +13,6 @@ import { labelOf, scopeArgumentsOf } from "./tools.ts";
 const NO_SUCH_ID = 2_000_000_000;
 
 let fixturesMade = 0;
-
-function fieldsIn(value: unknown, fields: string[]): string[] {
-  if (typeof value !== "object" || value === null) return [];
-  return Object.entries(value).flatMap(([key, inner]) =>
-    fields.includes(key) ? `${key}=${JSON.stringify(inner)}` : fieldsIn(inner, fields),
-  );
-}
 
 export class Fixture {
   readonly session: Session;
@@ -111,7 +104,8 @@ export class Fixture {
         const path = this.fill(reading.file);
         readings.push(existsSync(path) ? `a file holding ${readFileSync(path, "utf8")}` : "no file");
       } else {
-        const fields = fieldsIn((await this.#asAdmin(reading)).body, reading.fields);
+        const entries = entriesIn((await this.#asAdmin(reading)).body, reading.fields);
+        const fields = entries.map(([key, value]) => `${key}=${JSON.stringify(value)}`);
         readings.push(`${reading.tool}: ${fields.sort().join(", ") || "nothing"}`);
       }
     }

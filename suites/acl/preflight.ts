@@ -3,11 +3,24 @@ import { CannotRun } from "../errors.ts";
 import { commandWords } from "../process/command.ts";
 import { launch } from "./driver/launch.ts";
 import { describeExit } from "./driver/process.ts";
+import { ADMIN } from "./driver/profile.ts";
 import { type Observer, type Server, ServerLost } from "./driver/server.ts";
+import { storedTexts } from "./driver/store.ts";
 
 const UNWATCHED: Observer = { requestLimitMs: 30_000, heartbeat() {}, record() {} };
 
-/** One start with a valid ACL file, a handshake and the list of tools. No tool is called. */
+/** A new store is empty. A server that cannot answer is left for the cases to report. */
+async function expectEmptyStore(server: Server): Promise<void> {
+  for (const tool of ["list_memories", "list_episodes"]) {
+    const reply = await server.call(ADMIN, tool, { agent_id: "" }).catch((error) => {
+      if (!(error instanceof ServerLost)) throw error;
+    });
+    if (!reply) return;
+    if (storedTexts(reply).length > 0) server.store.refuseAsFilled();
+  }
+}
+
+/** One start with a valid ACL file, a handshake, the list of tools and a look at the store. Nothing is written. */
 export async function preflight(target: LoadedTarget, scratch: string): Promise<TargetFacts["acl"]> {
   const { acl } = target.definition;
   if (!acl) return undefined;
@@ -20,7 +33,9 @@ export async function preflight(target: LoadedTarget, scratch: string): Promise<
     const startMs = Math.ceil(performance.now() - began);
     if (server.process.exit) throw new ServerLost(`it ${describeExit(server.process.exit)}`, server.process);
     const listed = (await server.tools()).map(({ name }) => name);
-    return { name: await (await server.connection()).open(), startMs, listed, extraTools: acl.tools ?? [] };
+    const name = await (await server.connection()).open();
+    await expectEmptyStore(server);
+    return { name, startMs, listed, extraTools: acl.tools ?? [] };
   } catch (error) {
     if (!(error instanceof ServerLost)) throw error;
     const { commandLine, log } = error.process;

@@ -1,5 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { writeFileSync } from "node:fs";
 import * as z from "zod";
 import type { Settings } from "../settings.ts";
 import type { Memory, Store } from "../store.ts";
@@ -39,7 +38,6 @@ export function maintenanceTools(store: Store, { databasePath }: Settings): Tool
       // There are no vectors to measure, so the bar simply rises with the number of memories.
       const threshold = 1 - 1 / Math.log2(store.memories.of(agent_id).length + 3);
       store.thresholds.set(agent_id, threshold);
-      mkdirSync(dirname(databasePath), { recursive: true });
       writeFileSync(`${databasePath}.calibration.json`, JSON.stringify([...store.thresholds]));
       return { ok: true, new_threshold: threshold };
     }),

@@ -212,13 +212,13 @@ const ODD_NAMES: AclRow[] = [
 
 /** Two starts on one database, between which the operator takes a grant away. */
 async function revokeByRestart(session: Session): Promise<void> {
-  const env = { CPERSONA_DB_PATH: join(session.context.scratch(), "kept.db") };
+  const keptDatabase = join(session.context.scratch(), "kept.db");
   const starts: [Grants, RowCall[]][] = [
     [{ alpha: "read-write", beta: "read" }, [...canWrite("alpha"), ...canOnlyRead("beta")]],
     [{ alpha: "read" }, [...canOnlyRead("alpha"), ...cannotRead("beta")]],
   ];
   for (const [grants, calls] of starts) {
-    const server = await session.start({ name: "restarted", clients: [client("client", grants)], env });
+    const server = await session.start({ name: "restarted", clients: [client("client", grants)], keptDatabase });
     await playCalls(session, server, "client", calls);
     await server.stop();
   }

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LoadedTarget } from "../../case.ts";
 import { toolTable } from "../tools.ts";
+import { withScratchHome } from "./home.ts";
 import { isListening, LOOPBACK, vacantPort } from "./http.ts";
 import { ServerProcess } from "./process.ts";
 import { ADMIN, type Profile, token } from "./profile.ts";
-import { bearer, INITIALIZE, type Observer, Server, ServerLost } from "./server.ts";
+import { bearer, EXIT_GRACE_MS, INITIALIZE, type Observer, Server, ServerLost } from "./server.ts";
 
 const START_LIMIT_MS = 60_000;
 const HEARTBEAT_MS = 100;
@@ -70,6 +71,18 @@ async function awaitReady(server: Server, target: LoadedTarget): Promise<void> {
   if (timedOut) throw new ServerLost(`the server neither served nor ended within ${limitMs} ms`, process, true);
 }
 
+/** No case gets a server without proof, since a failure shows the log even of one that was never called. */
+async function proveStore(server: Server): Promise<void> {
+  try {
+    server.store.prove();
+  } catch (error) {
+    // A server that has just ended holds nothing open, and takes no calls.
+    const ended = await Promise.race([server.process.ended, sleep(EXIT_GRACE_MS)]);
+    await server.stop();
+    if (!ended) throw error;
+  }
+}
+
 async function lostItsPort({ profile, log, port }: ServerProcess): Promise<boolean> {
   return !profile.stdio && (log.since().some((line) => PORT_IN_USE.test(line)) || !(await vacantPort(port)));
 }
@@ -88,9 +101,13 @@ export async function launch(
 ): Promise<Server> {
   for (let attempt = 1; ; attempt++) {
     const folder = join(scratch, String(attempt));
-    const process = await ServerProcess.start(target, profile, folder, (await vacantPort()) ?? 0);
+    const { definition, callerFolder } = target;
+    const callerEnv = withScratchHome(target.callerEnv, join(folder, "home"));
+    const housed = { ...target, definition, callerFolder, callerEnv };
+    const process = await ServerProcess.start(housed, profile, folder, (await vacantPort()) ?? 0);
     const server = new Server(process, callableTools(target, profile), observer);
     await awaitReady(server, target);
+    if (!process.exit) await proveStore(server);
     if (!process.exit || !(await lostItsPort(process))) return server;
     if (attempt === PORT_ATTEMPTS) throw new ServerLost(`its port was taken ${attempt} times running`, process);
   }

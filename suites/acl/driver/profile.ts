@@ -26,6 +26,8 @@ export interface Profile {
   stdio?: boolean;
   /** `wide` is the folder that holds the database and the ACL file too. Default: a folder of its own. */
   exportDir?: "unset" | "empty" | "wide";
+  /** A scratch database that outlasts this start, for the next one to find. */
+  keptDatabase?: string;
   env?: Record<string, string | undefined>;
   /** What a client presents, where that is not its `token(name)`. Null: nothing. */
   presents?: Record<string, string | null>;
@@ -83,17 +85,28 @@ export function prepareFolder(folder: string, profile: Profile, withSecrets: (te
   return places;
 }
 
+/** The variables that name a place where CPersona writes. One that is unset means beside the database, or at home. */
+export const WRITTEN_PLACES = [
+  "CPERSONA_DB_PATH",
+  "CPERSONA_EXPORT_DIR",
+  "CPERSONA_ALIAS_LEDGER_FILE",
+  "CPERSONA_DASHBOARD_STORES_PATH",
+  "CPERSONA_SERVICE_DIR",
+];
+
 /** The variables that the kit decides, whatever the target adds. Undefined removes one. */
 export function settingsOf(profile: Profile, places: Places, port: number): Record<string, string | undefined> {
   return {
+    ...Object.fromEntries(WRITTEN_PLACES.map((name) => [name, undefined])),
     CPERSONA_TRANSPORT: profile.stdio ? "stdio" : "streamable-http",
     CPERSONA_HTTP_HOST: "127.0.0.1",
     CPERSONA_HTTP_PORT: String(port),
-    CPERSONA_DB_PATH: places.database,
-    CPERSONA_ALIAS_LEDGER_FILE: undefined,
+    CPERSONA_DB_PATH: profile.keptDatabase ?? places.database,
     CPERSONA_EMBEDDING_MODE: "none",
     CPERSONA_UPDATE_CHECK: "false",
     CPERSONA_OPERATING_CONTEXT: "off",
+    // From 2.7 a stdio start would leave a service running, and the log would be the service's.
+    CPERSONA_LOCAL_SERVICE: "off",
     CPERSONA_ACL_FILE: profile.clients && places.aclFile,
     CPERSONA_AUTH_TOKEN: undefined,
     CPERSONA_ALLOW_UNAUTHENTICATED_HTTP: undefined,

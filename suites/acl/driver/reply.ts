@@ -21,6 +21,14 @@ function objectIn(text: string): Record<string, unknown> | undefined {
   }
 }
 
+/** The entries with these keys, at any depth. */
+export function entriesIn(value: unknown, keys: string[]): [string, unknown][] {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    keys.includes(key) ? [[key, inner]] : entriesIn(inner, keys),
+  );
+}
+
 export function replyOf({ content, structuredContent, isError }: CallToolResult): Reply {
   const texts = content.map((item) => (item.type === "text" ? item.text : JSON.stringify(item)));
   if (structuredContent) texts.unshift(JSON.stringify(structuredContent));

@@ -2,14 +2,16 @@
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Tool } from "@modelcontextprotocol/client";
+import { UnsafeTarget } from "../../errors.ts";
 import type { Arguments } from "../model.ts";
 import type { Connection, Override } from "./connection.ts";
 import { type HttpRequest, send } from "./http.ts";
 import { describeExit, type ServerProcess } from "./process.ts";
 import { ADMIN, LOCAL, token } from "./profile.ts";
 import type { Reply } from "./reply.ts";
+import { ScratchStore } from "./store.ts";
 
-const EXIT_GRACE_MS = 200;
+export const EXIT_GRACE_MS = 200;
 const STREAM_PATIENCE_MS = 500;
 
 /** Whoever is using the server now. */
@@ -75,6 +77,7 @@ export function mcpClient(): NonNullable<typeof loading> {
 
 export class Server {
   readonly process: ServerProcess;
+  readonly store: ScratchStore;
   observer: Observer;
   /** Where MCP is served. */
   path = "/mcp";
@@ -84,6 +87,7 @@ export class Server {
 
   constructor(process: ServerProcess, callable: Set<string>, observer: Observer) {
     this.process = process;
+    this.store = new ScratchStore(process);
     this.#callable = callable;
     this.observer = observer;
   }
@@ -108,6 +112,7 @@ export class Server {
     const connection = await this.connection(client, options.connection);
     const headers = { authorization: this.#authorization(client), ...options.headers };
     const reply = await this.#timed(`${client} calls ${tool}`, connection.call(tool, args, { ...options, headers }));
+    this.store.screen(reply);
     this.observer.record({
       server: this,
       client: this.process.profile.stdio ? LOCAL : client,
@@ -164,8 +169,10 @@ export class Server {
     return secret === null ? undefined : this.process.withSecrets(bearer(secret ?? token(client)));
   }
 
-  /** A tool that we know nothing about may do anything, such as install software. */
+  /** Every tool call passes here first. */
   #mayCall(tool: string): void {
+    this.store.prove();
+    // A tool that we know nothing about may do anything, such as install software.
     if (!this.#callable.has(tool)) throw new Error(`${tool} is not in the tool table, so the kit will not call it`);
   }
 
@@ -185,6 +192,7 @@ export class Server {
       await Promise.race([this.process.ended, sleep(EXIT_GRACE_MS)]);
       const { exit } = this.process;
       await this.stop();
+      if (error instanceof UnsafeTarget) throw error;
       const cause = exit ? `the server ${describeExit(exit)}` : (error as Error).message;
       throw new ServerLost(`${what}: ${timedOut ? "no reply in time" : cause}`, this.process, timedOut);
     } finally {

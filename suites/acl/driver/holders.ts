@@ -1,0 +1,57 @@
+/** Asks the operating system who has a file open. */
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+
+/** The variables that a process was started with, as far as the system shows them. */
+export type Holder = Record<string, string | undefined>;
+
+/** libuv's flag for opening a file on Windows without sharing it. */
+const UNSHARED = 0x10000000;
+
+/** A process may end, or be another user's. */
+function unlessHidden<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+function variablesIn(words: string[]): Holder {
+  return Object.fromEntries(words.map((word) => word.split(/=(.*)/s, 2)));
+}
+
+function onLinux(file: string, firstPid: number): Holder[] {
+  const holds = (pid: number): boolean | undefined =>
+    unlessHidden(() => readdirSync(`/proc/${pid}/fd`))?.some(
+      (descriptor) => unlessHidden(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`)) === file,
+    );
+  const pids = readdirSync("/proc").map(Number).filter(Boolean);
+  // What a process starts has a higher number, unless the numbers have wrapped round.
+  const later = pids.filter((pid) => pid >= firstPid).filter(holds);
+  return (later.length > 0 ? later : pids.filter(holds)).map((pid) =>
+    variablesIn(unlessHidden(() => readFileSync(`/proc/${pid}/environ`, "utf8").split("\0")) ?? []),
+  );
+}
+
+function onWindows(file: string): Holder[] {
+  try {
+    closeSync(openSync(file, UNSHARED));
+    return [];
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EBUSY" ? [{}] : [];
+  }
+}
+
+function byLsof(file: string): Holder[] {
+  const output = (command: string, ...words: string[]): string =>
+    spawnSync(command, words, { encoding: "utf8" }).stdout?.trim() ?? "";
+  const pids = output("lsof", "-t", "--", file).split("\n").filter(Boolean);
+  return pids.map((pid) => variablesIn(output("ps", "eww", "-o", "command=", "-p", pid).split(/ (?=\w+=)/)));
+}
+
+/** `firstPid` is the process that is expected to be the holder, or to have started it. */
+export function holdersOf(file: string, firstPid: number): Holder[] {
+  if (process.platform === "win32") return onWindows(file);
+  return process.platform === "linux" ? onLinux(realpathSync(file), firstPid) : byLsof(file);
+}
