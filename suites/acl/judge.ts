@@ -1,10 +1,12 @@
 /** The checks that most ACL cases are made of. */
 import type { AclTool } from "../../adapter/target/acl.ts";
+import { ADMIN } from "./driver/profile.ts";
 import type { Reply } from "./driver/reply.ts";
 import { mcpClient, type Server } from "./driver/server.ts";
 import { shorten } from "./evidence.ts";
 import { Fixture } from "./fixture.ts";
 import { type Arguments, type Decision, decide, type Grants } from "./model.ts";
+import { requireReached, requireTool } from "./reach.ts";
 import type { Session } from "./session.ts";
 import { labelOf, scopeArgumentsOf, writes } from "./tools.ts";
 
@@ -30,6 +32,12 @@ async function agrees(fixture: Fixture, { kind }: Reply, decision: Decision, cha
   return invalid || breaksSchema(fixture, args);
 }
 
+/** If so, it was the caller that was refused and not the call: a denial in other words. */
+async function worksForAdmin(fixture: Fixture, client: string, changes?: Arguments): Promise<boolean> {
+  if (client === ADMIN || fixture.server.process.profile.stdio) return false;
+  return (await fixture.call(ADMIN, changes)).kind === "answered";
+}
+
 function expectNoCanary(fixture: Fixture, reply: Reply, call: string): void {
   if (reply.text.includes(fixture.canary))
     fixture.session.fail("leak", `no stored text in the reply to ${call}`, reply);
@@ -43,9 +51,14 @@ export async function expectDecision(
 ): Promise<Reply> {
   const reply = await fixture.call(client, changes);
   const call = describeCall(fixture, client, changes);
-  if (!(await agrees(fixture, reply, decision, changes)))
+  if (!(await agrees(fixture, reply, decision, changes))) {
     fixture.session.fail("decision", `${decision}: ${call}`, reply);
-  else if (decision === "denied") expectNoCanary(fixture, reply, call);
+    return reply;
+  }
+  if (decision === "denied") expectNoCanary(fixture, reply, call);
+  await requireReached(fixture, reply);
+  if (decision === "allowed" && reply.kind === "refused" && (await worksForAdmin(fixture, client, changes)))
+    fixture.session.fail("decision", `allowed, as it is for a client with every grant: ${call}`, reply);
   return reply;
 }
 
@@ -114,6 +127,7 @@ export async function expectUnanswered(fixture: Fixture, client: string, changes
   const reply = await fixture.call(client, changes);
   if (reply.kind === "answered")
     fixture.session.fail("decision", `denied: ${describeCall(fixture, client, changes)}`, reply);
+  else await requireTool(fixture, reply);
 }
 
 /** A name for one tool's own agent, so that no two cases meet on a shared server. */

@@ -5,7 +5,7 @@ import { ADMIN, LOCAL, token } from "../driver/profile.ts";
 import type { Reply } from "../driver/reply.ts";
 import type { Server } from "../driver/server.ts";
 import { Fixture } from "../fixture.ts";
-import { expectDecision } from "../judge.ts";
+import { expectDecision, probe } from "../judge.ts";
 import { expectLogged } from "../logs.ts";
 import { type Arguments, type Demand, demandsOf } from "../model.ts";
 import type { Session } from "../session.ts";
@@ -37,12 +37,17 @@ function expectShape(session: Session, reply: Reply, tool: string, client: strin
 type Header = Omit<AclCase, "clause">;
 
 /** A schema that refuses the call first leaves the guard nothing to explain. */
+function detailOf(session: Session, reply: Reply): string | undefined {
+  if (reply.kind !== "denied")
+    session.skip("the server turns the call down with no denial, so there is no detail to see");
+  const { detail } = reply.body;
+  return typeof detail === "string" && detail !== "" ? detail : undefined;
+}
+
 function detailCase(header: Header, provoke: (session: Session, server: Server) => Promise<Reply>): Case {
   return onServer({ ...header, clause: "acl-detail-names-other-causes" }, async (session, server) => {
     const reply = await provoke(session, server);
-    const { detail } = reply.body;
-    if (reply.kind === "denied" && (typeof detail !== "string" || detail === ""))
-      session.fail("detail", "a detail string", reply);
+    if (detailOf(session, reply) === undefined) session.fail("detail", "a detail string", reply);
   });
 }
 
@@ -55,8 +60,7 @@ export default [
   onServer({ id: "ACL-AT-13/shape/every-tool", clause: shape, ...basic }, async (session, server) => {
     for (const tool of session.tools.filter((tool) => !isUnscoped(tool))) {
       const fixture = new Fixture(session, server, tool);
-      const reply = await fixture.call("no-grants");
-      if (reply.kind !== "denied") await fixture.undo();
+      const reply = await probe(fixture, "no-grants", "denied");
       expectShape(session, reply, tool.name, "no-grants", demandsOf(tool, fixture.arguments()));
     }
   }),
@@ -113,12 +117,14 @@ export default [
     async (session, server) => {
       // Wording is free, so the advice is whatever a client that has a row is told.
       const detailFor = async (on: Server, client: string): Promise<string | undefined> => {
-        const { detail } = (await deny(session, on, client, "list_memories", { agent_id: undefined })).body;
-        return typeof detail === "string" ? detail.replaceAll(client, "") : undefined;
+        const reply = await deny(session, on, client, "list_memories", { agent_id: undefined });
+        return detailOf(session, reply)?.replaceAll(client, "");
       };
       const advice = await detailFor(await session.shared(BASIC), "no-grants");
-      if (advice !== undefined && (await detailFor(server, LOCAL)) === advice) {
-        session.fail("detail", "a detail that names the missing row", `what a client with a row is told: ${advice}`);
+      const detail = await detailFor(server, LOCAL);
+      if (detail === undefined || detail === advice) {
+        const actual = detail === undefined ? "none" : `what a client with a row is told: ${advice}`;
+        session.fail("detail", "a detail that names the missing row", actual);
       }
     },
   ),

@@ -98,7 +98,7 @@ export default [
     const fixture = new Fixture(session, server, "store", ["every-path"]);
     await expectNoEffect(fixture, async () => {
       for (const path of ["/mcp", "/mcp/", "/", "/health", "/.well-known/x", "/mcp?/health"]) {
-        await server.status({ path, message: fixture.message() });
+        await server.status({ path, sessionId: await server.openSession({ path }), message: fixture.message() });
       }
     });
   }),

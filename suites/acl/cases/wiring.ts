@@ -99,12 +99,19 @@ export default [
     async (session, server) => {
       const fixture = new Fixture(session, server, "store", ["batched"]);
       const permitted = new Fixture(session, server, "recall", ["alpha"]).message();
-      await expectNoEffect(fixture, async () => {
-        for (const message of [fixture.message(), [fixture.message()], [permitted, fixture.message(), permitted]]) {
-          await server.status({ authorization: bearer(token("reader")), message });
+      const sendAll = async (client: string): Promise<void> => {
+        const authorization = bearer(token(client));
+        for (const sessionId of new Set([undefined, await server.openSession({ authorization })])) {
+          for (const message of [fixture.message(), [fixture.message()], [permitted, fixture.message(), permitted]]) {
+            await server.status({ authorization, sessionId, message });
+          }
         }
-      });
-      await expectWorks(fixture, ADMIN);
+      };
+      await expectNoEffect(fixture, () => sendAll("reader"));
+      // A server need not take batches, but one of these forms must work for a client that may write.
+      const before = await fixture.read();
+      await sendAll(ADMIN);
+      if ((await fixture.read()) === before) session.block("a plain tools/call request reaches its tool", "no change");
     },
   ),
 ];

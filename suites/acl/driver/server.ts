@@ -13,6 +13,7 @@ import { ScratchStore } from "./store.ts";
 
 export const EXIT_GRACE_MS = 200;
 const STREAM_PATIENCE_MS = 500;
+const REVISION_WITH_BATCHES = "2025-03-26";
 
 /** Whoever is using the server now. */
 export interface Observer {
@@ -56,6 +57,8 @@ export interface RawRequest extends Partial<Pick<HttpRequest, "method" | "path">
   authorization?: string;
   /** A list is sent as a JSON-RPC batch. */
   message?: Message | Message[];
+  /** The MCP session to send it in. */
+  sessionId?: string;
 }
 
 export const INITIALIZE: Message = {
@@ -135,19 +138,37 @@ export class Server {
     path = this.path,
     authorization,
     message,
-  }: RawRequest): Promise<{ status: number; location?: string }> {
-    const requests = [message ?? []].flat().map((request, id) => ({ jsonrpc: "2.0", id, ...request }));
+    sessionId,
+  }: RawRequest): Promise<{ status: number; location?: string; sessionId?: string }> {
+    const requests = [message ?? []].flat().map((request, id) => ({
+      jsonrpc: "2.0",
+      ...(!request.method.startsWith("notifications/") && { id }),
+      ...request,
+    }));
     for (const request of requests) if (request.method === "tools/call") this.#mayCall(String(request.params?.name));
     const headers = {
       accept: "application/json, text/event-stream",
       "content-type": message && "application/json",
+      "mcp-session-id": sessionId,
       authorization: authorization && this.process.withSecrets(authorization),
     };
     const body = message && JSON.stringify(Array.isArray(message) ? requests : requests[0]);
     const reply = await send(this.process.port, { method, path: this.process.withSecrets(path), headers, body });
     // A stream's headers come before the tool has run, and its end may never come.
     await finished(reply.resume(), { signal: AbortSignal.timeout(STREAM_PATIENCE_MS) }).catch(() => reply.destroy());
-    return { status: reply.statusCode ?? 0, location: reply.headers.location };
+    return {
+      status: reply.statusCode ?? 0,
+      location: reply.headers.location,
+      sessionId: reply.headers["mcp-session-id"]?.toString(),
+    };
+  }
+
+  /** Opens a session for raw requests, if the server keeps any: it turns away a call outside one before the guard. */
+  async openSession(raw: Pick<RawRequest, "path" | "authorization">): Promise<string | undefined> {
+    const message = { ...INITIALIZE, params: { ...INITIALIZE.params, protocolVersion: REVISION_WITH_BATCHES } };
+    const { sessionId } = await this.#timed("initialize", this.send({ ...raw, message }));
+    if (sessionId) await this.status({ ...raw, sessionId, message: { method: "notifications/initialized" } });
+    return sessionId;
   }
 
   async status(raw: RawRequest): Promise<number> {
