@@ -63,6 +63,7 @@ export const ClauseResult = z.object({
   phase: z.int(),
   excluded: z.string().optional().describe("Why no outside check can see it."),
   cases: z.int().describe("How many cases cite it, selected or not."),
+  unseen: z.boolean().optional().describe("All its cases are left out: they need another backend or OS."),
 });
 
 export const RequirementResult = z.object({
@@ -91,6 +92,8 @@ export const Scope = z
     citations: z.record(z.string(), z.int()).describe("How many cases cite each clause."),
     planned: z.record(z.string(), z.object({ all: z.int(), tree: z.int(), vm: z.int() })),
     unmet: z.array(z.string()).describe("Why --require cannot hold, however the cases end."),
+    unseen: z.array(z.string()).optional().describe("The clauses whose cases all need another backend or OS."),
+    elsewhere: z.array(z.string()).optional().describe("The IDs of the cases that need another OS, or --against."),
   })
   .describe("What the gate must know of the cases that did not run.");
 

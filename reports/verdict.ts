@@ -14,6 +14,8 @@ export interface Verdict {
   problems: string[];
   /** Present if the two backends differ. */
   vmWarning?: string;
+  /** How many clauses keep a requirement partial although no case of theirs shows in the results. */
+  unseen: number;
 }
 
 export const MARKS: Record<RequirementStatus, string> = { pass: "✓", fail: "✗", partial: "◐", unverified: "·" };
@@ -29,7 +31,11 @@ export function verdictOf(results: Results): Verdict {
   const problems = tone === "fail" && stated.length === 0 ? [headline] : stated;
   const differences = results.cases.filter(showsBackendsDiffer).length;
   const vmWarning = `The tree and the VM differ in ${count(differences, "case")}: this VM must not ship as stable.`;
-  return { tone, headline, requirements, cases, problems, ...(differences > 0 ? { vmWarning } : {}) };
+  const partial = new Set(results.requirements.flatMap(({ id, status }) => (status === "partial" ? id : [])));
+  const unseen = results.clauses.filter(
+    (each) => each.unseen && each.requirements.some((id) => partial.has(id)),
+  ).length;
+  return { tone, headline, requirements, cases, problems, unseen, ...(differences > 0 ? { vmWarning } : {}) };
 }
 
 function judge(results: Results, { pass, fail, partial, unverified }: Verdict["requirements"]): [Tone, string] {
@@ -57,8 +63,10 @@ export function closingLine({ requirements, headline }: Verdict): string {
   return `Requirements: ${tally(requirements, "with zeros")}. ${headline}`;
 }
 
-export function casesLine({ cases }: Verdict): string {
-  return `Cases: ${tally(cases, "without zeros") || "none ran"}.`;
+export function casesLine({ cases, unseen }: Verdict): string {
+  const ran = `Cases: ${tally(cases, "without zeros") || "none ran"}.`;
+  if (unseen === 0) return ran;
+  return `${ran} Left out for want of a backend or an OS: ${count(unseen, "clause")}.`;
 }
 
 export function runFacts({ target, platform, seed, durationMs }: Results): string {

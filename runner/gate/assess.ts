@@ -4,10 +4,11 @@ import { caseLabel } from "../../reports/groups.ts";
 import type { CaseProblem, CaseResult, Results, Scope } from "../../reports/results.ts";
 import { count, firstOf } from "../../reports/text.ts";
 import { CLAUSES } from "../../suites/clauses/index.ts";
-import { anyOf } from "../plan/selectors.ts";
+import { anyOf, namesCases } from "../plan/selectors.ts";
 import { requirementResults, threatResults } from "./statuses.ts";
 
 const NAMED = 5;
+export const NO_PASS = "No case passed.";
 
 const WORDING: Record<CaseProblem, [one: string, many: string]> = {
   fails: ["case fails", "cases fail"],
@@ -58,15 +59,23 @@ function caseProblems(cases: CaseResult[]): string[] {
   });
 }
 
+/** Named cases may all be known failures. If a whole run has no pass, the baseline only records a broken set-up. */
+function showsAnything(cases: CaseResult[], { selection }: Scope): boolean {
+  return cases.some(({ status }) => status === "pass" || (status === "known" && namesCases(selection)));
+}
+
 export function assess(unsorted: CaseResult[], { scope, baselineProblems, shard, ...run }: RunFacts): Results {
   const cases = unsorted.toSorted(compareCases);
   markProblems(cases, scope.selection.require);
   const problems = [...caseProblems(cases), ...baselineProblems, ...scope.unmet];
   if (!run.complete) problems.unshift("The run was stopped before its end.");
-  else if (!shard && !cases.some(({ status }) => status === "pass" || status === "known"))
-    problems.push("No case passed.");
+  else if (!shard && !showsAnything(cases, scope)) problems.push(NO_PASS);
 
-  const clauses = CLAUSES.map((clause) => ({ ...clause, cases: scope.citations[clause.id] ?? 0 }));
+  const clauses = CLAUSES.map((clause) => ({
+    ...clause,
+    cases: scope.citations[clause.id] ?? 0,
+    ...(scope.unseen?.includes(clause.id) && { unseen: true }),
+  }));
   const requirements = requirementResults(cases, clauses, scope, run.target);
   return {
     schemaVersion: 1,

@@ -4,12 +4,11 @@ import { caseLabel } from "../../reports/groups.ts";
 import type { CaseResult, Scope } from "../../reports/results.ts";
 import { firstOf } from "../../reports/text.ts";
 import { CannotRun } from "../../suites/errors.ts";
-import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { checkWritable } from "../folders.ts";
-import { admits } from "../options.ts";
-import { requirementOf, selecting } from "../plan/selectors.ts";
-import { isPlannedSkip } from "../plan/skips.ts";
+import { requirementOf, type Selectable, selecting } from "../plan/selectors.ts";
+import { isPlannedSkip, phaseOfSkip } from "../plan/skips.ts";
 import { BaselineFile, type Entry } from "./baseline-file.ts";
+import { inPlace, testedAfter, testedProblems } from "./tested.ts";
 
 const MOST_NAMED = 50;
 const MISSED =
@@ -88,16 +87,8 @@ export class Baseline {
   /** What is wrong with the baseline as a whole, given every run of the selection, in whichever shard. */
   problems(selected: Placed[], scope: Scope): string[] {
     const orphans = this.#orphans(selected, scope);
-    const lost = Object.entries(this.#file.tested).flatMap(([surface, backends]) => {
-      const name = surface as CaseResult["surface"];
-      const gone = backends.filter(
-        (backend) => scope.offers[name]?.includes(backend) === false && inPlace(scope, name, backend),
-      );
-      const place = gone.includes("none") ? surface : `${surface} (${gone.join(", ")})`;
-      return gone.length > 0 ? `The baseline was made with ${place}, which the target no longer has.` : [];
-    });
     return [
-      ...lost,
+      ...testedProblems(this.#file.tested, scope),
       ...firstOf(orphans, MOST_NAMED, (entry) => `The baseline entry ${caseLabel(entry)} matches no case.`),
     ];
   }
@@ -115,7 +106,8 @@ export class Baseline {
         continue;
       }
       if (entry?.sometimes && !wanted) missed.push(entry);
-      else if (entry) dropped.add(entry);
+      // A case beyond the claim was not tried, so its own entry still stands beside that of its requirement.
+      else if (entry && !wanted) dropped.add(entry);
       if (wanted && !this.#entries.has(entryKey(wanted))) {
         file.entries.push(wanted);
         this.#entries.set(entryKey(wanted), wanted);
@@ -131,16 +123,7 @@ export class Baseline {
       if (fixed.has(requirementOf(entry.id)) && !left.has(requirementOf(entry.id))) dropped.add(entry);
     file.entries = file.entries.filter((entry) => !dropped.has(entry));
 
-    for (const [surface, offered] of Object.entries(scope.offers) as [
-      CaseResult["surface"],
-      CaseResult["backend"][]?,
-    ][]) {
-      if (!offered) continue;
-      const outside = (file.tested[surface] ?? []).filter((backend) => !inPlace(scope, surface, backend));
-      const tested = [...outside, ...offered.filter((backend) => inPlace(scope, surface, backend))].sort();
-      if (tested.length > 0) file.tested[surface] = tested;
-      else delete file.tested[surface];
-    }
+    file.tested = testedAfter(file.tested, scope);
     await file.write();
     this.#index();
   }
@@ -158,7 +141,8 @@ export class Baseline {
   }
 
   #orphans(selected: Placed[], scope: Scope): Entry[] {
-    if (scope.selection.tables.length > 0) return [];
+    // A suite that was not loaded may hold any case.
+    if (!scope.whole) return [];
     const used = new Set(
       selected.flatMap((run) => {
         const wildcard = wildcardOf(run);
@@ -168,17 +152,16 @@ export class Baseline {
     const matches = selecting(scope.selection.only);
     return [...this.#entries].flatMap(([key, entry]) => {
       if (used.has(key) || !inPlace(scope, entry.surface, entry.backend)) return [];
-      // Of a case that may not exist, only its requirement is known: the selection has it if it has all of that.
-      const requirement = requirementOf(entry.id);
-      const phase = Math.max(0, ...(REQUIREMENTS.find(({ id }) => id === requirement)?.phases ?? []));
-      return matches({ id: entry.id, requirements: [requirement], clauses: [], phase }) ? entry : [];
+      return matches(surelyKnownOf(entry)) && !scope.elsewhere?.includes(entry.id) ? entry : [];
     });
   }
 }
 
-function inPlace({ selection }: Scope, surface: CaseResult["surface"], backend: CaseResult["backend"]): boolean {
-  const needed = backend === "none" ? [] : backend === "both" ? (["tree", "vm"] as const) : [backend];
-  return admits(selection.surfaces, surface) && needed.every((name) => admits(selection.backends, name));
+/** An entry does not give its case's clauses or phase, so only a selector that matches without them surely covers it. */
+function surelyKnownOf({ id, skipped }: Entry): Selectable {
+  const phase = phaseOfSkip(skipped) ?? Number.POSITIVE_INFINITY;
+  // A glob covers all of `REQUIREMENT/*` only if it asks nothing of the name.
+  return { id: id.replace(/\*$/, ""), requirements: [requirementOf(id)], clauses: [], phase };
 }
 
 function entryOf(result: CaseResult): Entry | undefined {

@@ -49,7 +49,8 @@ export function requirementResults(
       for (const column of columnsOf(result)) tally[column][result.status]++;
     }
   }
-  const uncovered = new Set(clauses.flatMap((each) => (each.cases > 0 || each.excluded ? [] : each.requirements)));
+  const isCovered = ({ cases, unseen, excluded }: ClauseResult): boolean => (cases > 0 && !unseen) || Boolean(excluded);
+  const uncovered = new Set(clauses.flatMap((each) => (isCovered(each) ? [] : each.requirements)));
   return REQUIREMENTS.map(({ id, title, phases }) => {
     const tally = tallies.get(id) as Record<"all" | Backend, Counts>;
     const planned = scope.planned[id] ?? { all: 0, tree: 0, vm: 0 };

@@ -7,6 +7,7 @@ import { CannotRun } from "../../suites/errors.ts";
 import { admits, type Selection, type Settings } from "../options.ts";
 import { indexed } from "./by-surface.ts";
 import type { Catalog, Listed } from "./catalog.ts";
+import { leftOutOf } from "./left-out.ts";
 import { scopeOf } from "./scope.ts";
 import { isAcl, matcherOf, selecting } from "./selectors.ts";
 import { beyondClaim, LACKING } from "./skips.ts";
@@ -165,6 +166,9 @@ export function planRun(name: string, catalog: Catalog, surfaces: Surface[], fac
       admits(selection.backends, backend) &&
       TSUMUGI_SURFACES.some((each) => facts.target[each]?.backends.includes(backend)),
   );
-  const scope = { ...scopeOf(catalog, planned, cases, surfaces, selection), offers: offersOf(surfaces, facts.target) };
+  const assumed = { ...facts, target: withStandIns(facts.target) };
+  const leftOut = leftOutOf(catalog.cases, planned, assumed, selection.backends);
+  const offers = offersOf(surfaces, facts.target);
+  const scope = { ...scopeOf(catalog, { planned, selected: cases, leftOut }, surfaces, selection), offers };
   return { target: { name, surfaces, backends }, facts, cases, scope };
 }

@@ -7,13 +7,13 @@ import { CannotRun } from "../../suites/errors.ts";
 import { appliesTo, columnsOf } from "../gate/statuses.ts";
 import type { Selection } from "../options.ts";
 import type { Catalog } from "./catalog.ts";
+import type { LeftOut } from "./left-out.ts";
 import { matcherOf } from "./selectors.ts";
 import type { PlannedCase } from "./types.ts";
 
 export function scopeOf(
   catalog: Catalog,
-  planned: PlannedCase[],
-  selected: PlannedCase[],
+  { planned, selected, leftOut }: { planned: PlannedCase[]; selected: PlannedCase[]; leftOut: LeftOut },
   surfaces: Surface[],
   selection: Selection,
 ): Omit<Scope, "offers"> {
@@ -31,6 +31,7 @@ export function scopeOf(
   }
 
   const chosen = new Set(selected);
+  const isOwed = ({ id }: { id: string }): boolean => leftOut.clauses.includes(id) && !leftOut.waived.includes(id);
   const unmet = selection.require.flatMap((selector) => {
     const matches = matcherOf(selector);
     const cases = planned.filter(matches);
@@ -42,9 +43,11 @@ export function scopeOf(
     if (cases.length + clauses.length === 0) {
       throw new CannotRun(`--require ${selector} matches no case that applies to this target`);
     }
+    if (cases.length === 0) return `--require ${selector} has no case that can run on this target.`;
     const gaps = {
       "not selected": [cases.filter((each) => !chosen.has(each)), "case"],
       "without a case": [clauses.filter(({ id, excluded }) => !excluded && !citations[id]), "clause"],
+      "whose cases need a backend or an OS that this run lacks": [clauses.filter(isOwed), "clause"],
     } as const;
     return Object.entries(gaps).flatMap(([gap, [items, noun]]) => {
       const names = firstOf([...new Set(items.map(({ id }) => id))], 5, String).join(", ");
@@ -53,5 +56,6 @@ export function scopeOf(
   });
   if (!catalog.whole && selection.require.length > 0)
     unmet.push("--require needs the suites, and --cases replaces them.");
-  return { selection, whole: catalog.whole, citations, planned: runs, unmet };
+  const { clauses: unseen, elsewhere } = leftOut;
+  return { selection, whole: catalog.whole, citations, planned: runs, unmet, unseen, elsewhere };
 }

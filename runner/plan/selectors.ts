@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import type picomatch from "picomatch";
 import { THREATS } from "../../suites/threats.ts";
+import type { Selection } from "../options.ts";
 
 /** A case, or anything else that stands under requirements. */
 export interface Selectable {
@@ -19,6 +20,11 @@ export function isAcl(id: string): boolean {
 
 export function isCaseId(selector: string): boolean {
   return selector.includes("/") && !isGlob(selector);
+}
+
+/** Whether the run is of some cases only, and not of all that its surfaces and backends have. */
+export function namesCases({ only, tables }: Selection): boolean {
+  return only.length + tables.length > 0;
 }
 
 /** The requirement that a case ID begins with. */

@@ -11,7 +11,13 @@ export function beyondClaim(phase: number): string {
   return `it needs phase ${phase}, which the target does not claim`;
 }
 
-const REASONS = new Set([...Object.values(LACKING), ...Array.from({ length: 8 }, (_, phase) => beyondClaim(phase))]);
+const PHASES = new Map(Array.from({ length: 8 }, (_, phase) => [beyondClaim(phase), phase]));
+const REASONS = new Set([...Object.values(LACKING), ...PHASES.keys()]);
+
+/** The phase of the cases that are skipped for this reason, if it names one. */
+export function phaseOfSkip(reason = ""): number | undefined {
+  return PHASES.get(reason);
+}
 
 export function isPlannedSkip(reason: string): boolean {
   return REASONS.has(reason);

@@ -23,7 +23,7 @@ function baselineOf(text?: string, name = "baseline.yaml") {
 }
 
 const later = (name: string, phase = 3) => result(name, "skipped", { reason: beyondClaim(phase) });
-const RECORDED = [result("ok"), result("bad", "fail"), later("later-1"), later("later-2")];
+const RECORDED = [result("ok"), result("bad", "fail"), later("later-1"), later("later-2"), result("steady")];
 const replacing = (changed: CaseResult) => [...RECORDED.filter(({ id }) => id !== changed.id), changed];
 
 test.each(["baseline.yaml", "baseline.json"])("%s holds for the run that wrote it", async (name) => {
@@ -56,6 +56,26 @@ test("giving up a backend fails the gate, and leaving it out of the selection do
   expect(await baseline.problems(RECORDED, scope({}, { offers }))).toEqual([expect.stringContaining("embedding (vm)")]);
   expect(await baseline.problems(RECORDED, scope({ backends: ["tree"] }, { offers }))).toEqual([]);
 });
+
+test("a backend stays in `tested` through an update of some cases, and a whole run needs it there", async () => {
+  const baseline = baselineOf("cases: []");
+  expect(await baseline.problems([result("ok")])).toEqual([expect.stringContaining("lacks embedding (tree, vm)")]);
+  const text = await baseline.update(RECORDED);
+  const offers = { embedding: ["tree" as const] };
+  expect(await baseline.update(RECORDED, scope({ only: ["CAP-AT-01"] }, { offers }))).toBe(text);
+  expect(await baseline.update(RECORDED, scope({}, { offers }))).toBe(text.replace(", vm", ""));
+});
+
+test.each(["phase:3", "CAP-AT-01", "CAP-AT-01/*"])(
+  "--only %s finds the skips of a phase that is now claimed",
+  async (only) => {
+    const baseline = baselineOf();
+    await baseline.update(RECORDED);
+    expect(await baseline.problems(RECORDED.slice(0, 2), scope({ only: [only] }))).toEqual([
+      expect.stringMatching(/CAP-AT-01\/\* .* matches no case/),
+    ]);
+  },
+);
 
 const EDITED = `# Ours.
 

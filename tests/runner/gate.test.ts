@@ -31,6 +31,7 @@ describe("a requirement", () => {
     ["partial", "pass", true, [result("a")], {}],
     ["partial", "partial", true, [result("a"), onVm("pass")], { citations: {} }],
     ["partial", "partial", true, [result("a"), onVm("pass")], { whole: false }],
+    ["partial", "partial", true, [result("a"), onVm("pass")], { unseen: ["default-set-is-empty"] }],
     ["unverified", "unverified", false, [result("a", "skipped"), onVm("skipped")], {}],
   ])("is %s, and %s on the tree, and the gate holds: %s (%#)", (status, tree, holds, cases, more) => {
     const { requirements, gate } = assessed(cases, scope({}, { citations, planned, ...more }));
@@ -48,6 +49,11 @@ test.each(["known", "skipped"] as const)("a %s case fails the gate only under --
     assessed([result("a"), result("CAP-AT-02/b", status)], scope({ require: [require] })).gate;
   expect(gate("CAP-AT-01").holds).toBe(true);
   expect(gate("phase:2").problems).toEqual([expect.stringMatching(/under --require .*CAP-AT-02\/b/)]);
+});
+
+test("known failures alone hold the gate only for named cases", () => {
+  const problems = (only: string[]) => assessed([result("a", "known")], scope({ only })).gate.problems;
+  expect([problems([]), problems(["CAP-AT-01/a"])]).toEqual([["No case passed."], []]);
 });
 
 test("a refusal counts only as far as its twin does", () => {

@@ -22,6 +22,9 @@ vi.mock("../../suites/clauses/index.ts", () => {
     clause("safe", "CAP-AT-23", 2),
     clause("unseen", "CAP-AT-23", 2, { excluded: "why" }),
     clause("core", "CAP-AT-27", 2),
+    clause("agree", "TM-AT-17", 2),
+    clause("warns", "CAP-AT-25", 2),
+    clause("traced", "TM-AT-01", 5),
     clause("token", "ACL-AT-01", 0),
   ];
   return { CLAUSES };
@@ -48,12 +51,16 @@ vi.mock("../../suites/index.ts", () => {
       aCase("CAP-AT-06/granted", "clock"),
       aCase("CAP-AT-06/granted", "clock", { surface: "cli" }),
       aCase("CAP-AT-06/denied", "clock", { twin: "CAP-AT-06/granted" }),
-      aCase("CAP-AT-06/same", "clock", { backends: "both" }),
+      aCase("CAP-AT-06/same", "agree", { backends: "both" }),
       aCase("CAP-AT-07/limit", "bytes"),
     ]),
     suite("second", [
       aCase("CAP-AT-23/safe", "safe", { surface: "cli" }),
-      aCase("CAP-AT-23/old", "safe", { surface: "cli", applies: ({ cli }) => cli?.release === "n-1" }),
+      aCase("CAP-AT-23/old", "warns", {
+        surface: "cli",
+        applies: ({ cli }) => cli?.release === "n-1" || cli?.otherRelease === true,
+      }),
+      aCase("TM-AT-01/other-os", "traced", { surface: "cli", applies: () => false }),
       aCase("CAP-AT-27/scan", "core", { surface: "cli", anySurface: true, backends: "none" }),
     ]),
     suite("acl", [aCase("ACL-AT-01/token", "token", onAcl)], {
@@ -63,12 +70,12 @@ vi.mock("../../suites/index.ts", () => {
   return { SUITES };
 });
 
-async function planFor(surfaces: Surface[], options: RunOptions = {}) {
+async function planFor(surfaces: Surface[], options: RunOptions = {}, backends = ["tree", "vm"]) {
   const settings = settingsOf(options);
   loaded.length = 0;
   const catalog = await Catalog.load({ selection: settings.selection, surfaces, ownTables: [], callerFolder: "." });
   const needed = surfacesNeeded(catalog, surfaces, settings.selection);
-  const found = { backends: ["tree", "vm"], phase: 2, release: "n" };
+  const found = { backends, phase: 2, release: "n" };
   const target = Object.fromEntries(needed.map((surface) => [surface, found]));
   catalog.grow(target);
   const plan = planRun("toy", catalog, surfaces, { target }, settings);
@@ -130,11 +137,39 @@ describe("a plan", () => {
   test("knows what --require cannot get", async () => {
     const unmet = async (options: RunOptions) => (await planFor(["embedding", "cli"], options)).scope.unmet;
     expect(await unmet({ require: ["phase:2"], backend: "tree" })).toEqual([]);
-    expect(await unmet({ require: ["*"] })).toEqual(["--require * covers 1 clause without a case: unwritten"]);
+    expect(await unmet({ require: ["*"] })).toEqual([
+      "--require * covers 1 clause without a case: unwritten",
+      expect.stringMatching(/1 clause whose cases need a backend or an OS.*: traced$/),
+    ]);
     expect(await unmet({ require: ["CAP-AT-06"], surface: "embedding" })).toEqual([
       "--require CAP-AT-06 covers 1 case not selected: CAP-AT-06/granted",
     ]);
   });
+});
+
+describe("a clause whose cases are all left out", () => {
+  const scopeOf = async (options: RunOptions, backends?: string[]) =>
+    (await planFor(["embedding", "cli"], options, backends)).scope;
+
+  test("is unseen, unless it is about the other release", async () => {
+    expect((await scopeOf({})).unseen).toEqual(["traced"]);
+    expect((await scopeOf({}, ["tree"])).unseen).toEqual(["agree", "traced"]);
+    expect((await scopeOf({ backend: "tree" })).unseen).toEqual(["agree", "traced"]);
+  });
+
+  test("fails --require on an engine with no VM, unless the tree alone is gated", async () => {
+    const unmet = async (options: RunOptions) => (await scopeOf({ require: ["phase:2"], ...options }, ["tree"])).unmet;
+    expect(await unmet({})).toEqual([expect.stringMatching(/need a backend.*: agree$/)]);
+    expect(await unmet({ backend: "tree" })).toEqual([]);
+  });
+
+  test.each(["clause:agree", "clause:warns", "clause:unseen", "TM-AT-01"])(
+    "leaves --require %s unmet",
+    async (name) => {
+      const { unmet } = await scopeOf({ require: [name], backend: "tree" });
+      expect(unmet).toEqual([`--require ${name} has no case that can run on this target.`]);
+    },
+  );
 });
 
 test("shards are even, cover each case once, and keep twins and groups whole", () => {
