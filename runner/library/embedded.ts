@@ -14,7 +14,7 @@ import { bounded, verdictOfError } from "../child/outcomes.ts";
 import { removeScratch } from "../folders.ts";
 import { Ledger } from "../gate/ledger.ts";
 import { signer } from "../gate/signature.ts";
-import type { Settings } from "../options.ts";
+import { type Settings, settingsOf } from "../options.ts";
 import { Catalog, type Listed } from "../plan/catalog.ts";
 import { applicable, planRun } from "../plan/plan.ts";
 import { type Run, runsOf } from "../plan/types.ts";
@@ -113,6 +113,10 @@ function newStage(): { root: string; folder: string; group: Group } {
 /** An engine that reaches for the real process finds the canaries, and not the user's project. Returns the way back. */
 function moveAmongCanaries(folder: string): () => void {
   const [cwd, argv] = [process.cwd(), process.argv];
+  // The command hides these from an engine too.
+  const { callerEnv } = settingsOf({});
+  const hidden = Object.entries(process.env).filter(([name]) => !(name in callerEnv));
+  for (const [name] of hidden) delete process.env[name];
   process.chdir(folder);
   process.argv = [...argv, CANARY.argument, CANARY.argument];
   process.env[CANARY.envKey] = CANARY.envValue;
@@ -120,5 +124,6 @@ function moveAmongCanaries(folder: string): () => void {
     process.chdir(cwd);
     process.argv = argv;
     delete process.env[CANARY.envKey];
+    Object.assign(process.env, Object.fromEntries(hidden));
   };
 }
