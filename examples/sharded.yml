@@ -59,3 +59,6 @@ jobs:
           name: capconf-report
           path: capconf-out
           overwrite: true
+      # A shard that failed before its upload leaves the results of an earlier attempt in place.
+      - if: ${{ needs.shard.result != 'success' }}
+        run: exit 1

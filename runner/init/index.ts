@@ -1,4 +1,4 @@
-/** `capconf init`: writes a starter adapter, its target file and a CI workflow. */
+/** `capconf init`: writes a starter adapter, its target file, and a CI workflow with an empty baseline. */
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";

@@ -1,9 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { init } from "../../runner/init/index.ts";
 import { runTarget } from "../../runner/run.ts";
-import { folderWith } from "../runner/helpers.ts";
+import { capconf, folderWith } from "../runner/helpers.ts";
 
 test("the TypeScript starter connects, and no case passes", async () => {
   const cwd = folderWith();
@@ -12,6 +13,19 @@ test("the TypeScript starter connects, and no case passes", async () => {
   const ran = cases.filter(({ status }) => status !== "skipped");
   expect(ran.length).toBeGreaterThan(1000);
   expect(ran.filter(({ findings }) => !findings?.[0].actual.startsWith("not implemented: the step"))).toEqual([]);
+});
+
+test.each(["typescript", "rust"])("the %s workflow fails an adapter that lowers its phase", async (lang) => {
+  const cwd = folderWith({ "capconf.yaml": "embedding: ./adapter.ts" });
+  await init(cwd, { lang });
+  const reference = new URL("../../impl/adapter/index.ts", import.meta.url);
+  const claim = "{ ...engine, describe: async () => ({ ...(await engine.describe()), phase: 1 }) }";
+  writeFileSync(join(cwd, "adapter.ts"), `import engine from "${reference}";\nexport default ${claim};`);
+  const { steps } = parse(readFileSync(join(cwd, ".github/workflows/capconf.yml"), "utf8")).jobs.conformance;
+  const args = steps.find(({ uses }) => uses?.includes("capconf")).with.args.split(" ");
+  const only = ["--only", "TM-AT-17/default-backend", "--only", "CAP-AT-06/fixed-clock"];
+  const { code, stdout } = await capconf(cwd, ...args, ...only, "--reporter", "json");
+  expect([code, JSON.parse(stdout).gate.problems]).toEqual([1, [expect.stringContaining("new skips")]]);
 });
 
 test.each([

@@ -15,7 +15,8 @@ jobs:
       - run: cargo build --manifest-path conformance/Cargo.toml
       - uses: ./node_modules/capconf
         with:
-          args: --engine capconf.yaml
+          # The baseline also records what is skipped, so claiming less fails the gate.
+          args: --engine capconf.yaml --baseline capconf-baseline.yaml
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

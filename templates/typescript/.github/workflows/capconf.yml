@@ -14,7 +14,8 @@ jobs:
       - run: npm ci
       - uses: ./node_modules/capconf
         with:
-          args: --engine capconf.yaml
+          # The baseline also records what is skipped, so claiming less fails the gate.
+          args: --engine capconf.yaml --baseline capconf-baseline.yaml
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
