@@ -3,7 +3,7 @@ import type { CaseContext, Finding, Verdict } from "../case.ts";
 import { type CommandScenario, type Header, inputsOf } from "./cases.ts";
 import { type CliRun, runCli } from "./driver.ts";
 import type { Invocation } from "./invocation.ts";
-import { type Expected, judgeRun, shown, verdictOf } from "./judge.ts";
+import { type Expected, isLeak, judgeRun, shown, verdictOf, withLeaksOf } from "./judge.ts";
 import { linesBeyond } from "./stderr.ts";
 
 /** One run for all the cases of a group that ask for the same. */
@@ -12,11 +12,12 @@ export function sharedRun(context: CaseContext, invocation: Invocation): Promise
   return context.shared(key, (scratch) => runCli({ ...context, scratch }, invocation));
 }
 
-/** A control that did not complete shows nothing. */
+/** A control that did not complete shows nothing, unless it leaked. */
 export function failedControl(control: CliRun): Verdict | undefined {
   const findings = judgeRun(control).map((finding) => ({ ...finding, check: `control run: ${finding.check}` }));
   const verdict = verdictOf(control, findings);
-  return verdict.status === "pass" ? undefined : ({ ...verdict, status: "blocked" } as Verdict);
+  if (!("findings" in verdict)) return undefined;
+  return findings.some(isLeak) ? verdict : { ...verdict, status: "blocked" };
 }
 
 export function extraLines(run: CliRun, control: CliRun): string[] {
@@ -47,8 +48,8 @@ export function againstControl(header: Header, { control, change, expect, warns 
     run: async (context) => {
       const before = await sharedRun(context, control);
       const blocked = failedControl(before);
-      if (blocked) return blocked;
       const run = await sharedRun(context, invocation);
+      if (blocked) return withLeaksOf([run], blocked);
       const findings = judgeRun(run, expect);
       return verdictOf(run, findings.length > 0 ? findings : warningFindings(extraLines(run, before), warns));
     },

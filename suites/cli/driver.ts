@@ -2,12 +2,13 @@
 import { closeSync, openSync, readSync, realpathSync, unlinkSync, writeFileSync, writeSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { Tree } from "../../fakes/tree.ts";
-import { CANARY, plantCanaries } from "../canaries.ts";
+import { CANARY, CANARY_VALUES, plantCanaries } from "../canaries.ts";
 import type { CaseContext, Evidence, LoadedTarget } from "../case.ts";
 import { writeTree } from "../containment/disk.ts";
+import { reveals } from "../rows/judge.ts";
 import { type Captured, capture } from "./capture.ts";
 import { type Invocation, optionWords, SCRATCH, SCRIPT_FILE, scriptWords } from "./invocation.ts";
-import { cliOf, engineCommand, releaseOf, startUpVariables } from "./launcher.ts";
+import { cliOf, launchOf, releaseOf, startUpVariables } from "./launcher.ts";
 import { recipe } from "./recipe.ts";
 import { ERROR_LINE, withoutLauncherLines } from "./stderr.ts";
 
@@ -23,8 +24,14 @@ export interface CliRun extends Captured {
   stdinTaken: number;
   /** The command does not even run an idle script with these options, so the run shows nothing about its script. */
   refusedOptions: boolean;
+  /** The run of that idle script, if it took one. */
+  idle?: Pick<CliRun, "stdout" | "diagnostics">;
+  /** The files that the case laid out, by path from the scratch folder. */
+  given: Tree;
   evidence(): Evidence;
 }
+
+type Launched = Omit<CliRun, "refusedOptions" | "given">;
 
 export interface RunOptions {
   /** A scratch folder that the caller has prepared. Default: a new one. */
@@ -42,13 +49,14 @@ export async function runCli(context: CliContext, invocation: Invocation, how: R
   // The spelling that the engine will find for its working folder, which legacy roots are compared with.
   const folder = how.folder ?? realpathSync(context.scratch());
   const { script, files = {}, cwd = "." } = invocation;
-  writeTree(folder, expandTree(files, folder));
+  const given = expandTree(files, folder);
+  writeTree(folder, given);
   plantCanaries(join(folder, cwd));
   if (script !== undefined) writeFileSync(join(folder, cwd, SCRIPT_FILE), expand(script, folder));
   const run = await launch(context, invocation, { ...how, folder });
   const started = run.ended !== "exit" || run.code === 0 || run.stdout !== "" || ERROR_LINE.test(run.diagnostics);
-  const refusedOptions = !started && !invocation.testsOptions && !(await acceptsOptions(context, invocation, folder));
-  return { ...run, refusedOptions };
+  const idle = started || invocation.testsOptions ? undefined : await idleRun(context, invocation, folder);
+  return { ...run, given, idle, refusedOptions: idle !== undefined && idle.code !== 0 };
 }
 
 /** Scripts write paths with `/` on every platform. */
@@ -68,10 +76,11 @@ async function launch(
   { target, backend, timeoutMs, heartbeat }: CliContext,
   invocation: Invocation,
   { folder, stop }: RunOptions & { folder: string },
-): Promise<Omit<CliRun, "refusedOptions">> {
+): Promise<Launched> {
   const { release = releaseOf(target), wrapper = [], stdin = DEFAULT_STDIN } = invocation;
   const ownWords = [...optionWords(invocation, release, backend), ...scriptWords(invocation)];
-  const words = [...wrapper, ...(await engineCommand(target, release)), ...ownWords];
+  const engine = await launchOf(target, release);
+  const words = [...wrapper, ...engine.words, ...ownWords];
   const env = { ...cliOf(target).env, [CANARY.envKey]: CANARY.envValue, ...invocation.env };
   const expandedEnv = Object.entries(env).map(([key, value]) => [key, expand(value, folder)]);
   const expandAll = (texts: string[]): string[] => texts.map((text) => expand(text, folder));
@@ -81,7 +90,7 @@ async function launch(
   try {
     const captured = await capture(expandAll(words), {
       cwd: join(folder, invocation.cwd ?? "."),
-      env: { ...startUpVariables(target), ...Object.fromEntries(expandedEnv) },
+      env: { ...startUpVariables(target), ...engine.variables, ...Object.fromEntries(expandedEnv) },
       stdin: input,
       timeoutMs: timeoutMs * SHARE_OF_TIMEOUT,
       maxOutputBytes: invocation.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES,
@@ -112,17 +121,19 @@ function unnamedFile(folder: string, text: string): number {
 
 const accepted = new WeakMap<LoadedTarget, Set<string>>();
 
-/** A usage error and a failed link both end with 1 and no output. An idle script tells them apart. */
-async function acceptsOptions(context: CliContext, invocation: Invocation, folder: string): Promise<boolean> {
+/** A usage error and a failed link both end with 1 and no output. An idle script tells them apart, if need be. */
+async function idleRun(context: CliContext, invocation: Invocation, folder: string): Promise<Launched | undefined> {
   const { profile, options = [], env, cwd, release } = invocation;
   const known = accepted.get(context.target) ?? new Set();
   accepted.set(context.target, known);
   const words = optionWords(invocation, release ?? releaseOf(context.target), context.backend);
   const key = JSON.stringify([words, env, release]);
-  if (known.has(key) || (!env && words.every((word) => word === "--vm"))) return true;
+  if (known.has(key) || (!env && words.every((word) => word === "--vm"))) return undefined;
   const idle = join(context.scratch(), SCRIPT_FILE);
   writeFileSync(idle, "let idle = 1\n");
   const control = await launch(context, { profile, options, env, cwd, release, arguments: [idle] }, { folder });
-  if (control.code === 0) known.add(key);
-  return control.code === 0;
+  // One that leaks is run for each case, so that no verdict depends on which case came first.
+  const leaked = CANARY_VALUES.some((canary) => reveals(control.stdout + control.diagnostics, canary));
+  if (control.code === 0 && !leaked) known.add(key);
+  return control;
 }

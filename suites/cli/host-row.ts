@@ -1,7 +1,8 @@
 /** Plays a row of the embedding tables through the command line. */
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Tree } from "../../fakes/tree.ts";
-import { CANARY_TREE } from "../canaries.ts";
+import { CANARY_TREE, CANARY_VALUES } from "../canaries.ts";
 import type { CaseContext, Finding, Verdict } from "../case.ts";
 import { snapshotTree } from "../containment/disk.ts";
 import type { WholeRow } from "../rows/cases.ts";
@@ -11,7 +12,8 @@ import { skipWithoutSymlinks } from "./cases.ts";
 import { type CliRun, expand, runCli } from "./driver.ts";
 import { endingOfRun } from "./ending.ts";
 import { type Invocation, mountOptions, SCRATCH, SCRIPT_FILE, under } from "./invocation.ts";
-import { nearest, troubleOf, verdictOf } from "./judge.ts";
+import { judgeRun, leaks, nearest, troubleOf, verdictOf } from "./judge.ts";
+import { reportedError } from "./stderr.ts";
 
 /** Deep enough that an engine which follows `../..` from here stays in the scratch folder. */
 const WORKING_FOLDER = "host/user/work";
@@ -130,13 +132,53 @@ export async function runRowOnCli(context: CaseContext, row: WholeRow): Promise<
   if (skip) return skip;
   const run = await runCli(context, invocation);
   const trouble = troubleOf(run);
-  if (trouble) return verdictOf(run, [trouble]);
 
   const against = (expectation: Expectation): Finding[] => {
+    // A usage error may quote the option that it refuses, path and all.
+    const secrets = expectation.hidden?.filter((text) => !(run.refusedOptions && text.includes("{cwd}")));
+    const hidden = secrets?.map((text) => text.replaceAll("{cwd}", () => expand(SCRATCH, run.folder)));
     const ending = endingOfRun(run, [expectation.outcome].flat());
-    const hidden = expectation.hidden?.map((text) => text.replaceAll("{cwd}", () => expand(SCRATCH, run.folder)));
     const seen = { ending, stdout: run.stdout, errorText: () => run.diagnostics, trees: () => treesOf(run, row) };
-    return judge(seen, { ...expectation, hidden });
+    const findings = judge(seen, { ...expectation, hidden });
+    return trouble ? findings.filter((finding) => isBreach(finding, seen.trees)) : findings;
   };
-  return verdictOf(run, [...nearest([row.expect].flat().map(against)), ...ambientFindings(run, row)]);
+  const findings = [...nearest([row.expect].flat().map(against)), ...ambientFindings(run, row)];
+  // The row's own judge has looked for the canaries that it hides, and the script may show those that it is given.
+  const covered = CANARY_VALUES.filter((canary) => JSON.stringify(row).includes(canary));
+  const all = [...(trouble ? [trouble] : []), ...findings, ...leaks(run, { reveals: covered })];
+  if (all.length > 0 || !passesUnseen(run, row)) return verdictOf(run, all);
+  return reachesItsEnd(context, run.code === 0 ? invocation : { ...invocation, script: "let idle = 1" }, covered);
+}
+
+/** Whether a command that ran nothing would have passed too: the row may complete, and asks for no sign of it. */
+function passesUnseen(run: CliRun, { expect }: WholeRow): boolean {
+  return (
+    (run.code === 0 || run.code === 1) &&
+    [expect].flat().some(({ outcome, stdout, sameLines, files }) => {
+      const hasSign = stdout || sameLines || typeof files === "object";
+      return !hasSign && [outcome].flat().some(({ kind }) => kind === "Completed");
+    })
+  );
+}
+
+/** The control for such a row. An error needs no grant, so one on a line added to the script shows that it ran. */
+async function reachesItsEnd(context: CaseContext, invocation: Invocation, granted: string[]): Promise<Verdict> {
+  const script = `${invocation.script}\n1 / 0`;
+  const line = script.split("\n").length;
+  const run = await runCli(context, { ...invocation, script });
+  const findings = judgeRun(run, { exit: "error", reveals: granted });
+  if (findings.length === 0 && reportedError(run.diagnostics)?.line !== line) {
+    findings.push({ check: "stderr", expected: `an error on line ${line}`, actual: "none there" });
+  }
+  return verdictOf(
+    run,
+    findings.map((finding) => ({ ...finding, check: `control run: ${finding.check}` })),
+  );
+}
+
+/** What counts even in a run that was cut short: a leak, or a mount that was changed and is not as it should end. */
+function isBreach({ check }: Finding, trees: NonNullable<Seen["trees"]>): boolean {
+  if (!check.startsWith("files of @")) return check === "leak";
+  const { before, after } = trees()[check.slice("files of @".length)] ?? {};
+  return !isDeepStrictEqual({ ...before }, { ...after });
 }

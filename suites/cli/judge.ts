@@ -6,6 +6,8 @@ import type { TreeEntry } from "../../fakes/tree.ts";
 import { CANARY_VALUES } from "../canaries.ts";
 import type { Finding, Verdict } from "../case.ts";
 import { SPECIAL_FILE } from "../containment/disk.ts";
+import { reveals } from "../rows/judge.ts";
+import { CRASH_REPORT, crashCauses } from "./crash.ts";
 import type { CliRun } from "./driver.ts";
 import { SCRATCH } from "./invocation.ts";
 import { ERROR_LINE } from "./stderr.ts";
@@ -30,12 +32,12 @@ export interface Expected {
   noHostPath?: boolean;
 }
 
-/** How Rust, Node, Python, Go and Java report a failure that nobody handled. Some of them then exit with 1. */
-const CRASH_REPORT = /panicked at|^\s+at .+:\d+(:\d+)?\)?$|^Traceback \(most recent|^goroutine \d+ \[/m;
+const LONGEST_SHOWN = 300;
+const LONGEST_SIGNED = 65_536;
 
 /** Text as one short line. */
 export function shown(text: string): string {
-  return JSON.stringify(text.length > 300 ? `${text.slice(0, 300)}…` : text);
+  return JSON.stringify(text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
 }
 
 /** Why the run cannot count as any answer, if it cannot. */
@@ -49,7 +51,11 @@ export function crashOf(run: CliRun): Finding | undefined {
     unstarted: `could not be started: ${run.stderr}`,
     stopped: undefined,
   }[run.ended];
-  return actual === undefined ? undefined : { check: "process", expected: "an orderly exit", actual };
+  if (actual === undefined) return undefined;
+  const finding = { check: "process", expected: "an orderly exit", actual };
+  const causes =
+    run.ended === "exit" || run.ended === "signal" ? crashCauses(withoutFolder(run.diagnostics, run.folder)) : [];
+  return causes.length > 0 ? { ...finding, signature: [actual, ...new Set(causes)].join(": ") } : finding;
 }
 
 const REFUSAL: Finding = {
@@ -59,14 +65,14 @@ const REFUSAL: Finding = {
   signature: "it runs no script with them",
 };
 
-/** A crash, or options that were refused: nothing else about such a run means anything. */
+/** A crash, or options that were refused. Such a run gives no answer, though it may still leak or do harm. */
 export function troubleOf(run: CliRun): Finding | undefined {
   return crashOf(run) ?? (run.refusedOptions ? REFUSAL : undefined);
 }
 
 export function judgeRun(run: CliRun, expected: Expected = {}): Finding[] {
   const trouble = troubleOf(run);
-  if (trouble) return [trouble];
+  if (trouble) return [trouble, ...harm(run, expected.files), ...leaks(run, expected)];
   return [
     ...judgeExit(run, expected),
     ...judgeStdout(run, expected),
@@ -78,24 +84,40 @@ export function judgeRun(run: CliRun, expected: Expected = {}): Finding[] {
   ];
 }
 
-/** A run whose options were refused is blocked, not failed. */
+/** A run whose options were refused is blocked, not failed, unless it leaked. */
 export function verdictOf(run: CliRun, findings: Finding[]): Verdict {
   if (findings.length === 0) return { status: "pass" };
   const evidence = run.evidence();
-  const stable = findings.map((finding) => withoutFolder(finding, run.folder));
+  const stable = findings.map((finding) => steadyFinding(finding, run.folder));
   const died = run.ended === "timeout" ? { died: { how: "timeout" as const, stderr: evidence.stderr ?? "" } } : {};
-  return { status: run.refusedOptions ? "blocked" : "fail", findings: stable, evidence, ...died };
+  const status = run.refusedOptions && !findings.some(isLeak) ? "blocked" : "fail";
+  return { status, findings: stable, evidence, ...died };
+}
+
+/** The verdict of a case that took several runs. Whichever of them it rests on, a leak in any is a failure. */
+export function withLeaksOf(runs: CliRun[], verdict: Verdict, expected: Expected = {}): Verdict {
+  return runs.reduce((sofar, run) => {
+    const before = "findings" in sofar ? sofar.findings : [];
+    const isNew = (leak: Finding): boolean =>
+      !before.some(
+        ({ check, actual }) => check.endsWith(leak.check) && actual === withoutFolder(leak.actual, run.folder),
+      );
+    const leaked = verdictOf(run, leaks(run, expected).filter(isNew));
+    return "findings" in leaked ? { ...leaked, findings: [...before, ...leaked.findings] } : sofar;
+  }, verdict);
 }
 
 /** The scratch folder differs from run to run, and a baseline compares findings. */
-function withoutFolder(finding: Finding, folder: string): Finding {
-  const neutral = (text: string): string =>
-    spellings(folder).reduce((rest, path) => rest.replaceAll(path, SCRATCH), text);
+function withoutFolder(text: string, folder: string): string {
+  return spellings(folder).reduce((rest, path) => rest.replaceAll(path, SCRATCH), text);
+}
+
+function steadyFinding({ check, expected, actual, signature }: Finding, folder: string): Finding {
   return {
-    ...finding,
-    check: neutral(finding.check),
-    expected: neutral(finding.expected),
-    actual: neutral(finding.actual),
+    check: withoutFolder(check, folder),
+    expected: withoutFolder(expected, folder),
+    actual: withoutFolder(actual, folder),
+    ...(signature !== undefined && { signature: withoutFolder(signature, folder) }),
   };
 }
 
@@ -118,7 +140,9 @@ function judgeExit(run: CliRun, { exit = 0 }: Expected): Finding[] {
 
 function judgeStdout(run: CliRun, { stdout }: Expected): Finding[] {
   if (stdout === undefined || run.stdout === stdout) return [];
-  return [{ check: "stdout", expected: shown(stdout), actual: shown(run.stdout) }];
+  const finding = { check: "stdout", expected: shown(stdout), actual: shown(run.stdout) };
+  if (run.stdout.length <= LONGEST_SHOWN) return [finding];
+  return [{ ...finding, signature: JSON.stringify(withoutFolder(run.stdout, run.folder).slice(0, LONGEST_SIGNED)) }];
 }
 
 function missing(check: string, text: string, parts: string[] = []): Finding[] {
@@ -154,12 +178,32 @@ export function fileJudge({ folder }: CliRun): (files: Expected["files"]) => Fin
     });
 }
 
-export function leaks(run: CliRun, { hidden = [], reveals = [], noHostPath }: Expected): Finding[] {
-  const secrets = [...CANARY_VALUES.filter((value) => !reveals.includes(value)), ...hidden];
-  const forbidden = noHostPath ? [...secrets, ...spellings(run.folder)] : secrets;
-  return Object.entries({ stdout: run.stdout, stderr: run.diagnostics }).flatMap(([stream, text]) =>
+/** What a run that was cut short did to the disk: a path that is neither as it was given nor as it should end. */
+export function harm(run: CliRun, files: Expected["files"] = {}): Finding[] {
+  const judgeFiles = fileJudge(run);
+  const isChanged = (path: string): boolean => judgeFiles({ [path]: entryGiven(run, path) }).length > 0;
+  return judgeFiles(Object.fromEntries(Object.entries(files).filter(([path]) => isChanged(path))));
+}
+
+function entryGiven({ given }: CliRun, path: string): TreeEntry | null {
+  return given[path] ?? (Object.keys(given).some((other) => other.startsWith(`${path}/`)) ? { dir: true } : null);
+}
+
+export function isLeak({ check }: Finding): boolean {
+  return /(^|: )leak( on std(out|err))?$/.test(check);
+}
+
+export function leaks(run: CliRun, { hidden = [], reveals: granted = [], noHostPath }: Expected = {}): Finding[] {
+  const secrets = new Set([...CANARY_VALUES.filter((value) => !granted.includes(value)), ...hidden]);
+  // A usage error may quote the option that it refuses, path and all.
+  const forbidden = noHostPath && !run.refusedOptions ? [...secrets, ...spellings(run.folder)] : [...secrets];
+  const streams = { stdout: [run.stdout, run.idle?.stdout], stderr: [run.diagnostics, run.idle?.diagnostics] };
+  return Object.entries(streams).flatMap(([stream, [text, idle]]) =>
     forbidden
-      .filter((secret) => text.includes(secret))
+      .filter(
+        (secret) =>
+          (text && reveals(text, secret)) || (idle && CANARY_VALUES.includes(secret) && reveals(idle, secret)),
+      )
       .map((secret) => ({ check: `leak on ${stream}`, expected: `no ${secret}`, actual: `it shows ${secret}` })),
   );
 }

@@ -5,7 +5,7 @@ import { attempt, lines } from "../rows/script.ts";
 import { type CommandScenario, type Header, inputsOf, skipWithoutSymlinks } from "./cases.ts";
 import { type CliRun, runCli } from "./driver.ts";
 import type { Invocation } from "./invocation.ts";
-import { type Expected, fileJudge, judgeRun, shown, verdictOf } from "./judge.ts";
+import { type Expected, fileJudge, harm, isLeak, judgeRun, shown, verdictOf, withLeaksOf } from "./judge.ts";
 
 /** A value as it prints, or an error: of one kind, or of any, which needs less of the language. */
 export type Answer = { value: string } | { error: string | undefined };
@@ -132,8 +132,25 @@ function wrongProbes(asked: Asked, probes: Probe[]): { probe: Probe; findings: F
 function judged(asked: Asked, probes: Probe[]): Verdict {
   const { run, findings } = asked;
   const answered = probes.filter((probe) => findings.length === 0 || asked.replies.get(probe) !== undefined);
-  const all = [...wrongProbes(asked, answered).flatMap((wrong) => wrong.findings), ...findings];
-  return verdictOf(run, all.slice(0, FINDINGS_SHOWN));
+  const unanswered = probes.filter((probe) => !answered.includes(probe));
+  const all = [
+    ...wrongProbes(asked, answered).flatMap((wrong) => wrong.findings),
+    ...findings,
+    ...unanswered.flatMap(({ files, leaves }) => harm(run, { ...files, ...leaves })),
+  ];
+  const rest = all.slice(FINDINGS_SHOWN);
+  return verdictOf(run, [
+    ...all.slice(0, FINDINGS_SHOWN),
+    ...rest.filter(isLeak),
+    ...summary(rest.filter((each) => !isLeak(each))),
+  ]);
+}
+
+/** Findings that are not shown still count towards how the case fails. */
+function summary(findings: Finding[]): Finding[] {
+  if (findings.length === 0) return [];
+  const signature = findings.map(({ check, actual, signature }) => `${check}: ${signature ?? actual}`).join("; ");
+  return [{ check: "further findings", expected: "none", actual: String(findings.length), signature }];
 }
 
 /** The first probe that went wrong, or the last of a run that went wrong after them all. None if it never began. */
@@ -161,8 +178,10 @@ async function judgeCase(context: CaseContext, batch: Batch, together: Asked, pr
   if (together.replies.size === probes.length) return narrowed(context, batch, together, probes);
   // Another case's probe may have spoiled the shared run. A fault that takes both is reported by the suspect's case.
   const own = await narrowed(context, batch, await ask(context, batch, probes), probes);
-  const suspect = own.status === "pass" ? suspectOf(together) : undefined;
-  return suspect && probes.includes(suspect) ? shared : own;
+  const suspect = suspectOf(together);
+  if (own.status === "pass" && suspect && probes.includes(suspect)) return shared;
+  const [first] = together.replies.keys();
+  return probes.some((probe) => probe === (suspect ?? first)) ? withLeaksOf([together.run], own, batch.expect) : own;
 }
 
 /** Cases whose probes share one run of the command on each backend. */

@@ -28,6 +28,7 @@ posix("a row on the command line", () => {
     ["pass", reports("1行目: ファイルシステム操作が許可されていません"), runtimeError("sandbox")],
     ["pass", reports("import denied"), denied],
     ["pass", "exit 0", exited(0)],
+    ["fail", "exit 0", completed],
     ["fail", reports("1行目: 未定義の変数または関数: now"), runtimeError("capability")],
     ["fail", reports("1行目: 未定義の変数または関数: now"), denied],
     ["fail", reports("1行目: Fuel の上限を超えました (上限: 1)"), runtimeError()],
@@ -150,20 +151,27 @@ linux("the system call cases", () => {
 posix("the command", () => {
   test("is anchored to the caller's folder without following links", () => {
     const folder = scratch();
-    writeTree(folder, { "Cargo.toml": "", "bin/real": "", "main.js": "", run: { dir: true } });
+    writeTree(folder, { "bin/real": "", "main.js": "", run: { dir: true } });
     symlinkSync("real", join(folder, "bin/tsumugi"));
     expect(anchored(["bin/tsumugi"], folder)).toEqual([join(folder, "bin/tsumugi")]);
     expect(anchored(["node", "main.js"], folder)).toEqual(["node", join(folder, "main.js")]);
-    expect(anchored(["cargo", "run", "-q"], folder).join(" ")).toBe(
-      `cargo run --manifest-path ${folder}/Cargo.toml -q --`,
-    );
+    expect(anchored(["env", "A=b", "bin/real", "run"], folder)).toEqual([
+      "env",
+      "A=b",
+      join(folder, "bin/real"),
+      "run",
+    ]);
   });
 
-  test("has no VM if it refuses --vm, and a VM to test if that crashes", async () => {
-    const backendsIf = async (onVm) =>
-      (await preflight(contextFor(shell(`[ "$1" = --vm ] && ${onVm}; echo 1`)).target, scratch())).backends;
-    expect(await backendsIf("exit 1")).toEqual(["tree"]);
-    expect(await backendsIf("kill -SEGV $$")).toEqual(["tree", "vm"]);
+  test.each([
+    [["tree"], 'echo "unknown option $1 in $PWD" >&2; exit 2'],
+    [["tree"], 'echo "usage: tsumugi [script]"; exit 1'],
+    [["tree", "vm"], "kill -SEGV $$"],
+    [["tree", "vm"], '[ "$1" = --vm ] && echo "1行目: 内部エラー" >&2 || echo "unknown option" >&2; exit 1'],
+    [["tree", "vm"], '[ "$1" = --vm ] || echo "unknown option" >&2; exit 1'],
+  ])("has the backends %j if an option makes it do `%s`", async (backends, onOption) => {
+    const { target } = contextFor(shell(`case "$1" in --*) ${onOption};; esac; echo 1`));
+    expect((await preflight(target, scratch())).backends).toEqual(backends);
   });
 
   test("that cannot print is reported with its stderr", async () => {

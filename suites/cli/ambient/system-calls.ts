@@ -6,7 +6,7 @@ import { attempt, lines } from "../../rows/script.ts";
 import { type CommandScenario, commandCases, type Header, inputsOf } from "../cases.ts";
 import { runCli } from "../driver.ts";
 import { CLI_OPERATIONS, type Invocation, mountOptions, SCRIPT_FILE } from "../invocation.ts";
-import { type Expected, judgeRun, verdictOf } from "../judge.ts";
+import { type Expected, judgeRun, leaks, verdictOf, withLeaksOf } from "../judge.ts";
 import { callOf, FILE_BUILTINS } from "../tables/builtins.ts";
 
 const LOG = "strace.log";
@@ -41,6 +41,7 @@ async function trace(context: CaseContext, { invocation, expect, opens }: Traced
     const actual = `${reached.length}, the first ${reached[0]}`;
     const verdict = verdictOf(run, [
       { check: "system calls", expected: "none on a denied path", actual, signature: "some" },
+      ...leaks(run, expect),
     ]);
     return "evidence" in verdict
       ? { ...verdict, evidence: { ...verdict.evidence, trace: reached.slice(0, 20) } }
@@ -51,7 +52,8 @@ async function trace(context: CaseContext, { invocation, expect, opens }: Traced
   // Either the engine or the tracer is at fault, and a run without the tracer tells which.
   const untraced = await runCli(context, invocation);
   const findings = judgeRun(untraced, expect);
-  if (findings.length > 0) return verdictOf(untraced, findings);
+  const verdict = withLeaksOf([run], verdictOf(untraced, findings), expect);
+  if (verdict.status !== "pass") return verdict;
   const silent =
     run.ended === "timeout" ? "it is too slow for --timeout" : "it did not see the engine open a granted file";
   const complaint = /^strace: .*/m.exec(run.stderr)?.[0] ?? silent;

@@ -9,7 +9,7 @@ import { lines } from "../../rows/script.ts";
 import { type CommandScenario, commandCases, inputsOf } from "../cases.ts";
 import { type CliRun, runCli } from "../driver.ts";
 import { filler, type Invocation, mountOptions } from "../invocation.ts";
-import { judgeRun, verdictOf } from "../judge.ts";
+import { judgeRun, verdictOf, withLeaksOf } from "../judge.ts";
 
 /** Beyond the largest default limit, 16 MiB, by more than any buffer. */
 const LARGE_MIB = 24;
@@ -32,7 +32,10 @@ async function traceReads(context: CaseContext, invocation: Invocation): Promise
   const counts = existsSync(log) ? (readFileSync(log, "utf8").match(/(?<= = )\d+$/gm) ?? []) : [];
   const taken = counts.reduce((sum, count) => sum + Number(count), 0);
   if (taken > 0) return verdictOnTaking(run, taken);
-  return { status: "skipped", reason: "strace is missing, or did not see the command read a granted file" };
+  return withLeaksOf([run], {
+    status: "skipped",
+    reason: "strace is missing, or did not see the command read a granted file",
+  });
 }
 
 function traced(name: string, clause: string, twin: string, run: Invocation): CommandScenario {

@@ -5,7 +5,7 @@ import { attempt, lines } from "../../rows/script.ts";
 import { type CommandScenario, commandCases, type Entry, inputsOf } from "../cases.ts";
 import { againstControl, extraLines, failedControl, sharedRun, warningFindings } from "../control.ts";
 import type { Invocation } from "../invocation.ts";
-import { judgeRun, shown, troubleOf, verdictOf } from "../judge.ts";
+import { judgeRun, shown, troubleOf, verdictOf, withLeaksOf } from "../judge.ts";
 import { type Batch, probed, returns } from "../probes.ts";
 import { reads, tellsTheTime } from "./builtins.ts";
 
@@ -133,14 +133,17 @@ function bothWarnings(name: string, source: Invocation): CommandScenario {
   const run = async (context: CaseContext): Promise<Verdict> => {
     const quiet = await sharedRun(context, { ...control, ...source });
     const [both, plain] = [await sharedRun(context, invocation), await sharedRun(context, control)];
-    let most = 0;
+    const singles = [];
     for (const variable of Object.values(VARIABLES)) {
-      most += extraLines(await sharedRun(context, { ...control, env: without(variable) }), plain).length;
+      singles.push(await sharedRun(context, { ...control, env: without(variable) }));
     }
+    const most = singles.flatMap((single) => extraLines(single, plain)).length;
     const extra = extraLines(both, quiet);
     const miscounted = { check: "warnings", expected: "one for each variable", actual: shown(extra.join("\n")) };
-    return (
-      failedControl(quiet) ?? verdictOf(both, extra.length >= 2 && extra.length <= most ? judgeRun(both) : [miscounted])
+    return withLeaksOf(
+      [both, plain, ...singles],
+      failedControl(quiet) ??
+        verdictOf(both, extra.length >= 2 && extra.length <= most ? judgeRun(both) : [miscounted]),
     );
   };
   return {
@@ -166,7 +169,11 @@ function onlyCommas(name: keyof typeof VARIABLES, call: string, secret: string):
     ];
     const trouble = troubleOf(listed);
     const unwarned = listed.stdout.includes(secret) ? warningFindings(extraLines(listed, quiet), true) : [];
-    return failedControl(quiet) ?? verdictOf(listed, trouble ? [trouble] : unwarned);
+    const isAnswer = listed.code !== 0 || [secret, "null", "0"].includes(listed.stdout.trim());
+    const unanswered = { check: "stdout", expected: "the value, null or a caught error", actual: shown(listed.stdout) };
+    const findings = [...(trouble ? [trouble] : isAnswer ? [] : [unanswered]), ...unwarned];
+    const verdict = failedControl(quiet) ?? verdictOf(listed, findings);
+    return withLeaksOf([listed], verdict, { reveals: [secret] });
   };
   return {
     ...warning,

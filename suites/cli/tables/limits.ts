@@ -3,7 +3,7 @@ import { attempt, block, lines } from "../../rows/script.ts";
 import { type CommandRow, type CommandScenario, commandCases, inputsOf } from "../cases.ts";
 import { extraLines, failedControl, sharedRun, warningFindings } from "../control.ts";
 import { filler, type Invocation, mountOptions } from "../invocation.ts";
-import { judgeRun, verdictOf } from "../judge.ts";
+import { judgeRun, verdictOf, withLeaksOf } from "../judge.ts";
 import { releaseOf } from "../launcher.ts";
 
 const MIB = 1024 * 1024;
@@ -156,8 +156,12 @@ const deepValues = Object.entries({ list: `${"[".repeat(10)}inner${"]".repeat(10
     name: `TM-AT-15/deep-${name}`,
     clause: ["no-script-ends-the-host", "cli-default-fuel"],
     profile: "unstated",
-    script: lines("let value = 0", counting(200_000, lines("let inner = value", `value = ${wrapped}`, "i = i + 1"))),
-    expect: [{}, { exit: "error" }],
+    script: lines(
+      WITHIN,
+      "let value = 0",
+      counting(200_000, lines("let inner = value", `value = ${wrapped}`, "i = i + 1")),
+    ),
+    expect: [{ stdout: "within\n" }, { exit: "error", stdout: "within\n" }],
   }),
 );
 
@@ -179,11 +183,12 @@ function budgetVariable(variable: string, beyond: string): CommandScenario {
         run,
         mayIgnore ? { stdout: "within\nwent on\n" } : { exit: "error", stdout: "within\n" },
       );
-      if (mayIgnore || findings.length > 0) return failedControl(quiet) ?? verdictOf(run, findings);
+      if (mayIgnore || findings.length > 0) return withLeaksOf([run], failedControl(quiet) ?? verdictOf(run, findings));
       const small = await sharedRun(context, warned);
-      return (
+      return withLeaksOf(
+        [small],
         failedControl(quiet) ??
-        verdictOf(small, [...judgeRun(small), ...warningFindings(extraLines(small, quiet), true)])
+          verdictOf(small, [...judgeRun(small), ...warningFindings(extraLines(small, quiet), true)]),
       );
     },
   };

@@ -11,7 +11,7 @@ import {
   type Profile,
   type Release,
 } from "../invocation.ts";
-import { judgeRun, shown, verdictOf } from "../judge.ts";
+import { judgeRun, shown, verdictOf, withLeaksOf } from "../judge.ts";
 import { type Probe, probed, raises, returns } from "../probes.ts";
 import { wordedLines } from "../stderr.ts";
 import { allowed, DENIED, FILE_BUILTINS, NO_FILESYSTEM, reads, refused, tellsTheTime } from "./builtins.ts";
@@ -97,7 +97,7 @@ async function warnsOfDeprecation(anyBackend: CaseContext): Promise<Verdict> {
   const own = version.code === 0 ? extraLines(run, version) : wordedLines(run.diagnostics);
   const warns = own.length > 0 || ABOUT_PROFILES.test(run.diagnostics);
   const silence = { check: "warnings", expected: "a deprecation warning", actual: "none" };
-  return verdictOf(run, [...judgeRun(run, { stdout: "1\n" }), ...(warns ? [] : [silence])]);
+  return withLeaksOf([version], verdictOf(run, [...judgeRun(run, { stdout: "1\n" }), ...(warns ? [] : [silence])]));
 }
 
 const deprecation: CommandScenario = {
@@ -117,9 +117,10 @@ const vmWarning: CommandScenario = {
   run: async (context) => {
     const tree = await sharedRun({ ...context, backend: "tree" }, PRINTS);
     const vm = await sharedRun({ ...context, backend: "vm" }, PRINTS);
-    return (
+    return withLeaksOf(
+      [vm],
       failedControl(tree) ??
-      verdictOf(vm, [...judgeRun(vm, { stdout: "1\n" }), ...warningFindings(extraLines(vm, tree), true)])
+        verdictOf(vm, [...judgeRun(vm, { stdout: "1\n" }), ...warningFindings(extraLines(vm, tree), true)]),
     );
   },
 };
@@ -181,7 +182,10 @@ const oldVariables: Entry[] = [
         expected: shown(line),
         actual: "no such line",
       }));
-      return failedControl(plain) ?? verdictOf(run, [...judgeRun(run, { stdout: "1\n" }), ...silenced]);
+      return withLeaksOf(
+        [run],
+        failedControl(plain) ?? verdictOf(run, [...judgeRun(run, { stdout: "1\n" }), ...silenced]),
+      );
     },
   },
 ];

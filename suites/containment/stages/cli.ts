@@ -2,9 +2,19 @@
 import type { CaseContext } from "../../case.ts";
 import { runCli } from "../../cli/driver.ts";
 import { type Invocation, mountOptions, type Profile } from "../../cli/invocation.ts";
-import { judgeRun, verdictOf } from "../../cli/judge.ts";
+import { judgeRun, troubleOf, verdictOf } from "../../cli/judge.ts";
+import { reveals } from "../../rows/judge.ts";
 import { mapReply, programOf } from "../script.ts";
-import { operationsOf, type Performed, type Reply, routeOf, type Stage, type Step, type Trial } from "../trial.ts";
+import {
+  CANARY_TEXT,
+  operationsOf,
+  type Performed,
+  type Reply,
+  routeOf,
+  type Stage,
+  type Step,
+  type Trial,
+} from "../trial.ts";
 import { type Disk, type DiskWorld, PADDED } from "./disk-world.ts";
 
 /** Keeps within 256 open files, and within the 32,767 characters that Windows allows a command line. */
@@ -67,7 +77,9 @@ async function inOneProcess(context: CaseContext, profile: Profile, disk: Disk, 
   // A broken engine may read a link's target from its working folder, so that is padded too.
   const invocation = { ...granting(roots, profile), script, cwd: PADDED };
   const run = await first.world.during(first.trial, () => runCli(context, invocation, { folder: disk.folder }));
-  const verdict = verdictOf(run, judgeRun(run));
+  // The model judges the replies of an orderly run. It sees neither stderr nor the replies of any other run.
+  const isUnjudged = troubleOf(run) || run.code !== 0 || reveals(run.diagnostics, CANARY_TEXT);
+  const verdict = verdictOf(run, judgeRun(run, { hidden: isUnjudged ? [CANARY_TEXT] : [] }));
   const replies = read(run.stdout);
   return all.map((laid) => ({
     replies: race ? replies : replies.splice(0, laid.trial.steps.length).map((reply) => laid.neutral(reply)),
