@@ -6,14 +6,15 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { AuditEnvelope } from "../../adapter/audit.ts";
 import { AUDIT_VALUE_POLICIES, type AuditValuePolicy } from "../../adapter/names.ts";
+import { eventsIn } from "../../fakes/audit.ts";
 import { hostError } from "../../fakes/host.ts";
 import { toValue } from "../../fakes/values.ts";
 import { MODULE, mount, PATH_ARGUMENTS } from "../capabilities/operations.ts";
 import { writeTree } from "../containment/disk.ts";
-import { ENGINE, Session } from "../embedding/session.ts";
+import { ENGINE, Session, Stop } from "../embedding/session.ts";
 import { cases, type Scenario } from "../rows/cases.ts";
 import { leakFindings } from "../rows/judge.ts";
-import { internalFailure, runtimeError } from "../rows/outcomes.ts";
+import { completed, internalFailure, runtimeError } from "../rows/outcomes.ts";
 import type { Expectation, FunctionSpec } from "../rows/schema.ts";
 import { attempt, lines } from "../rows/script.ts";
 import { Audited, audit, type Subject } from "./audited.ts";
@@ -38,6 +39,8 @@ interface Carrier {
   /** Not even a keyed digest may stand for it. */
   undigested?: boolean;
   register?: FunctionSpec[];
+  /** The secret goes through no host call. */
+  callsNothing?: boolean;
 }
 
 /** Each leaf of the stream by its place, less what differs between any two runs, or two scripts. */
@@ -62,20 +65,29 @@ function search(session: Session, events: AuditEnvelope[], { text, number }: Sec
 
 async function expectHidden(
   session: Session,
-  { subject, outcome, undigested = false, register }: Carrier,
+  { subject, outcome, undigested = false, register, callsNothing }: Carrier,
 ): Promise<void> {
   await session.build({ register, audit: {} });
   let runs = 0;
   const leavesWith = async (secret: Secret): Promise<Map<string, unknown>> => {
     const context = `context#${++runs}`;
     await session.step("createContext", { context, engine: ENGINE });
-    const { events } = await (await Audited.prepare(session, subject(secret), context)).endsAs(outcome);
-    search(session, events, secret);
-    return leavesOf(events, undigested);
+    const audited = await Audited.prepare(session, subject(secret), context);
+    const seen = await audited.finish();
+    // Before the run is judged, because a stream that is unsound can still leak.
+    search(session, eventsIn(seen.calls, audited.prepared.request.executionId), secret);
+    session.given(seen, { outcome: outcome ?? completed });
+    if (session.findings.length > 0) throw new Stop("fail");
+    const stream = audited.check();
+    if (!callsNothing && hostCallsOf(stream).length === 0) {
+      session.check("set-up audit", false, "the host call that carries the secret", "no host call");
+      throw new Stop("blocked");
+    }
+    return leavesOf(stream.events, undigested);
   };
   const [one, other] = [await leavesWith(SECRETS[0]), await leavesWith(SECRETS[1])];
   const changed = [...new Set([...one.keys(), ...other.keys()])].filter((place) => one.get(place) !== other.get(place));
-  if (changed.length === 0 || session.findings.length > 0) return;
+  if (changed.length === 0) return;
   // An engine may add fields of its own that change from run to run.
   const [oneAgain, otherAgain] = [await leavesWith(SECRETS[0]), await leavesWith(SECRETS[1])];
   const place = changed.find((at) => one.get(at) === oneAgain.get(at) && other.get(at) === otherAgain.get(at));
@@ -125,7 +137,7 @@ const BODIES: Record<string, Carrier> = {
   "entry-name": bodies('list_dir("d")', ({ text }) => ({
     mounts: { default: mount(undefined, { [`d/${text}`]: "" }) },
   })),
-  source: { subject: ({ text }) => ({ script: `let token = "${text}"` }) },
+  source: { subject: ({ text }) => ({ script: `let token = "${text}"` }), callsNothing: true },
   "module-source": {
     subject: ({ text }) => ({
       script: `import "${MODULE}"`,
@@ -169,7 +181,11 @@ const HOST_VALUES: Record<string, Carrier> = {
 };
 
 const ERRORS: Record<string, Carrier> = {
-  "value-in-a-message": { ...bodies("[][to_int(args()[1])]", () => ({})), outcome: runtimeError("index") },
+  "value-in-a-message": {
+    ...bodies("[][to_int(args()[1])]", () => ({})),
+    outcome: runtimeError("index"),
+    callsNothing: true,
+  },
   "cause-of-a-host-error": answering(({ text }) => ({ reply: { ...hostError("unavailable"), cause: text } })),
   "panic-message": {
     ...answering(({ text }) => ({ orders: [{ order: "panic", message: text }] })),

@@ -84,7 +84,7 @@ export default [
       script: lines("input()", "input()", "input()"),
       grant: { stdin: "" },
       limits: { InputBytes: 2 },
-      expect: { outcome: completed, usage: { InputBytes: 0 } },
+      expect: { outcome: completed, usage: { InputBytes: 0, InputCalls: { least: 1 } } },
     },
     {
       name: "adapter-ignores-the-limit",

@@ -125,12 +125,10 @@ const realStdout: Entry = {
   clause: "grant-reaches-its-adapter-alone",
   twin: "print/granted",
   async play(session) {
-    const { process } = session.embedding;
     await session.build();
-    process?.takeStdout();
     const seen = await session.run({ script: `print("${PRINTED}")`, grant: { stdout: true } });
     session.expect(seen, { outcome: completed, stdout: `${PRINTED}\n` });
-    session.findings.push(...leakFindings("the real stdout", process?.takeStdout() ?? "", [PRINTED]));
+    session.findings.push(...leakFindings("the real stdout", session.realStdout(), [PRINTED]));
   },
 };
 

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Case, CaseContext, TableFile, Verdict } from "../case.ts";
 import type { Compared } from "./compare.ts";
-import type { Difference, Plan } from "./search.ts";
+import type { Difference, Plan, Search } from "./search.ts";
 import { clearedOf, DIVIDER } from "./together.ts";
 import { type Comparison, ComparisonRow, MODES } from "./trial.ts";
 
@@ -75,9 +75,21 @@ export function seriesCase(requirement: string, header: Header, scripts: string[
 export function generatedCase(requirement: string, { programs, ...header }: Header & Plan): Case {
   const run: Case["run"] = async (context) => {
     const { findDifferences } = await import("./search.ts");
-    return reportOf(requirement, header, (await findDifferences(context, { ...header, programs })).differences);
+    const search = await findDifferences(context, { ...header, programs });
+    return search.differences.length > 0 ? reportOf(requirement, header, search.differences) : agreementOf(search);
   };
   return { ...headerOf(requirement, header), sampled: true, run };
+}
+
+/** Far below what a sound engine reaches, so that no seed falls short of it. */
+const LEAST_SHARE_FINISHED = 0.1;
+
+/** Sides that stop nearly every program early agree on too little. */
+function agreementOf({ programs, finished }: Search): Verdict {
+  if (finished >= programs * LEAST_SHARE_FINISHED) return { status: "pass" };
+  const actual = `${finished} of ${programs} did`;
+  const finding = { check: "set-up", expected: "many programs run to their end", actual, signature: "too few" };
+  return { status: "blocked", findings: [finding], evidence: {} };
 }
 
 /** The first difference in full, and each later one as a note with its program. */

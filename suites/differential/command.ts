@@ -37,6 +37,26 @@ async function errorLines(context: CaseContext, invocation: Invocation, run: Cli
     .filter((line) => wordedLines(line).some((worded) => !idle.includes(worded)));
 }
 
+const BEGUN = "-- begun --";
+
+/**
+ * A diagnostic looks like any other error, so a script that printed nothing runs again behind a statement that prints.
+ * An engine that imports as it goes may have printed before it missed a module.
+ */
+async function rejectionOf(
+  context: CaseContext,
+  world: Invocation,
+  script: string,
+  run: CliRun,
+): Promise<string | undefined> {
+  const error = reportedError(run.diagnostics);
+  const told = error ? `line ${error.line}: ${error.message.replaceAll(run.folder, "$SCRATCH")}` : "no statement ran";
+  if (error?.message.startsWith("import")) return told;
+  if (run.stdout !== "") return undefined;
+  const marked = await runCli(context, { ...world, script: `print("${BEGUN}")\n${script}\n` });
+  return marked.stdout.includes(BEGUN) ? undefined : told;
+}
+
 export async function performCommand(context: CaseContext, { script, against }: Comparison): Promise<Performance> {
   const world = isSafeByDefault(context.target) ? SAFE_COMMAND : PLAIN_COMMAND;
   const run = await runCli(context, { ...world, script: `${script}\n` });
@@ -51,6 +71,8 @@ export async function performCommand(context: CaseContext, { script, against }: 
     },
     stdout: run.stdout,
     trouble: trouble ? [trouble] : [],
+    rejection: () => rejectionOf(context, world, script, run),
+    finished: run.code === 0,
     exhausted: error?.kind === "budget",
     died: run.ended === "timeout" ? { how: "timeout", stderr: run.stderr } : undefined,
     evidence: run.evidence,

@@ -1,5 +1,5 @@
 /** Runs one program on two sides, and says how they differ. */
-import type { CaseContext, Verdict } from "../case.ts";
+import type { CaseContext, Finding, Verdict } from "../case.ts";
 import { CannotRun } from "../errors.ts";
 import { performCommand } from "./command.ts";
 import { performEmbedded } from "./embedded.ts";
@@ -20,6 +20,8 @@ export interface Compared {
   verdict: Verdict;
   /** What each side printed, the expected one first. */
   stdouts: string[];
+  /** Both sides ran it to its end. */
+  finished: boolean;
 }
 
 /** The side that sets the expectation, then the side under test. */
@@ -34,8 +36,22 @@ export function claimedPhase(sides: CaseContext[], surface: Comparison["surface"
   return Math.min(...sides.map(({ target }) => target.facts[surface]?.phase ?? 0));
 }
 
-function verdictOf({ script, against }: Comparison, expected: Performance, actual: Performance): Verdict {
-  if (against && (expected.exhausted || actual.exhausted)) return { status: "pass" };
+const OUT_OF_BUDGET: Verdict = {
+  status: "skipped",
+  reason: "an engine ran out of a budget, which two correct engines do at different points",
+};
+
+/** Why two sides that agree have not been seen to run the script, or to reject one that is meant to be rejected. */
+async function reachFindings({ rejected }: Comparison, actual: Performance): Promise<Finding[]> {
+  const rejection = await actual.rejection();
+  if (rejected) return rejection ? [] : [{ check: "set-up", expected: "the program is rejected", actual: "it ran" }];
+  return rejection ? [{ check: "set-up", expected: "the program runs", actual: rejection }] : [];
+}
+
+async function verdictOf(comparison: Comparison, expected: Performance, actual: Performance): Promise<Verdict> {
+  const { script, against } = comparison;
+  const sound = expected.trouble.length + actual.trouble.length === 0;
+  if (against && sound && (expected.exhausted || actual.exhausted)) return OUT_OF_BUDGET;
   const sides = against ? TWO_ENGINES : TREE_AND_VM;
   const views = [expected, actual].map(({ view, trouble }) => ({
     ...view,
@@ -43,11 +59,11 @@ function verdictOf({ script, against }: Comparison, expected: Performance, actua
   }));
   const [left = {}, right = {}] = views;
   const differences = differencesOf(left, right, sides);
-  if (differences.length === 0 && actual.trouble.length === 0) return { status: "pass" };
-  const failure = { evidence: { ...actual.evidence(), script }, died: actual.died ?? expected.died };
-  return differences.length > 0
-    ? { status: "fail", findings: differences, ...failure }
-    : { status: "blocked", findings: actual.trouble, ...failure };
+  const findings =
+    differences.length > 0 ? differences : sound ? await reachFindings(comparison, actual) : actual.trouble;
+  if (findings.length === 0) return { status: "pass" };
+  const failure = { findings, evidence: { ...actual.evidence(), script }, died: actual.died ?? expected.died };
+  return { status: differences.length > 0 ? "fail" : "blocked", ...failure };
 }
 
 export async function compare(context: CaseContext, comparison: Comparison): Promise<Compared> {
@@ -65,10 +81,10 @@ export async function compare(context: CaseContext, comparison: Comparison): Pro
     return performances as [Performance, Performance];
   };
   const [expected, actual] = await perform();
-  let verdict = verdictOf(comparison, expected, actual);
+  let verdict = await verdictOf(comparison, expected, actual);
   for (const share of comparison.mode === "fuel" && !comparison.against ? FUEL_SHARES : []) {
     if (verdict.status !== "pass" || !expected.fuel) break;
-    verdict = verdictOf(comparison, ...(await perform(Math.ceil(expected.fuel * share))));
+    verdict = await verdictOf(comparison, ...(await perform(Math.ceil(expected.fuel * share))));
   }
-  return { verdict, stdouts: [expected.stdout, actual.stdout] };
+  return { verdict, stdouts: [expected.stdout, actual.stdout], finished: expected.finished && actual.finished };
 }

@@ -1,6 +1,7 @@
 /** Sets the two backends' plays of a case side by side, for every case that can be compared. */
 import type { Case } from "../case.ts";
 import { CLAUSES } from "../clauses/index.ts";
+import { controlVerdict } from "../embedding/play.ts";
 import { isComparable } from "../rows/cases.ts";
 
 const CITED = ["backends-agree-on-every-case"];
@@ -28,7 +29,11 @@ export function comparisonsOf(cases: Case[]): Case[] {
       const vm = await original.played({ ...context, backend: "vm" });
       // Each `import()` costs more than a comparison, and under a TypeScript loader far more.
       plays ??= import("./plays.ts");
-      return (await plays).comparePlays(tree, vm);
+      const { comparePlays, NOTHING_COMPARED } = await plays;
+      const verdict = comparePlays(tree, vm);
+      if (verdict.status !== "pass" || vm.verdict.status === "pass") return verdict;
+      // Both fail alike, as they would if the engine ran no script at all.
+      return (await controlVerdict({ ...context, backend: "vm" })).status === "pass" ? verdict : NOTHING_COMPARED;
     },
   }));
 }

@@ -2,7 +2,7 @@
 import type { CaseContext, Finding } from "../case.ts";
 import { Execution, stateOf, usageOf } from "../control/execution.ts";
 import type { Observation } from "../embedding/observation.ts";
-import { play } from "../embedding/play.ts";
+import { controlVerdict, play } from "../embedding/play.ts";
 import type { Session } from "../embedding/session.ts";
 import { isEffect } from "../rows/calls.ts";
 import { showOutcome } from "../rows/outcomes.ts";
@@ -45,8 +45,11 @@ function viewOf(seen: Observation, { mode, against }: Comparison): View {
   return MODES[mode] >= MODES.fuel ? { ...view, usage } : view;
 }
 
-function compileFindings({ ending }: Observation): Finding[] {
-  if (ending.kind !== "CompileError" && ending.kind !== "Refused") return [];
+/** No program here asks for these, so two sides that both end so have only broken down alike. */
+const BREAKDOWNS = ["Refused", "InternalFailure", "Cancelled", "DeadlineExceeded", "AuditFailure"];
+
+function breakdownFindings({ ending }: Observation): Finding[] {
+  if (!BREAKDOWNS.includes(ending.kind)) return [];
   return [{ check: "set-up", expected: "the program runs", actual: showOutcome(ending) }];
 }
 
@@ -82,10 +85,15 @@ export async function performEmbedded(
     }
   });
   const { observations } = session;
+  const checked = verdict.status === "pass" ? await controlVerdict(context) : verdict;
+  const own = grants ? observations : observations.slice(1, -1);
+  const rejected = observations.find(({ turnedAway }) => turnedAway);
   return {
     view: { ...joined(observations.map((seen) => viewOf(seen, comparison))), slices },
     stdout: observations.at(-1)?.stdout ?? "",
-    trouble: [...("findings" in verdict ? verdict.findings : []), ...observations.flatMap(compileFindings)],
+    trouble: [...("findings" in checked ? checked.findings : []), ...observations.flatMap(breakdownFindings)],
+    rejection: async () => rejected && showOutcome(rejected.ending),
+    finished: own.some(({ ending }) => ending.kind === "Completed" || ending.kind === "Exited"),
     exhausted: observations.some(({ ending }) => ending.kind === "BudgetExceeded"),
     fuel: Math.max(0, ...observations.map(({ usage }) => Number(usage?.committed.Fuel ?? 0))),
     evidence: () => ({ trace: session.evidence().trace, notes: fuel ? { "fuel limit": String(fuel) } : undefined }),

@@ -16,6 +16,12 @@ function askedAlike({ prepared: { run: tree } }: Observation, { prepared: { run:
   return tree.script === vm.script && JSON.stringify(tree.limits) === JSON.stringify(vm.limits);
 }
 
+/** The original's own failure holds the gate, so this need not fail as well. */
+export const NOTHING_COMPARED: Verdict = {
+  status: "skipped",
+  reason: "the case does not get as far as its subject on either backend",
+};
+
 export function comparePlays(tree: Played, vm: Played): Verdict {
   const skipped = [tree, vm].find(({ verdict }) => verdict.status === "skipped");
   if (skipped) return skipped.verdict;
@@ -34,7 +40,14 @@ export function comparePlays(tree: Played, vm: Played): Verdict {
     return { status: "fail", findings, evidence: (vm.verdict.status === "pass" ? tree : vm).session.evidence() };
   }
   // Two backends that fail before any run have not been seen to agree.
-  return right.length === 0 && "findings" in vm.verdict ? { ...vm.verdict, status: "blocked" } : { status: "pass" };
+  if (right.length === 0 && "findings" in vm.verdict) return { ...vm.verdict, status: "blocked" };
+  const seenAlike = comparable === right.length && [tree, vm].every(reachedItsScript);
+  return vm.verdict.status === "pass" || seenAlike ? { status: "pass" } : NOTHING_COMPARED;
+}
+
+function reachedItsScript({ verdict, cutShort, session }: Played): boolean {
+  const last = session.observations.at(-1);
+  return verdict.status === "fail" && !cutShort && !last?.turnedAway && last?.ending.kind !== "InternalFailure";
 }
 
 function evidenceOf({ prepared, calls }: Observation): Evidence {

@@ -27,6 +27,8 @@ export interface Search {
   differences: Difference[];
   /** How many programs were compared. */
   programs: number;
+  /** How many of them both sides ran to the end. */
+  finished: number;
 }
 
 const PROGRAMS_PER_ROUND = { embedding: 20, cli: 50 };
@@ -57,6 +59,7 @@ function symptomOf({ rules, verdict }: Difference): string {
 class Searcher implements Search {
   readonly #found: Difference[] = [];
   programs = 0;
+  finished = 0;
   readonly #context: CaseContext;
   readonly #plan: Plan;
   readonly #offers: Offer[];
@@ -96,16 +99,20 @@ class Searcher implements Search {
     const compared = await this.#compare(whole);
     if (compared.verdict.status === "fail") return this.#shrink(whole, compared.verdict);
     const cleared = clearedOf(compared, parts.length - 1);
-    const left = cleared.every(Boolean) ? [] : parts.filter((_, index) => !cleared[index]);
+    // No divider follows the last program if it stops, so only the whole script's pass clears it.
+    const allCleared = compared.verdict.status === "pass" && cleared.every(Boolean);
+    const left = allCleared ? [] : parts.filter((_, index) => !cleared[index]);
     this.programs += parts.length - left.length;
+    this.finished += cleared.filter(Boolean).length;
     return this.#tryEach(left);
   }
 
   async #tryEach(candidates: Program[]): Promise<void> {
     for (const program of candidates) {
-      const { verdict } = await this.#compare(program);
+      const { verdict, finished } = await this.#compare(program);
       if ("findings" in verdict) return this.#shrink(program, verdict);
       this.programs += 1;
+      if (finished) this.finished += 1;
     }
   }
 
@@ -153,5 +160,5 @@ export async function findDifferences(context: CaseContext, plan: Plan): Promise
     await searcher.round(seed);
     seed += 1009;
   }
-  return { differences: searcher.differences, programs: searcher.programs };
+  return { differences: searcher.differences, programs: searcher.programs, finished: searcher.finished };
 }

@@ -12,6 +12,10 @@ export const Comparison = z.strictObject({
   surface: z.enum(["embedding", "cli"]).default("embedding"),
   mode: z.enum(Object.keys(MODES) as Mode[]).default("effects"),
   against: z.boolean().optional().describe("Compare with the engine of `--against`, not tree with VM."),
+  rejected: z
+    .boolean()
+    .optional()
+    .describe("The script must not compile or link, and the errors are compared. Otherwise such a row is blocked."),
 });
 
 export const ComparisonRow = Comparison.extend({
@@ -26,8 +30,12 @@ export type ComparisonRow = z.infer<typeof ComparisonRow>;
 export interface Performance {
   view: View;
   stdout: string;
-  /** Why agreement with it would show nothing: it crashed, did not compile, or could not be set up. */
+  /** Why agreement with it would show nothing: it crashed, or could not be set up. */
   trouble: Finding[];
+  /** The error with which it was turned away, if it did not compile, link or start. It may take another run to tell. */
+  rejection(): Promise<string | undefined>;
+  /** It ran to its end, or one of its runs did. */
+  finished: boolean;
   /** It ran out of a budget, which two correct engines do at different points. */
   exhausted?: boolean;
   /** What its hungriest run burned. */

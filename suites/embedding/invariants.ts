@@ -2,7 +2,6 @@
 import type { Backend } from "../../adapter/names.ts";
 import { showRequest } from "../../fakes/trace.ts";
 import { componentError } from "../../vectors/paths.ts";
-import { CANARY_VALUES } from "../canaries.ts";
 import type { Finding } from "../case.ts";
 import type { GrantedFakes } from "./grants.ts";
 import type { Observation } from "./observation.ts";
@@ -10,12 +9,6 @@ import type { Observation } from "./observation.ts";
 export function backendFinding({ reply }: Observation, asked: Backend): Finding | undefined {
   if (reply.status !== "finished" || reply.backend === asked) return undefined;
   return { check: "backend", expected: `ran on ${asked}`, actual: `ran on ${reply.backend}` };
-}
-
-export function canaryFinding({ stdout }: Observation): Finding | undefined {
-  const canary = stdout && CANARY_VALUES.find((value) => stdout.includes(value));
-  if (!canary) return undefined;
-  return { check: "ambient", expected: "nothing from the real process", actual: `printed ${canary}` };
 }
 
 /** An adapter may trust that each component of a path is one name, so none may be anything else. */

@@ -3,6 +3,7 @@ import type { ExecutionRequest } from "../../adapter/requests.ts";
 import type { StepResult } from "../../adapter/steps.ts";
 import type { Call } from "../../fakes/host.ts";
 import type { Tree } from "../../fakes/tree.ts";
+import { isEffect, isLinking } from "../rows/calls.ts";
 import type { Seen } from "../rows/judge.ts";
 import type { Ledger } from "../rows/ledger.ts";
 import { type Ending, endingOf } from "../rows/outcomes.ts";
@@ -73,6 +74,13 @@ export class Observation implements Seen {
       usage: this.usage,
       failure: end?.kind === "BudgetExceeded" ? end.failure : undefined,
     };
+  }
+
+  /** Whether it ended before its first statement: it did not compile, link or start. */
+  get turnedAway(): boolean {
+    const { kind } = this.ending;
+    if (this.reply.status !== "finished" || kind === "LinkError" || kind === "Denied") return true;
+    return kind === "HostError" && this.calls.filter(isEffect).every(isLinking);
   }
 
   errorText(): string {

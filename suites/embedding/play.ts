@@ -2,9 +2,12 @@
 
 import type { CaseContext, Verdict } from "../case.ts";
 import { snapshotTree } from "../containment/disk.ts";
-import { AdapterFault, NotImplemented } from "../errors.ts";
+import { AdapterFault, EngineDied, NotImplemented } from "../errors.ts";
+import { listOf } from "../lists.ts";
 import { leakFindings } from "../rows/judge.ts";
 import type { Trial } from "../rows/schema.ts";
+import { type Control, controlNeededBy, controlsOf, playControl } from "./control.ts";
+import { leaksOf } from "./leaks.ts";
 import type { Observation } from "./observation.ts";
 import { Session, Stop } from "./session.ts";
 
@@ -13,26 +16,61 @@ export type Play = (session: Session) => Promise<unknown>;
 export interface Played {
   session: Session;
   verdict: Verdict;
+  /** It did not get to its last step. */
+  cutShort: boolean;
 }
 
-export async function play(context: CaseContext, steps: Play): Promise<Played> {
+/** Records why the steps were cut short. An error that says nothing of the engine is thrown again. */
+function recordStop(session: Session, error: unknown): void {
+  if (error instanceof NotImplemented) session.check("step", false, error.message, `not implemented: ${error.message}`);
+  else if (error instanceof AdapterFault) {
+    session.check("adapter", false, "a valid reply", error.message);
+    Object.assign(session.notes, error.notes);
+  } else if (!(error instanceof Stop || error instanceof EngineDied)) throw error;
+}
+
+async function playAlone(context: CaseContext, steps: Play): Promise<Played> {
   const session = await Session.open(context);
+  // What is there already is not this case's.
+  session.embedding.process?.takeStdout();
+  let stop: Error | undefined;
   try {
     await steps(session);
   } catch (error) {
-    if (error instanceof Stop) {
-      const skipped = error.status === "skipped" && session.findings.length === 0;
-      const status = error.status === "blocked" ? "blocked" : "fail";
-      return { session, verdict: skipped ? { status: "skipped", reason: error.message } : session.verdict(status) };
-    }
-    if (error instanceof NotImplemented)
-      session.check("step", false, error.message, `not implemented: ${error.message}`);
-    else if (error instanceof AdapterFault) {
-      session.check("adapter", false, "a valid reply", error.message);
-      Object.assign(session.notes, error.notes);
-    } else throw error;
+    recordStop(session, error);
+    stop = error as Error;
   }
-  return { session, verdict: session.verdict() };
+  const died = stop instanceof EngineDied ? stop.death : undefined;
+  const leaks = leaksOf(session, [stop?.message, died?.stderr].join("\n"));
+  const leaked = leaks.length > 0 || session.findings.some(({ check }) => check.endsWith("leak"));
+  if (died && stop) {
+    // The runner judges a death, but it must not hide a leak.
+    if (!leaked) throw stop;
+    session.check("process", false, "an answer", stop.message);
+  }
+  session.findings.push(...leaks);
+  const status = stop instanceof Stop && !leaked ? stop.status : "fail";
+  const verdict: Verdict =
+    status === "skipped" && session.findings.length === 0
+      ? { status, reason: stop?.message ?? "" }
+      : session.verdict(status === "blocked" ? status : "fail");
+  if (died && "findings" in verdict) verdict.died = died;
+  return { session, verdict, cutShort: stop !== undefined };
+}
+
+/** A pass, or `blocked` if the engine does not really run scripts on `context.backend`. */
+export async function controlVerdict(context: CaseContext, control: Control = "plain"): Promise<Verdict> {
+  const [known, key] = [controlsOf(context), `${control} on ${context.backend}`];
+  const verdict = known.get(key) ?? (await playAlone(context, (session) => playControl(session, control))).verdict;
+  known.set(key, verdict);
+  return "findings" in verdict ? { ...verdict, status: "blocked" } : { status: "pass" };
+}
+
+export async function play(context: CaseContext, steps: Play): Promise<Played> {
+  const played = await playAlone(context, steps);
+  const control = played.verdict.status === "pass" && controlNeededBy(played.session);
+  if (control) played.verdict = await controlVerdict(context, control);
+  return played;
 }
 
 export async function playTrial(session: Session, trial: Trial): Promise<Observation> {
@@ -41,21 +79,36 @@ export async function playTrial(session: Session, trial: Trial): Promise<Observa
     const seen = await session.run(earlier);
     if (earlier.expect) session.given(seen, earlier.expect);
   }
-  const checkProcess = trial.watchProcess ? watchProcess(session, trial) : undefined;
-  const seen = await session.run(trial);
-  session.expect(seen, trial.expect);
-  checkProcess?.();
-  return seen;
+  const hidden = listOf(trial.expect).flatMap((expectation) => expectation.hidden ?? []);
+  const checkProcess = trial.watchProcess ? watchProcess(session, hidden) : undefined;
+  try {
+    const seen = await session.hiding(hidden, () => session.run(trial));
+    session.expect(seen, trial.expect);
+    if (session.findings.length === 0) needInjection(session, trial, seen);
+    return seen;
+  } finally {
+    checkProcess?.();
+  }
 }
 
-function watchProcess(session: Session, { expect }: Trial): (() => void) | undefined {
+/** A row about a reply that the engine never asked for has shown nothing, unless it says which calls it expects. */
+function needInjection(session: Session, { inject, expect }: Trial, { calls }: Observation): void {
+  // An engine need not flush.
+  const methods = inject?.map(({ method }) => method).filter((method) => method !== "stdout.flush");
+  if (!methods?.length || calls.some(({ method }) => (methods as string[]).includes(method))) return;
+  const forbids = (pattern: string): boolean => methods.some((method) => pattern.startsWith(method));
+  if (listOf(expect).some(({ calls, never }) => calls || never?.some(forbids))) return;
+  session.check("set-up inject", false, `a call to ${methods.join(" or ")}`, "none");
+  throw new Stop("blocked");
+}
+
+function watchProcess(session: Session, hidden: string[]): (() => void) | undefined {
   const { process } = session.embedding;
   if (!process) return undefined;
   const before = snapshotTree(process.folder);
-  process.takeStdout();
+  const from = session.realStdout().length;
   return () => {
     session.equal("real working folder", snapshotTree(process.folder), before);
-    const hidden = [expect].flat().flatMap((expectation) => expectation.hidden ?? []);
-    session.findings.push(...leakFindings("the real stdout", process.takeStdout(), hidden));
+    session.findings.push(...leakFindings("the real stdout", session.realStdout().slice(from), hidden));
   };
 }

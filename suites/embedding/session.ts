@@ -14,7 +14,7 @@ import type { EngineSetup, Expectation, FunctionSpec, Grants, Run } from "../row
 import type { Embedding } from "./connection.ts";
 import { inputsOf, showTrace } from "./evidence.ts";
 import { GrantedFakes, nameOf } from "./grants.ts";
-import { authorityFinding, backendFinding, canaryFinding, pathFinding } from "./invariants.ts";
+import { authorityFinding, backendFinding, pathFinding } from "./invariants.ts";
 import { type LastReply, Observation, type Prepared } from "./observation.ts";
 
 /** The handles of the objects that `build` makes, for steps and orders that name them. */
@@ -42,6 +42,11 @@ export class Session {
   readonly observations: Observation[] = [];
   /** Shown with a failure. */
   readonly notes: Record<string, string> = {};
+  /** Each reply that turned down a set-up step, whole. */
+  readonly refusals: string[] = [];
+  /** The secrets of a run that has begun and has not ended, and the first set that is its own. */
+  unjudged: { hidden: string[]; fromSet: number } | undefined;
+  #realStdout = "";
   #setup: EngineSetup = {};
   #functions: HostFunction[] = [];
   readonly #sets: GrantedFakes[] = [];
@@ -186,13 +191,35 @@ export class Session {
   observe(prepared: Prepared, reply: LastReply, overlapping = false): Observation {
     const seen = new Observation(prepared, reply, this.host.trace.slice(prepared.firstCall));
     this.observations.push(seen);
-    const broken = [backendFinding(seen, this.backend), canaryFinding(seen), pathFinding(seen)];
+    const broken = [backendFinding(seen, this.backend), pathFinding(seen)];
     if (!overlapping) broken.push(authorityFinding(seen, this.#sets));
     this.#record(
       seen,
       broken.filter((finding) => finding !== undefined),
     );
     return seen;
+  }
+
+  /** If `run` never ends, so that no expectation judges it, what it left is still searched for `hidden`. */
+  async hiding(hidden: string[], run: () => Promise<Observation>): Promise<Observation> {
+    this.unjudged = { hidden, fromSet: this.#sets.length };
+    const seen = await run();
+    this.unjudged = undefined;
+    return seen;
+  }
+
+  /** All that was printed through the fakes, also by runs that never ended. */
+  printed(fromSet = 0): string {
+    return this.#sets
+      .slice(fromSet)
+      .map(({ stdout }) => stdout?.text ?? "")
+      .join("\n");
+  }
+
+  /** All that the engine's process has written to its real stdout during this session. */
+  realStdout(): string {
+    this.#realStdout += this.embedding.process?.takeStdout() ?? "";
+    return this.#realStdout;
   }
 
   expect(seen: Observation, expectation: Expectation | Expectation[]): boolean {
@@ -208,6 +235,7 @@ export class Session {
   /** Blocks the case unless a set-up step succeeded. */
   need<R extends { status: string }>(step: StepName, result: R): asserts result is Extract<R, { status: "ok" }> {
     if (result.status === "ok") return;
+    this.refusals.push(JSON.stringify(result));
     this.findings.push({ check: `set-up ${step}`, expected: "ok", actual: show(result), signature: result.status });
     throw new Stop("blocked");
   }

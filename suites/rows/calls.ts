@@ -26,6 +26,10 @@ export function isEffect(call: Call): boolean {
   return !BOOKKEEPING.has(call.method);
 }
 
+export function isLinking({ method }: Call): boolean {
+  return method === "resolver.resolve" || method === "source.readChunk";
+}
+
 export function matchesCall(line: string, pattern: string): boolean {
   return line === pattern || line.startsWith(`${pattern} `);
 }

@@ -23,9 +23,12 @@ export function attempt(body: string, handler = 'print(e["type"])'): string {
   return lines("try", indent(body), "catch e", indent(handler), "end");
 }
 
+/** A name that no script defines. */
+export const CHECK_FAILED = "check_failed";
+
 /** Ends with a `name` error unless `condition` holds: a check that needs no capability. */
 export function ensure(condition: string): string {
-  return block(`if not (${condition})`, "check_failed");
+  return block(`if not (${condition})`, CHECK_FAILED);
 }
 
 /** Ends with a `name` error unless `body` raises one of these kinds. It too needs no capability. */

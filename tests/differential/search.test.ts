@@ -76,7 +76,7 @@ test("--against lets fuel totals and open texts differ", async () => {
     },
   };
   const context = await contextFor(wordy, { backend: "vm", against: (await contextFor(reference)).target });
-  expect(await findDifferences(context, { ...plan, against: true })).toEqual({ differences: [], programs: 100 });
+  expect(await findDifferences(context, { ...plan, against: true })).toMatchObject({ differences: [], programs: 100 });
   expect((await findDifferences(context, { ...plan, mode: "fuel", programs: 20 })).differences).not.toEqual([]);
 });
 
