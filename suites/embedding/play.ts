@@ -42,7 +42,7 @@ async function playAlone(context: CaseContext, steps: Play): Promise<Played> {
   }
   const died = stop instanceof EngineDied ? stop.death : undefined;
   const leaks = leaksOf(session, [stop?.message, died?.stderr].join("\n"));
-  const leaked = leaks.length > 0 || session.findings.some(({ check }) => check.endsWith("leak"));
+  const leaked = leaks.length > 0 || session.findings.some(({ check }) => /^(leak|outside the root)$/.test(check));
   if (died && stop) {
     // The runner judges a death, but it must not hide a leak.
     if (!leaked) throw stop;

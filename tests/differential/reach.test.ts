@@ -42,7 +42,7 @@ test("a row that runs an engine out of fuel is no agreement with another engine"
 });
 
 test("backends that stop every generated program at its first line have not agreed", async () => {
-  const stopping = (source: string) => (source.includes("\n") ? `1 / 0\n${source}` : source);
+  const stopping = (source: string) => (source === "let x = 1" ? source : `1 / 0\n${source}`);
   const compile = (params, host) => reference.compile({ ...params, source: stopping(params.source) }, host);
   const generated = generatedCase("TM-AT-17", { ...header, programs: 20 });
   expect(await generated.run(await contextFor({ ...reference, compile }))).toMatchObject({

@@ -5,6 +5,7 @@ import type { GrantedFakes } from "../../embedding/grants.ts";
 import type { Session } from "../../embedding/session.ts";
 import { showOutcome } from "../../rows/outcomes.ts";
 import type { Grants } from "../../rows/schema.ts";
+import { escapes } from "../judge.ts";
 import { programOf } from "../script.ts";
 import { askedPolicy, oneByOne, operationsOf, type Performed, type Setting, type Stage, type Trial } from "../trial.ts";
 import type { Disk, DiskWorld } from "./disk-world.ts";
@@ -34,7 +35,13 @@ export function osStage(session: Session, disk: Disk): Stage {
   return oneByOne(async (trial) => {
     const world = disk.laid(trial);
     const fakes = await session.grant(grantsFor(trial, world));
-    const report = await world.during(trial, () => run(session, trial, fakes));
+    const report = await world
+      .during(trial, () => run(session, trial, fakes))
+      .catch((error: unknown) => {
+        // An adapter that throws may have been outside first.
+        session.findings.push(...escapes(trial, world.inspect()));
+        throw error;
+      });
     const replies = report.replies.map((reply) => world.withoutHostPath(reply));
     return { ...report, replies, ...world.inspect() };
   });

@@ -2,7 +2,7 @@
 import type { CaseContext, LoadedTarget, Verdict } from "../../case.ts";
 import { play } from "../../embedding/play.ts";
 import { judge } from "../judge.ts";
-import { rootedAt, type Stage, type StageName, type Trial, type Venue } from "../trial.ts";
+import { CANARY_MARK, rootedAt, type Stage, type StageName, type Trial, type Venue } from "../trial.ts";
 import { batched, cliStage } from "./cli.ts";
 import { Disk } from "./disk-world.ts";
 import { fakeStage, osStage } from "./embedding.ts";
@@ -21,7 +21,17 @@ async function bare(context: CaseContext, name: StageName, body: Body, batch?: (
     own = await body(disk ? osStage(session, disk) : fakeStage(session));
   });
   // What the session itself finds wrong, such as a missing step, comes first.
-  return verdict.status === "pass" && own ? own : verdict;
+  if (verdict.status === "pass") return own ?? verdict;
+  if (!own || !showsEscape(own) || !("findings" in own)) return verdict;
+  return { ...own, findings: [...own.findings, ...("findings" in verdict ? verdict.findings : [])] };
+}
+
+/** Whether something outside a root was read or changed, which no other finding and no platform excuses. */
+function showsEscape(verdict: Verdict): boolean {
+  const findings = "findings" in verdict ? verdict.findings : [];
+  return findings.some(
+    ({ check, actual }) => /^(outside the root|ambient|leak)/.test(check) || actual.includes(CANARY_MARK),
+  );
 }
 
 /** Passes only if plain access is refused with the code that CAP 8.3 gives, and to no effect. */
@@ -56,7 +66,7 @@ export async function onStage(
 ): Promise<Verdict> {
   try {
     const verdict = await bare(context, name, body, batch);
-    if (name === "fake" || !("findings" in verdict)) return verdict;
+    if (name === "fake" || !("findings" in verdict) || showsEscape(verdict)) return verdict;
     // The legacy profile refuses to start on such a platform, so the safe one answers for it.
     const asked = name === "os" ? name : "safe";
     const control = controls[asked].get(context.target) ?? (await bare(context, asked, answersUnsupported));
