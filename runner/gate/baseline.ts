@@ -8,6 +8,7 @@ import { checkWritable } from "../folders.ts";
 import { requirementOf, type Selectable, selecting } from "../plan/selectors.ts";
 import { isPlannedSkip, phaseOfSkip } from "../plan/skips.ts";
 import { BaselineFile, type Entry } from "./baseline-file.ts";
+import { excuses } from "./signature.ts";
 import { inPlace, testedAfter, testedProblems } from "./tested.ts";
 
 const MOST_NAMED = 50;
@@ -75,7 +76,7 @@ export class Baseline {
       else if (entry?.fails)
         Object.assign(result, { missedKnownFault: true, advisories: [...(result.advisories ?? []), MISSED] });
     } else if (entry?.fails === undefined) result.problem = "new failure";
-    else if (entry.fails !== result.signature) {
+    else if (!excuses(entry.fails, result.signature ?? "", result.sampled)) {
       result.problem = "fails differently";
       result.evidence = { ...result.evidence, notes: { ...result.evidence?.notes, "the baseline has": entry.fails } };
     } else {

@@ -123,6 +123,14 @@ test("a race that hits its known fault only sometimes does not make the gate fla
   expect(await baseline.update([...replacing(result("bad")), missed])).not.toContain("race");
 });
 
+test("a generator's entry excuses the kinds of failure that it recorded, and no other", async () => {
+  const found = (signature: string) => [...RECORDED, result("race", "fail", { sampled: true, signature })];
+  const baseline = baselineOf();
+  await baseline.update(found("a wrong answer; an escape"));
+  expect(await baseline.problems(found("a wrong answer"))).toEqual([]);
+  expect(await baseline.problems(found("a wrong answer; a leak"))).toEqual([expect.stringContaining("differently")]);
+});
+
 test.each([
   [EDITED.replace("backend: tree", "backend: three"), /baseline.yaml: cases\[0\].backend: /],
   [EDITED.replace("reason:", "raeson:"), /baseline.yaml: cases\[0\]: .*raeson/],
