@@ -38,9 +38,6 @@ runs:
         refuse() { echo "::error title=capconf::$1"; exit 2; }
         [[ -n $CAPCONF_OUT ]] || refuse "The input out is empty."
 
-        # What an earlier run left must not be published for one that fails to start.
-        rm -f -- "$CAPCONF_OUT/summary.md" "$CAPCONF_OUT/annotations.txt"
-
         words=$(mktemp)
         trap 'rm -f "$words"' EXIT
         if [[ -n $CAPCONF_MERGE ]]; then
@@ -62,7 +59,8 @@ runs:
         npx --no -- capconf "${args[@]}" 2>&1 || status=$?
         printf '\n::%s::\n' "$token"
 
-        if [[ ! -f $CAPCONF_OUT/summary.md ]] || ((status == 2)); then
+        # A summary from before this step is not this run's: npx also exits 1 if it cannot find capconf.
+        if [[ ! -f $CAPCONF_OUT/summary.md || $words -nt $CAPCONF_OUT/summary.md ]] || ((status == 2)); then
           echo "## ❌ capconf could not run: see the log" >>"$GITHUB_STEP_SUMMARY"
           refuse "capconf could not run (exit $status). The log above says why."
         fi

@@ -1,6 +1,7 @@
 /** The writers. All but the terminal's load when first asked for, so that a run pays only for those that it uses. */
-import { mkdir } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { REPORTS } from "./folder.ts";
 import type { Results } from "./results.ts";
 import { renderTerminal } from "./terminal.ts";
 
@@ -9,7 +10,7 @@ export type Reporter = "pretty" | "tap" | "json";
 type FileWriter = (results: Results, others: Results[]) => string | Promise<string>;
 
 /** The results come first: every other file can be made again from them. */
-const FILES: Record<string, () => Promise<FileWriter>> = {
+const FILES: Record<keyof typeof REPORTS, () => Promise<FileWriter>> = {
   "results.json": async () => (await import("./json.ts")).renderJson,
   "badge.svg": async () => (await import("./badge.ts")).renderBadge,
   "summary.md": async () => (await import("./markdown.ts")).renderMarkdown,
@@ -39,32 +40,34 @@ export async function render(reporter: Reporter, results: Results, options: { co
 }
 
 /**
- * Replaces each report in the folder atomically. `others` stand beside `results` in index.html. A file that cannot be
- * written does not cost the rest: the first error is thrown once all have been tried.
+ * Replaces the kit's earlier reports in the folder, and writes nothing if a file of the user's is in the way. `others`
+ * stand beside `results` in index.html. A file that cannot be written does not cost the rest: the first error is thrown
+ * once all have been tried.
  */
 export async function writeReports(folder: string, results: Results, others: Results[] = []): Promise<void> {
-  const [{ default: writeAtomically }, { replayPath }] = await Promise.all([
-    import("write-file-atomic"),
+  const [{ reportsIn }, { notOurs, saveFile }, { inTheWayOfReplays, replayPath }] = await Promise.all([
+    import("./folder.ts"),
+    import("./owned-files.ts"),
     import("./replay.ts"),
   ]);
-  const errors: Error[] = [];
-  const save = async (name: string, content: () => Promise<string>): Promise<void> => {
-    const path = join(folder, name);
-    try {
-      await mkdir(dirname(path), { recursive: true });
-      await writeAtomically(path, await content());
-    } catch (cause) {
-      errors.push(new Error(`cannot write ${path}: ${(cause as Error).message}`, { cause }));
-    }
-  };
+  if (folder === "") throw new Error("the name of the folder for the reports is empty");
+  const files = reportsIn(folder);
+  files.removeOwn();
+  const foreign = [...files.foreign, ...inTheWayOfReplays(folder)];
+  if (foreign.length > 0) throw new Error(notOurs(foreign));
 
+  const errors: unknown[] = [];
+  const keep = (error: unknown): number => errors.push(error);
   for (const [name, load] of Object.entries(FILES)) {
     const shown = name === "results.json" ? results : forReaders(results);
-    await save(name, async () => (await load())(shown, others.map(forReaders)));
+    await load()
+      .then(async (writer) => files.write(name, await writer(shown, others.map(forReaders))))
+      .catch(keep);
   }
   for (const result of results.cases) {
     const table = result.evidence?.replay;
-    if (table) await save(replayPath(result), async () => `${JSON.stringify(table, null, 2)}\n`);
+    const path = table && join(folder, replayPath(result));
+    if (path && !existsSync(path)) await saveFile(path, `${JSON.stringify(table, null, 2)}\n`).catch(keep);
   }
-  if (errors[0]) throw errors[0];
+  if (errors.length > 0) throw errors[0];
 }

@@ -1,13 +1,15 @@
 /** The command line. Each command's code loads only when it is called, so that `--help` starts as fast as Node does. */
-import { Command, type CommanderError, InvalidArgumentError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { BACKENDS } from "../adapter/names.ts";
 import { CannotRun } from "../suites/errors.ts";
+import { endWith, guardProcess } from "./commands/ending.ts";
+import { dropNothing, REPEATABLE } from "./commands/strict-options.ts";
+import { RANGES } from "./input/run-options.ts";
 import { DEFAULT_SEED, DEFAULT_START_TIMEOUT_MS, DEFAULT_TIMEOUT_MS, type Shard } from "./options.ts";
 
 const LARGEST_INT32 = 2 ** 31 - 1;
-const DAY_MS = 86_400_000;
 
-function wholeNumber(least: number, most: number): (text: string) => number {
+function wholeNumber([least, most]: readonly [number, number]): (text: string) => number {
   return (text) => {
     if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
@@ -20,7 +22,7 @@ function seconds(text: string): number {
 }
 
 function seed(text: string): number {
-  return text === "random" ? Math.floor(Math.random() * LARGEST_INT32) : wholeNumber(0, 2 ** 32 - 1)(text);
+  return text === "random" ? Math.floor(Math.random() * LARGEST_INT32) : wholeNumber(RANGES.seed)(text);
 }
 
 function shard(text: string): Shard {
@@ -30,7 +32,7 @@ function shard(text: string): Shard {
 }
 
 function repeatable(flags: string, description: string, choices?: readonly string[]): Option {
-  return new Option(flags, `${description} (repeatable)`).argParser((value, earlier: string[] = []) => {
+  return new Option(flags, `${description} ${REPEATABLE}`).argParser((value, earlier: string[] = []) => {
     if (choices && !choices.includes(value)) throw new InvalidArgumentError(`Choose from ${choices.join(", ")}.`);
     return [...earlier, value];
   });
@@ -101,7 +103,7 @@ program
   .addOption(only)
   .addOption(surface)
   .addOption(engine)
-  .action(async (out, options) => (await import("./commands/export.ts")).exportAll({ out, ...options }));
+  .action(async (folder, options) => (await import("./commands/export.ts")).exportAll(folder, options));
 
 program
   .optionsGroup("Target:")
@@ -110,7 +112,7 @@ program
   .option("--cli <command>", "a `tsumugi` command")
   .option("--mcp <command>", "a command that starts an MCP server")
   .addOption(new Option("--release <name>", "which release that command is (default: n)").choices(["n-1", "n"]))
-  .option("--phase <n>", "the last phase that the engine claims", wholeNumber(0, 7))
+  .option("--phase <n>", "the last phase that the engine claims", wholeNumber(RANGES.phase))
   .option("--against <target>", "a second engine to compare with, named as for --engine")
   .optionsGroup("Selection:")
   .addOption(only)
@@ -125,12 +127,12 @@ program
   .optionsGroup("Running:")
   .option("--seed <n|random>", `for the generators (default: ${DEFAULT_SEED})`, seed)
   .option("--stress <seconds>", "give generators and races this much more time in all", seconds)
-  .option("--jobs <n>", "how many processes run cases (default: one for each core, up to 8)", wholeNumber(1, 256))
-  .option("--timeout <ms>", `for each case (default: ${DEFAULT_TIMEOUT_MS})`, wholeNumber(1, DAY_MS))
+  .option("--jobs <n>", "how many processes run cases (default: one for each core, up to 8)", wholeNumber(RANGES.jobs))
+  .option("--timeout <ms>", `for each case (default: ${DEFAULT_TIMEOUT_MS})`, wholeNumber(RANGES.timeout))
   .option(
     "--start-timeout <ms>",
     `for an adapter to start (default: ${DEFAULT_START_TIMEOUT_MS})`,
-    wholeNumber(1, DAY_MS),
+    wholeNumber(RANGES.startTimeout),
   )
   .option("--bail", "stop at the first failure that the baseline does not list")
   .optionsGroup("Output:")
@@ -145,29 +147,25 @@ program
       throw new CannotRun(`${JSON.stringify(word)} is no command: --help lists them, and a target needs --engine`);
     await (await import("./commands/run.ts")).run(options);
   })
-  .hook("preSubcommand", (root, command) => {
-    for (const [name, value] of Object.entries(root.opts())) {
-      if (root.getOptionValueSource(name) !== "cli") continue;
-      if (!command.options.some((option) => option.attributeName() === name))
-        throw new CannotRun(`\`${command.name()}\` does not take --${name}`);
-      command.setOptionValue(name, value);
-    }
-  })
   .addHelpText("after", "\nExit 0: the gate holds. Exit 1: it does not. Exit 2: could not run.");
 
-// A reader that has seen enough, such as `head`, is no reason to lose the reports or the exit code.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") process.exitCode = 2;
+dropNothing(program);
+
+async function main(): Promise<void> {
+  let understood = false;
+  program.hook("preAction", (_, command) => {
+    understood = command !== program || command.args.length === 0;
   });
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    if (error instanceof CommanderError) process.exitCode = 2;
+    else endWith(error);
+    if (understood) return;
+    const names = program.options.filter(({ required }) => required).map((option) => option.name());
+    (await import("./commands/out-folder.ts")).removeEarlierReports(process.argv.slice(2), names);
+  }
 }
 
-program.parseAsync().catch(async (error: Error) => {
-  const said = (error as CommanderError).code?.startsWith("commander.");
-  process.exitCode = said && (error as CommanderError).exitCode === 0 ? 0 : 2;
-  if (said) return;
-  const { clip, visible } = await import("../reports/text.ts");
-  const text = error instanceof CannotRun ? error.message : (error.stack ?? String(error));
-  // The gutter keeps an engine's own lines from passing for commands to a CI service.
-  console.error(`capconf: ${visible(clip(text, 12_000)).replaceAll("\n", "\n  │ ")}`);
-});
+guardProcess(main());

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import type { Backend } from "../adapter/names.ts";
 import type { Surface } from "../suites/case.ts";
+import { checkOptions } from "./input/run-options.ts";
 
 export const DEFAULT_SEED = 1;
 export const DEFAULT_TIMEOUT_MS = 10_000;
@@ -77,7 +78,10 @@ export interface Selection {
 
 /** The options with their defaults, as plain data that can cross to a worker. */
 export interface Settings {
-  target: TargetOptions;
+  target: TargetOptions & {
+    /** The real path of a file that the command will replace, and which the target must therefore not list as a table. */
+    replacing?: string;
+  };
   against?: string;
   selection: Selection;
   seed: number;
@@ -92,6 +96,7 @@ export interface Settings {
 }
 
 export function settingsOf(options: RunOptions): Settings {
+  checkOptions(options);
   const { engine, adapter, cli, mcp, release, phase, only = [], require = [], surface = [], backend = [] } = options;
   const variables = Object.entries(options.env ?? process.env).filter(
     (entry): entry is [string, string] => entry[1] !== undefined && !/^(TSUMUGI|CPERSONA)_/i.test(entry[0]),

@@ -1,8 +1,8 @@
 /** One run of a target, from its options to its results. It keeps no state outside the call, so several may overlap. */
 import { resolve } from "node:path";
 import type { Results } from "../reports/results.ts";
-import { CannotRun } from "../suites/errors.ts";
 import type { Baseline } from "./gate/baseline.ts";
+import { checkEffect } from "./input/run-options.ts";
 import { type RunOptions, type Settings, settingsOf } from "./options.ts";
 import type { Plan } from "./plan/types.ts";
 import { Pool, starting } from "./pool/pool.ts";
@@ -13,12 +13,17 @@ export { CannotRun } from "../suites/errors.ts";
 export type { Progress, RunOptions } from "./options.ts";
 
 /** Rejects with CannotRun if the options are wrong or the target will not start. Any other end gives results. */
-export async function runTarget(options: RunOptions): Promise<Results> {
+export function runTarget(options: RunOptions): Promise<Results> {
+  return runWatched(options, () => {});
+}
+
+/** `onRead` is called once the user's files are read. Until then, this thread may be too busy to answer a signal. */
+export async function runWatched(options: RunOptions, onRead: () => void): Promise<Results> {
   const began = performance.now();
-  checkOptions(options);
   const settings = settingsOf(options);
   const pool = new Pool(settings, options.onTrace);
-  const abort = (): void => void pool.close();
+  // A failure to close is thrown below.
+  const abort = (): void => void pool.close().catch(() => {});
   options.signal?.addEventListener("abort", abort);
   if (options.signal?.aborted) abort();
   try {
@@ -26,25 +31,15 @@ export async function runTarget(options: RunOptions): Promise<Results> {
     // The rest of the runner loads while the workers do.
     const [plan, baseline, { carryOut }] = await Promise.all([
       makePlan(pool, workers, settings),
-      readBaseline(options, settings),
+      readBaseline(options, settings).finally(onRead),
       import("./carry-out.ts"),
     ]);
+    if (!pool.closed) checkEffect(options, plan);
     return await carryOut(plan, { pool, workers, settings, options, baseline, began });
   } finally {
     options.signal?.removeEventListener("abort", abort);
     await pool.close();
   }
-}
-
-function checkOptions({ updateBaseline, baseline, bail, shard, jobs }: RunOptions): void {
-  if (updateBaseline && baseline === undefined) throw new CannotRun("--update-baseline needs --baseline FILE");
-  if (updateBaseline && bail) throw new CannotRun("--update-baseline needs a whole run, which --bail would cut short");
-  if (updateBaseline && shard)
-    throw new CannotRun("a shard sees too little to update a baseline: give that to `merge`");
-  if (shard && !(shard.index >= 1 && shard.index <= shard.count)) {
-    throw new CannotRun(`--shard ${shard.index}/${shard.count}: shards count from 1 to ${shard.count}`);
-  }
-  if (jobs !== undefined && !(jobs >= 1)) throw new CannotRun("--jobs must be at least 1");
 }
 
 /** A run of all the suites needs every worker, so they load side by side. Any other may be over before a second is. */

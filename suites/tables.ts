@@ -3,9 +3,10 @@ import * as z from "zod";
 import type { Case, TableFile } from "./case.ts";
 import { CLAUSES } from "./clauses/index.ts";
 import { CannotRun } from "./errors.ts";
+import { misspeltCode } from "./outcome-codes.ts";
 import { REQUIREMENTS } from "./requirements.ts";
 import { cases } from "./rows/cases.ts";
-import { Row } from "./rows/schema.ts";
+import { Row, type Trial } from "./rows/schema.ts";
 import { describeIssue } from "./schema-issues.ts";
 
 const Table = z.strictObject({
@@ -63,17 +64,32 @@ async function build(data: unknown): Promise<Case[]> {
 }
 
 function isCase(entry: unknown): entry is Case {
-  return typeof (entry as Partial<Case> | null)?.run === "function";
+  const { id, surface, clauses, run } = (entry ?? {}) as Partial<Case>;
+  return typeof run === "function" && typeof id === "string" && typeof surface === "string" && Array.isArray(clauses);
+}
+
+function checkCodes(built: Case[]): void {
+  for (const each of built) {
+    const table = each.table?.();
+    const mistake = table?.kind === "script" && misspeltCode(table.rows[0] as Trial);
+    if (mistake) throw new CannotRun(`${each.id}: ${mistake}`);
+  }
 }
 
 /** `data` is a table, a list of tables, or from a module what `cases(…)` returned. */
 export async function casesFromTable(data: unknown, file: string): Promise<Case[]> {
   try {
     const entries = [data].flat(2);
-    return (await Promise.all(entries.map((entry) => (isCase(entry) ? [entry] : build(entry))))).flat();
+    if (!entries.every((entry) => isCase(entry) || Object(entry).rows || Object(entry).requirement)) {
+      throw new CannotRun(
+        "expected a table, with `requirement` and `rows`, or as a module's default export what `cases(…)` returns",
+      );
+    }
+    const built = (await Promise.all(entries.map((entry) => (isCase(entry) ? [entry] : build(entry))))).flat();
+    checkCodes(built);
+    return built;
   } catch (error) {
-    if (error instanceof CannotRun) throw new CannotRun(`${file}: ${error.message}`);
-    if (!(error instanceof z.ZodError)) throw error;
-    throw new CannotRun(`${file}: ${error.issues.slice(0, 1).map(describeIssue)}`);
+    const cause = error instanceof z.ZodError ? error.issues.slice(0, 1).map(describeIssue) : (error as Error).message;
+    throw new CannotRun(`${file}: ${cause}`, { cause: error });
   }
 }

@@ -3,8 +3,8 @@ import { gist } from "../../reports/evidence.ts";
 import { caseLabel } from "../../reports/groups.ts";
 import type { CaseResult, Results } from "../../reports/results.ts";
 import { count, firstOf, inertJson, oneLine } from "../../reports/text.ts";
-import { checkWritable } from "../folders.ts";
 import { readResults } from "../input/results.ts";
+import { prepareOut, resultFilesOf } from "./out-folder.ts";
 import { type Output, saveReports } from "./publish.ts";
 
 const SHOWN = 40;
@@ -63,7 +63,7 @@ function changeRecord({ kind, before, after }: Change): object {
 }
 
 export async function diff(firstPath: string, secondPath: string, { reporter, out }: Output): Promise<void> {
-  if (out !== undefined) checkWritable(out, `to --out ${out}`);
+  prepareOut(out, resultFilesOf([firstPath, secondPath]));
   const [first, second] = [await readResults(firstPath), await readResults(secondPath)];
   const changes = changesOf(first, second);
   const requirements = second.requirements.flatMap(({ id, status: after }) => {

@@ -1,5 +1,6 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import writeAtomically from "write-file-atomic";
+import { canonicalPath, notOurs, OwnedFiles, type Recogniser } from "../../reports/owned-files.ts";
 import type { TableFile } from "../../suites/case.ts";
 import { CLAUSES } from "../../suites/clauses/index.ts";
 import { CannotRun } from "../../suites/errors.ts";
@@ -23,6 +24,10 @@ const VECTORS = {
   "import-graph": IMPORT_GRAPH_VECTORS,
 };
 
+const WRITTEN_LAST = "vectors/import-graph.json";
+
+type Options = RunOptions & { out?: string };
+
 /** One table for each kind and requirement. A row that is a case on two surfaces stands once. */
 function tablesOf(cases: CaseInfo[]): TableFile[] {
   const tables = new Map<string, TableFile>();
@@ -41,20 +46,51 @@ function jsonList(items: unknown[]): string {
   return `[\n${items.map((item) => JSON.stringify(item)).join(",\n")}\n]\n`;
 }
 
-export async function exportAll({ out, ...options }: RunOptions & { out?: string }): Promise<void> {
-  if (out !== undefined) checkWritable(join(out, "vectors"), `to ${out}`);
-  const found = await inspect(options, ["table"]);
+/**
+ * Release 0.1.0 kept no record of an export. One of its files is unedited if it is no newer than the file that it wrote
+ * last, or if it holds nothing that would not be written again.
+ */
+function uneditedIn(folder: string, name: string, replacement: string): Recogniser {
+  const itemsOf = (text: string): string[] => text.split(/,?\n/).filter(Boolean);
+  const firstKeyOf = (text: string): string | undefined => /^\[\n\{"(\w+)":/.exec(text)?.[1];
+  const changedAt = (file: string): number => statSync(join(folder, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return (text) => {
+    if (!text.startsWith("[\n") || !text.endsWith("\n]\n")) return false;
+    const sameForm = firstKeyOf(text) === (firstKeyOf(replacement) ?? "kind");
+    if (sameForm && name !== WRITTEN_LAST && changedAt(name) <= changedAt(WRITTEN_LAST)) return true;
+    const kept = new Set(itemsOf(replacement));
+    return itemsOf(text).every((item) => kept.has(item));
+  };
+}
+
+export async function exportAll(folder: string | undefined, { out = folder, ...options }: Options): Promise<void> {
+  if (folder !== undefined && out !== folder)
+    throw new CannotRun(`export was given two folders: ${folder} and --out ${out}`);
+  const found = await inspect(
+    options,
+    ["table"],
+    out === undefined ? undefined : canonicalPath(join(out, "tables.json")),
+  );
   checkMatched(found, options.only);
   const cases = found.map(({ table, ...header }) => ({ ...header, kind: table?.kind }));
   const lists = { requirements: REQUIREMENTS, threats: THREATS, clauses: CLAUSES, cases, tables: tablesOf(found) };
   if (out === undefined) return console.log(JSON.stringify({ ...lists, vectors: VECTORS }));
 
-  const vectors = Object.entries(VECTORS).map(([name, items]) => [join("vectors", name), items] as const);
-  for (const [name, items] of [...Object.entries(lists), ...vectors]) {
-    const file = join(out, `${name}.json`);
-    await writeAtomically(file, jsonList(items)).catch((error: Error) => {
-      throw new CannotRun(`cannot write ${file}: ${error.message}`);
+  const vectors = Object.entries(VECTORS).map(([name, items]) => [`vectors/${name}`, items] as const);
+  const texts = [...Object.entries(lists), ...vectors].map(
+    ([name, items]) => [`${name}.json`, jsonList(items)] as const,
+  );
+  const files = new OwnedFiles(
+    out,
+    Object.fromEntries(texts.map(([name, text]) => [name, uneditedIn(out, name, text)])),
+  );
+  if (files.foreign.length > 0) throw new CannotRun(notOurs(files.foreign));
+  checkWritable(join(out, "vectors"), `to ${out}`);
+  files.removeOwn();
+  for (const [name, text] of texts) {
+    await files.write(name, text).catch((error: Error) => {
+      throw new CannotRun(error.message);
     });
-    console.log(`wrote ${file}`);
+    console.log(`wrote ${join(out, name)}`);
   }
 }

@@ -5,8 +5,9 @@ import { Pool, starting } from "../pool/pool.ts";
 import type { CaseInfo, Detail } from "../pool/protocol.ts";
 
 /** The cases of a selection. A worker lists them, because a target or a table may be a user's module. */
-export async function inspect(options: RunOptions, details: Detail[] = []): Promise<CaseInfo[]> {
+export async function inspect(options: RunOptions, details: Detail[] = [], replacing?: string): Promise<CaseInfo[]> {
   const settings = settingsOf(options);
+  settings.target.replacing = replacing;
   const pool = new Pool(settings);
   return starting(pool.spawn().request("inspect", { settings, details })).finally(() => pool.close());
 }

@@ -6,9 +6,12 @@ export function phasesText(phases: number[]): string {
   return phases.length > 0 ? `phase ${phases.join(", ")}` : "";
 }
 
-export async function list(selectors: string[], options: RunOptions & { reporter: string }): Promise<void> {
+export async function list(
+  selectors: string[],
+  { reporter, ...options }: RunOptions & { reporter: string },
+): Promise<void> {
   const print = <T>(items: T[], line: (item: T) => string): void =>
-    console.log(options.reporter === "json" ? JSON.stringify(items, null, 2) : items.map(line).join("\n"));
+    console.log(reporter === "json" ? JSON.stringify(items, null, 2) : items.map(line).join("\n"));
   const only = [...selectors, ...(options.only ?? [])];
   if (only.length === 0 && !options.surface && !options.cases && !options.engine) {
     print(REQUIREMENTS, ({ id, phases, title }) => `${id.padEnd(9)}  ${phasesText(phases).padEnd(10)}  ${title}`);

@@ -3,10 +3,10 @@ import { resolve } from "node:path";
 import { caseLabel } from "../../reports/groups.ts";
 import type { CaseResult, Results } from "../../reports/results.ts";
 import { CannotRun } from "../../suites/errors.ts";
-import { checkWritable } from "../folders.ts";
 import { assess } from "../gate/assess.ts";
 import { readResults } from "../input/results.ts";
 import type { RunOptions } from "../options.ts";
+import { prepareOut, resultFilesOf } from "./out-folder.ts";
 import { type Output, publish } from "./publish.ts";
 
 type Options = Output & Pick<RunOptions, "baseline" | "updateBaseline" | "require">;
@@ -60,8 +60,8 @@ function unjudged({ problem, knownAs, missedKnownFault, ...result }: CaseResult)
 
 export async function merge(paths: string[], options: Options): Promise<void> {
   const { baseline: baselinePath, updateBaseline = false, require, out } = options;
+  prepareOut(out, [...resultFilesOf(paths), baselinePath]);
   if (updateBaseline && baselinePath === undefined) throw new CannotRun("--update-baseline needs --baseline FILE");
-  if (out !== undefined) checkWritable(out, `to --out ${out}`);
   const parts = await Promise.all(paths.map(readPart));
   const [first] = parts as [Part];
   checkParts(first, parts);

@@ -1,14 +1,12 @@
 /** The main command: a run, with its progress line and its signals. */
 import { createRequire } from "node:module";
-import { constants } from "node:os";
 import { digits } from "../../reports/text.ts";
 import { CannotRun } from "../../suites/errors.ts";
-import { checkWritable } from "../folders.ts";
 import type { Progress, RunOptions } from "../options.ts";
-import { runTarget } from "../run.ts";
+import { runWatched } from "../run.ts";
+import { Interruption } from "./interruption.ts";
 import type { Output } from "./publish.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\u001b[K";
 
@@ -33,28 +31,25 @@ function progressLine(): { onProgress(progress: Progress): void; clear(): void }
   };
 }
 
-function version(): string {
+function kitVersion(): string {
   return createRequire(import.meta.url)("capconf/package.json").version;
 }
 
-export async function run(options: Options): Promise<void> {
-  if (options.version) return console.log(version());
-  if (options.trace && !options.only && !options.cases)
-    throw new CannotRun("--trace shows a few cases: name them with --only");
-  if (options.out !== undefined) checkWritable(options.out, `to --out ${options.out}`);
+export async function run({ version, trace, reporter, out, ...options }: Options): Promise<void> {
+  if (version) return console.log(kitVersion());
+  const { engine, against, baseline, cases = [] } = options;
+  if (out !== undefined) (await import("./out-folder.ts")).prepareOut(out, [engine, against, baseline, ...cases]);
+  if (trace && !options.only && !options.cases) throw new CannotRun("--trace shows a few cases: name them with --only");
 
-  // These stay for the life of the process: a launcher passes on the signal that the terminal has already sent.
-  const interruption = new AbortController();
-  for (const name of SIGNALS) process.on(name, () => interruption.abort(128 + constants.signals[name]));
-
-  const progress = process.stderr.isTTY && process.env.TERM !== "dumb" && !options.trace ? progressLine() : undefined;
-  const running = runTarget({
+  const interruption = new Interruption();
+  const progress = process.stderr.isTTY && process.env.TERM !== "dumb" && !trace ? progressLine() : undefined;
+  const watched: RunOptions = {
     ...options,
     signal: interruption.signal,
     onProgress: progress?.onProgress,
-    onTrace: options.trace ? (line) => process.stderr.write(`${line}\n`) : undefined,
-  }).finally(() => progress?.clear());
+    onTrace: trace ? (line) => process.stderr.write(`${line}\n`) : undefined,
+  };
+  const running = runWatched(watched, () => interruption.listen()).finally(() => progress?.clear());
   const [results, { publish }] = await Promise.all([running, import("./publish.ts")]);
-  await publish(results, options);
-  if (interruption.signal.aborted) process.exitCode = interruption.signal.reason;
+  await publish(results, { reporter, out });
 }

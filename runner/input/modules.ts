@@ -1,5 +1,5 @@
 /** Finds and loads a user's module. Only a worker calls this: a module may exit or hang as it loads. */
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CannotRun } from "../../suites/errors.ts";
@@ -17,6 +17,14 @@ export function isFile(path: string): boolean {
   }
 }
 
+/** Reading a pipe or a device might never end. */
+export function checkIsFile(path: string): void {
+  if (isFile(path)) return;
+  if (!existsSync(path)) throw new CannotRun(`cannot read ${path}: there is no such file`);
+  const kind = statSync(path).isDirectory() ? "a folder" : "a pipe or a device";
+  throw new CannotRun(`cannot read ${path}: it is ${kind}, and a file is needed`);
+}
+
 export function isModule(path: string): boolean {
   return EXTENSIONS.some((extension) => path.endsWith(extension));
 }
@@ -25,7 +33,7 @@ export function isModule(path: string): boolean {
 export async function findModule(path: string): Promise<string | undefined> {
   const withExtensions = (stem: string): string[] => [stem, ...EXTENSIONS.map((extension) => stem + extension)];
   const manifest = join(path, "package.json");
-  const fields = isFile(manifest) ? await (await import("./documents.ts")).readDocument(manifest) : undefined;
+  const fields = isFile(manifest) ? (await import("./documents.ts")).readJson(manifest) : undefined;
   const main = (fields as { main?: unknown } | null | undefined)?.main;
   const entries = typeof main === "string" ? [join(path, main), join(path, main, "index")] : [];
   return [path, ...entries, join(path, "index")].flatMap(withExtensions).find(isFile);
@@ -33,6 +41,7 @@ export async function findModule(path: string): Promise<string | undefined> {
 
 /** Its default export, or else all its exports. */
 export async function loadModule(file: string): Promise<unknown> {
+  checkIsFile(file);
   if (/\.[cm]?ts$/.test(file)) {
     typeScriptReady ??= Promise.all([import("tsx/esm/api"), import("tsx/cjs/api")]).then((hooks) =>
       hooks.map(({ register }) => register()),

@@ -1,13 +1,14 @@
 /** Turns `--engine` and the shorthands into one definition of a target. */
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
 import { isAdapter, Target } from "../../adapter/target/index.ts";
 import type { Surface } from "../../suites/case.ts";
 import { CannotRun } from "../../suites/errors.ts";
-import type { TargetOptions } from "../options.ts";
-import { findModule, isFile, isModule, loadFile, loadModule } from "./modules.ts";
+import type { Settings, TargetOptions } from "../options.ts";
+import { checkIsFile, findModule, isFile, isModule, loadFile, loadModule } from "./modules.ts";
+import { checkKeysTakeEffect } from "./target-keys.ts";
 
 const TARGET_FILES = ["capconf.yaml", "capconf.yml", "capconf.json"];
 const SURFACES: Surface[] = ["embedding", "cli", "acl"];
@@ -33,7 +34,13 @@ export async function defineTarget(options: TargetOptions, callerFolder: string)
   const { definition, folder }: DefinedTarget =
     engine === undefined ? { definition: {}, folder: callerFolder } : await readTarget(engine, callerFolder);
 
-  if (adapter !== undefined) definition.embedding = { command: adapter };
+  if (adapter !== undefined) {
+    const { embedding } = definition;
+    definition.embedding = {
+      ...(typeof embedding === "object" && !isAdapter(embedding) && embedding),
+      command: adapter,
+    };
+  }
   if (mcp !== undefined) definition.acl = { ...definition.acl, command: mcp };
   if (cli !== undefined) definition.cli = { ...definition.cli, command: await anchoredCommand(cli, callerFolder) };
   if (release && !definition.cli) throw new CannotRun("--release describes a command, and the target has none (--cli)");
@@ -45,6 +52,7 @@ export async function defineTarget(options: TargetOptions, callerFolder: string)
   if (surfacesOf(definition).length === 0) {
     throw new CannotRun(`${engine} has no surface to test: give it \`embedding\`, \`cli\` or \`acl\``);
   }
+  await checkKeysTakeEffect({ definition, folder }, engine ?? "the target");
   return { definition, folder };
 }
 
@@ -54,13 +62,20 @@ export function ownTablesOf({ definition, folder }: DefinedTarget): string[] {
 }
 
 /** The same without loading the target's adapter, which may not work yet. None if there is no target. */
-export async function findOwnTables(options: TargetOptions, callerFolder: string): Promise<string[]> {
+export async function findOwnTables(options: Settings["target"], callerFolder: string): Promise<string[]> {
   const engine = options.engine ?? targetFileIn(callerFolder);
-  return engine === undefined ? [] : ownTablesOf(await readTarget(engine, callerFolder));
+  const tables = engine === undefined ? [] : ownTablesOf(await readTarget(engine, callerFolder));
+  const replaced = tables.find((table) => isFile(table) && realpathSync.native(table) === options.replacing);
+  if (replaced)
+    throw new CannotRun(`will not replace ${replaced}, which the target lists in \`cases\`: name another folder`);
+  return tables;
 }
 
 function targetFileIn(folder: string): string | undefined {
-  return TARGET_FILES.map((name) => join(folder, name)).find(isFile);
+  const found = TARGET_FILES.map((name) => join(folder, name)).filter((path) => existsSync(path));
+  if (found.length > 1)
+    throw new CannotRun(`there are several target files, ${found.join(" and ")}: name one with --engine`);
+  return found[0];
 }
 
 async function readTarget(engine: string, callerFolder: string): Promise<DefinedTarget> {
@@ -68,6 +83,7 @@ async function readTarget(engine: string, callerFolder: string): Promise<Defined
     engine === "reference" ? fileURLToPath(new URL("../../impl", import.meta.url)) : resolve(callerFolder, engine);
   const file = targetFileIn(path) ?? (await findModule(path));
   if (!file) {
+    if (existsSync(path) && !statSync(path).isDirectory()) checkIsFile(path);
     const cause = existsSync(path) ? "holds no capconf.yaml, index module or package.json main" : "does not exist";
     throw new CannotRun(`cannot load the target ${engine}: ${path} ${cause}`);
   }

@@ -54,6 +54,7 @@ function runAction(inputs: Record<string, string>, exitWith = 0, files: Record<s
     status,
     args: existsSync(join(folder, "args.json")) ? JSON.parse(read("args.json")) : undefined,
     summary: read("job.md"),
+    ...("docs/summary.md" in files && { kept: read("docs/summary.md") }),
     obeyed: stdout.replace(/^::stop-commands::(.+)\n[\s\S]*?^::\1::\n/m, ""),
   };
 }
@@ -90,6 +91,10 @@ describe.skipIf(process.platform === "win32" || lacks("bash"))("the step (needs 
     expect(status).toBe(2);
     expect(summary).toMatch(/^## ❌ capconf could not run.*\n$/);
     expect(obeyed).toMatch(/^::error title=capconf::capconf could not run/);
+  });
+
+  test("a summary.md that capconf refused to replace is kept", () => {
+    expect(runAction({ out: "docs" }, 2, { "docs/summary.md": "mine" })).toMatchObject({ status: 2, kept: "mine" });
   });
 
   test.each([

@@ -1,12 +1,16 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { split } from "shlex";
 import { expect, test, vi } from "vitest";
+import { writeReports } from "../../reports/index.ts";
 import { Results } from "../../reports/results.ts";
 import { diff } from "../../runner/commands/diff.ts";
+import { exportAll } from "../../runner/commands/export.ts";
 import { merge } from "../../runner/commands/merge.ts";
 import { runTarget } from "../../runner/run.ts";
-import { assessed, capconf, folderWith, result, statuses, TOY, toyTable } from "./helpers.ts";
+import { assessed, capconf, folderWith, ROOT, RUNNER, result, statuses, TOY, toyTable } from "./helpers.ts";
 
 /** What a command prints and exits with, in this process. */
 async function outputOf(command: () => Promise<void>) {
@@ -110,6 +114,12 @@ test("diff sorts the changes, and exits 1 only for the worse", async () => {
 test.each([
   [["--jobs", "0"], "whole number from 1"],
   [["--engine", TOY, "--out", "file/out"], "cannot write to --out file/out"],
+  [["--engine", "a", "--engine", "b"], "--engine is given twice"],
+  [["--baseline", "a", "merge", "x", "--baseline", "b"], "--baseline is given twice"],
+  [["--reporter", "tap", "list"], "does not take --reporter tap"],
+  [["--out", "--bail"], "--out needs a value"],
+  [["export", "a", "--out", "b"], "two folders"],
+  [["export", ""], "an argument is empty"],
   [["--engine", "nowhere", "--jobs", "1"], "nowhere does not exist"],
 ])("%j is one line and exit 2", async (args, cause) => {
   const { code, stdout, stderr } = await capconf(folderWith({ file: "" }), ...args);
@@ -132,4 +142,79 @@ test("export writes tables that read back as the same cases", async () => {
   expect(exported.size).toBeGreaterThan(0);
   expect(ids(await casesFromTable(read("tables.json"), "tables.json"))).toEqual(exported);
   expect(read("vectors/capability-set-id.json")[0]).toHaveProperty("bytes");
+});
+
+async function folderWithGreenRun(files: Record<string, string> = {}) {
+  const cwd = folderWith(files);
+  await writeReports(join(cwd, "out"), assessed([result("ok")]));
+  return { cwd, left: () => readdirSync(join(cwd, "out")).filter((name) => !name.startsWith(".")) };
+}
+
+test.each([[["--engine", "nowhere", "--jobs", "1"]], [["--jobs", "0"]], [["--timeout"]], [["merge", "absent"]]])(
+  "%j leaves no earlier result in --out, and keeps the user's files",
+  async (args) => {
+    const { cwd, left } = await folderWithGreenRun({ "out/notes.md": "mine" });
+    expect([(await capconf(cwd, ...args, "--out", "out")).code, left()]).toEqual([2, ["notes.md"]]);
+  },
+);
+
+test("earlier results are gone before the target loads, so a killed run leaves none", async () => {
+  const { cwd } = await folderWithGreenRun({
+    "t.mjs": `import fs from "node:fs"; throw "sees " + fs.existsSync(new URL("out/results.json", import.meta.url));`,
+  });
+  expect((await capconf(cwd, "--engine", "t.mjs", "--jobs", "1", "--out", "out")).stderr).toContain("sees false");
+});
+
+test("an input is not replaced, under whatever name, nor when the command is mistyped", async () => {
+  const { cwd, left } = await folderWithGreenRun();
+  const [out, link] = [join(cwd, "out"), join(cwd, "link")];
+  symlinkSync(out, link);
+  await expect(diff(out, out, { reporter: "json", out: link })).rejects.toThrow("which this command reads");
+  await expect(merge([join(link, "results.json")], { reporter: "json", out })).rejects.toThrow(
+    "which this command reads",
+  );
+  expect((await capconf(cwd, "dif", "link", "b", "--out", "out")).code).toBe(2);
+  expect(left()).toHaveLength(7);
+});
+
+test("export replaces its own files, but no table that was edited or that the target lists", async () => {
+  const cwd = folderWith({ "t.json": toyTable("ok"), "lists.yaml": "cli: { command: x }\ncases: [out/tables.json]" });
+  const [out, tables] = [join(cwd, "out"), join(cwd, "out/tables.json")];
+  const again = (more = {}) => exportAll(out, { cwd, cases: ["t.json"], ...more });
+  const quiet = vi.spyOn(console, "log").mockImplementation(() => {});
+  await again();
+  await expect(again({ engine: "lists.yaml" })).rejects.toThrow("which the target lists");
+  rmSync(join(out, ".capconf-files.json"));
+  await again();
+  quiet.mockRestore();
+  writeFileSync(tables, readFileSync(tables, "utf8").replace('"script":"ok"', '"script":"mine"'));
+  await expect(again()).rejects.toThrow(`will not replace ${tables}`);
+  rmSync(join(out, ".capconf-files.json"));
+  await expect(again()).rejects.toThrow(`will not replace ${tables}`);
+  expect([readFileSync(tables, "utf8").includes("mine"), existsSync(join(out, "cases.json"))]).toEqual([true, true]);
+});
+
+/** Runs code under the command's guards. */
+async function guarded(code: string) {
+  const from = (name: string) => JSON.stringify(join(ROOT, `runner/commands/${name}.ts`));
+  const source = `import { guardProcess } from ${from("ending")}; import { Interruption } from ${from("interruption")}; ${code}`;
+  const child = execFile(process.execPath, [...RUNNER.slice(0, 2), "--input-type=module", "-e", source]);
+  let stderr = "";
+  child.stderr?.on("data", (chunk) => (stderr += chunk));
+  return [(await once(child, "close"))[0], stderr];
+}
+
+test.each([
+  ["setInterval(() => { throw new Error('oops') })", "unexpected error: Error: oops"],
+  ["setInterval(() => Promise.reject('oops'))", "unexpected error: oops"],
+  ["", "the command stopped before it had a result"],
+])("the unexpected is one line and exit 2 (%#)", async (code, cause) => {
+  expect(await guarded(`guardProcess(new Promise(() => {})); ${code}`)).toEqual([2, `capconf: ${cause}\n`]);
+});
+
+test.skipIf(process.platform === "win32")("a signal ends a run whose cleaning up is stuck", async () => {
+  const hurried = "const later = setTimeout; globalThis.setTimeout = (act) => later(act);";
+  expect(
+    await guarded(`${hurried} new Interruption().listen(); setInterval(() => {}, 1000); process.kill(process.pid);`),
+  ).toEqual([143, ""]);
 });
