@@ -5,7 +5,7 @@ import type { OutcomePattern, Trial } from "./rows/schema.ts";
 
 const ERROR_KINDS =
   `argument budget builtin_type cancelled capability collection_limit control_flow conversion host import
-  index int_overflow internal io iteration limit name overflow runtime sandbox timeout type zero_division`.split(/\s+/);
+  index int_overflow internal io iteration limit name overflow sandbox timeout type zero_division`.split(/\s+/);
 
 /** A kind that is absent here takes any code, because a host or an engine chooses it. */
 const CODES: Partial<Record<OutcomePattern["kind"], readonly string[]>> = {
