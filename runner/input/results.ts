@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Results } from "../../reports/results.ts";
 import { CannotRun } from "../../suites/errors.ts";
@@ -6,7 +7,8 @@ import { isFile } from "./modules.ts";
 
 /** `path` is a results file, or the folder of `--out`. */
 export async function readResults(path: string): Promise<Results> {
-  const file = isFile(join(path, "results.json")) ? join(path, "results.json") : path;
+  const file = existsSync(`${path}/.`) && !isFile(path) ? join(path, "results.json") : path;
+  if (file !== path && !existsSync(file)) throw new CannotRun(`${path} holds no results.json: did its run start?`);
   const data = readJson(file);
   const version = (data as Partial<Results> | null)?.schemaVersion;
   if (version === undefined) throw new CannotRun(`${file} is not a results file: it has no schemaVersion`);
