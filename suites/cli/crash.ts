@@ -22,6 +22,8 @@ export function crashCauses(stderr: string): string[] {
   return causes.map((cause) =>
     cause
       .replaceAll("\\", "/")
+      // Toolchains differ in where they keep Rust's own sources.
+      .replace(/\S*\blibrary\/(std|core|alloc)\/\S*?\.rs/g, "<path>")
       .replace(/:\d+(:\d+)?/g, "")
       .replace(/\b\d+\b/g, "0")
       .replace(/\s+/g, " "),

@@ -128,7 +128,10 @@ export async function spoiledSettings(target: LoadedTarget, release: Release): P
 export function anchored(words: string[], folder: string): string[] {
   const [prefix, command] = splitAtProgram(words);
   const [program = "", ...rest] = withLocalBin(command, folder);
-  const absolute = rest.map((word) => (namesPath(word, folder) ? resolve(folder, word) : word));
+  const absolute = rest.map((word) => {
+    const [, option = "", value = word] = /^(--[\w-]+=)(.+)$/.exec(word) ?? [];
+    return namesPath(value, folder) ? option + resolve(folder, value) : word;
+  });
   const whole = [...prefix, /[\\/]/.test(program) ? resolve(folder, program) : program, ...absolute];
   origins.set(whole, folder);
   return whole;

@@ -51,6 +51,11 @@ posix("the signature of a command's failure", () => {
     expect(await signed(panic("src/ops.rs:212:9", "attempt to divide with overflow"))).toBe(await signed(PANIC));
   });
 
+  test("stays when the toolchain moves Rust's own sources", async () => {
+    const inStd = (path) => signed(panic(`${path}:1:2`, "capacity overflow"));
+    expect(await inStd("library/alloc/src/raw_vec.rs")).toBe(await inStd("/rustc/1a/library/alloc/src/raw_vec/mod.rs"));
+  });
+
   test.each([
     [PANIC, panic("src/ops.rs:10:5", "index out of bounds")],
     [PANIC, panic("src/vm.rs:10:5", "attempt to divide with overflow")],
