@@ -126,6 +126,26 @@ export default [
     ),
     transports("handleRequest(request, response)", "handleRequest(request, response, body)"),
   ),
+  fault(
+    "batch-in-a-session-is-not-checked",
+    "every-call-is-checked",
+    before(transports("async function answer(", "const sessions = new Map();")),
+    before(
+      transports(
+        "const transport = new NodeStreamableHTTPServerTransport({",
+        `const body = await (await import("node:stream/consumers")).json(request);
+         const session = sessions.get(request.headers["mcp-session-id"]) ?? { caller: {} };
+         Object.assign(session.caller, Array.isArray(body) ? ${ROOT} : principal);
+         if (session.transport) return session.transport.handleRequest(request, response, body);`,
+      ),
+    ),
+    transports(
+      "sessionIdGenerator: undefined,",
+      "sessionIdGenerator: () => crypto.randomUUID(), onsessioninitialized: (id) => void sessions.set(id, { ...session, transport }),",
+    ),
+    transports(BUILD, "await mcpServer(tools, session.caller).connect(transport);"),
+    transports("handleRequest(request, response)", "handleRequest(request, response, body)"),
+  ),
 
   fault(
     "legacy-mode-is-guarded",
