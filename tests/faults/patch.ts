@@ -1,6 +1,6 @@
 import type { Surface } from "../../suites/case.ts";
 
-/** One replacement in a file, named relative to impl/. `find` must occur exactly once. */
+/** One replacement in a file, named relative to impl/. `find` must occur exactly once; in a new file it is empty. */
 export type Edit = [file: string, find: string, replace: string];
 
 /** A small named change to a scratch copy of the reference. */
@@ -24,7 +24,8 @@ export interface Fault extends Patch {
 export function patched({ name, edits }: Patch, originals: Map<string, string>): Map<string, string> {
   const texts = new Map<string, string>();
   for (const [file, find, replace] of edits) {
-    const parts = (texts.get(file) ?? originals.get(file) ?? "").split(find);
+    const text = texts.get(file) ?? originals.get(file) ?? "";
+    const parts = text === find ? ["", ""] : text.split(find);
     if (parts.length !== 2) throw new Error(`${name}: impl/${file} has ${parts.length - 1} of ${JSON.stringify(find)}`);
     texts.set(file, parts.join(replace));
   }
