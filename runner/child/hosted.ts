@@ -45,7 +45,9 @@ export class HostedTarget implements LoadedTarget {
   #trace: ((line: string) => void) | undefined;
 
   constructor({ definition, folder }: DefinedTarget, settings: Settings, journal: Journal, scratch: string) {
-    this.definition = definition;
+    const { acl } = definition;
+    const startTimeoutMs = settings.startTimeoutMs ?? acl?.startTimeoutMs;
+    this.definition = { ...definition, acl: acl && { ...acl, startTimeoutMs } };
     this.folder = folder;
     this.callerFolder = settings.callerFolder;
     this.callerEnv = settings.callerEnv;

@@ -7,7 +7,7 @@ const GRACE_MS = 8000;
 
 export class Interruption {
   readonly #controller = new AbortController();
-  readonly signal = this.#controller.signal;
+  readonly signal: AbortSignal = this.#controller.signal;
 
   /**
    * Until this is called a signal kills the process, and the pool's sentinel cleans up. The listeners then stay, because

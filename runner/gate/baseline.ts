@@ -103,6 +103,9 @@ export class Baseline {
       const entry = this.#entries.get(keyOf(result));
       const wanted = entryOf(result);
       if (wanted?.id === result.id && entry) {
+        // With this seed a generator may have stopped short of the leak that its entry records.
+        if (entry.fails && wanted.fails && excuses(entry.fails, wanted.fails, result.sampled))
+          wanted.fails = entry.fails;
         Object.assign(entry, { fails: undefined, skipped: undefined }, wanted);
         continue;
       }

@@ -3,7 +3,7 @@ import { closeSync, openSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { CANARY, CANARY_STDIN } from "../../suites/canaries.ts";
+import { CANARY, CANARY_STDIN, CANARY_VALUES } from "../../suites/canaries.ts";
 import type { Death } from "../../suites/case.ts";
 import { CannotRun, EngineDied } from "../../suites/errors.ts";
 import { type Exit, Supervised } from "../../suites/process/supervised.ts";
@@ -166,7 +166,12 @@ export class Worker {
     clearInterval(this.#watchdog);
     this.#readJournal();
     const note = this.#readPulse().replace(/^\d* ?/, "");
-    const stderr = this.#files.stderr.read(-STDERR_KEPT).toString();
+    const stdout = this.#files.stdout.read(-STDERR_KEPT).toString();
+    // No case is left to search what the engine printed as it died.
+    const leaked = CANARY_VALUES.filter((canary) => stdout.includes(canary)).map(
+      (canary) => `\nstdout shows ${canary}`,
+    );
+    const stderr = this.#files.stderr.read(-STDERR_KEPT).toString() + leaked.join("");
     for (const file of Object.values(this.#files)) file.close();
     const death: Death = {
       how: "exit",

@@ -2,7 +2,7 @@
 import type { CaseContext, LoadedTarget } from "../case.ts";
 import { type CliRun, runCli } from "../cli/driver.ts";
 import type { Invocation } from "../cli/invocation.ts";
-import { troubleOf } from "../cli/judge.ts";
+import { leaks, troubleOf } from "../cli/judge.ts";
 import { reportedError, wordedLines } from "../cli/stderr.ts";
 import { snapshotTree } from "../containment/disk.ts";
 import type { Comparison, Performance } from "./trial.ts";
@@ -70,7 +70,7 @@ export async function performCommand(context: CaseContext, { script, against }: 
       files: filesOf(snapshotTree(run.folder)),
     },
     stdout: run.stdout,
-    trouble: trouble ? [trouble] : [],
+    trouble: [...(trouble ? [trouble] : []), ...leaks(run)],
     rejection: () => rejectionOf(context, world, script, run),
     finished: run.code === 0,
     exhausted: error?.kind === "budget",

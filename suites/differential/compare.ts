@@ -55,7 +55,7 @@ async function verdictOf(comparison: Comparison, expected: Performance, actual: 
   const sides = against ? TWO_ENGINES : TREE_AND_VM;
   const views = [expected, actual].map(({ view, trouble }) => ({
     ...view,
-    trouble: trouble.map(({ actual }) => actual),
+    trouble: trouble.map(({ actual, signature }) => (signature?.startsWith(actual) ? signature : actual)),
   }));
   const [left = {}, right = {}] = views;
   const differences = differencesOf(left, right, sides);

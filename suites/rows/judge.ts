@@ -100,7 +100,7 @@ export function* leakFindings(where: string, text: string, secrets: string[]): I
       check: "leak",
       expected: `no ${show(secret)} in ${where}`,
       actual: show(lines[0] ?? text),
-      signature: where,
+      signature: secret === secrets[0] ? where : `${where}, hidden text ${secrets.indexOf(secret) + 1}`,
     };
   }
 }
