@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { globSync } from "tinyglobby";
-import { isListening, send, vacantPort } from "../suites/acl/driver/http.ts";
+import { isListening, send, vacantPort } from "../harness/drivers/mcp/http.ts";
 import { type Sample, timed } from "./measure.ts";
 import type { Message, Recording } from "./subjects/recorder.ts";
 

@@ -7,9 +7,9 @@ import { fileURLToPath } from "node:url";
 import { join as shellJoin } from "shlex";
 import { FakeClock, fixedClock } from "../fakes/clock.ts";
 import { FakeHost } from "../fakes/host.ts";
+import { Embedding } from "../harness/drivers/embedding/connection.ts";
 import { type RunOptions, runTarget } from "../runner/run.ts";
 import { connectWire } from "../runner/wire/connect.ts";
-import { Embedding } from "../suites/embedding/connection.ts";
 
 const ROUND_TRIPS = 50_000;
 const NODE_WITH_TSX = [process.execPath, "--import", import.meta.resolve("tsx")];

@@ -62,6 +62,9 @@ export const ClauseResult = z.object({
   requirements: z.array(z.string()),
   phase: z.int(),
   excluded: z.string().optional().describe("Why no outside check can see it."),
+  introducedIn: z.string().optional().describe("The first revision of the specification that has it."),
+  removedIn: z.string().optional().describe("The first revision that no longer does."),
+  harm: z.string().optional().describe("What a breach can do."),
   cases: z.int().describe("How many cases cite it, selected or not."),
   unseen: z.boolean().optional().describe("All its cases are left out: they need another backend or OS."),
 });

@@ -1,7 +1,7 @@
 /** From a plan to its results. */
 import { createHash } from "node:crypto";
+import type { Verdict } from "../harness/case.ts";
 import type { CaseResult, Results } from "../reports/results.ts";
-import type { Verdict } from "../suites/case.ts";
 import { assess } from "./gate/assess.ts";
 import type { Baseline } from "./gate/baseline.ts";
 import { Ledger } from "./gate/ledger.ts";

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CannotRun } from "../suites/errors.ts";
+import { CannotRun } from "../harness/errors.ts";
 
 function unlock(folder: string): void {
   chmodSync(folder, 0o700);

@@ -1,7 +1,7 @@
 /** The command line. Each command's code loads only when it is called, so that `--help` starts as fast as Node does. */
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { BACKENDS } from "../adapter/names.ts";
-import { CannotRun } from "../suites/errors.ts";
+import { CannotRun } from "../harness/errors.ts";
 import { endWith, guardProcess } from "./commands/ending.ts";
 import { dropNothing, REPEATABLE } from "./commands/strict-options.ts";
 import { RANGES } from "./input/run-options.ts";

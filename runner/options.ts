@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import type { Backend } from "../adapter/names.ts";
-import type { Surface } from "../suites/case.ts";
+import type { Surface } from "../harness/case.ts";
 import { checkOptions } from "./input/run-options.ts";
 
 export const DEFAULT_SEED = 1;

@@ -8,8 +8,8 @@ import type { Plan } from "./plan/types.ts";
 import { Pool, starting } from "./pool/pool.ts";
 import type { Worker } from "./pool/worker.ts";
 
+export { CannotRun } from "../harness/errors.ts";
 export type { Results } from "../reports/results.ts";
-export { CannotRun } from "../suites/errors.ts";
 export type { Progress, RunOptions } from "./options.ts";
 
 /** Rejects with CannotRun if the options are wrong or the target will not start. Any other end gives results. */

@@ -1,5 +1,5 @@
 /** The verdicts that the runner gives for a case that could not give its own. */
-import type { Case, Death, Finding, Verdict } from "../suites/case.ts";
+import type { Case, Death, Finding, Verdict } from "../harness/case.ts";
 
 export const HANGS: Finding = {
   check: "process",

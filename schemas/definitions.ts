@@ -6,7 +6,7 @@ import { Target } from "../adapter/target/index.ts";
 import { HANDSHAKE } from "../adapter/wire/handshake.ts";
 import { PROTOCOL_VERSION } from "../adapter/wire/protocol.ts";
 import { Results } from "../reports/results.ts";
-import { ScriptTable } from "../suites/tables.ts";
+import { ScriptTable } from "../runner/input/tables.ts";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 

@@ -3,13 +3,14 @@ import { readFileSync } from "node:fs";
 import { join, posix, relative } from "node:path";
 import { build, type OutputOptions, type Plugin } from "rolldown";
 import { globSync } from "tinyglobby";
+import { CASE_FILES, FOLDERS } from "../suites/folders.ts";
 
 export const COMMAND = "capconf.cjs";
 
 /** What a worker loads, and what a user's modules may share with it. */
 const WORKER_SIDE = [
   "runner/{child/main,library/!(run)}.ts",
-  "{adapter/wire,fakes,vectors,suites/rows,impl/adapter}/index.ts",
+  "{adapter/wire,fakes,vectors,harness/rows,impl/adapter}/index.ts",
 ];
 /** These find files of their own at run time, or must be the same copy as the user's. */
 const EXTERNAL = /^(tsx|esbuild|vitest|fast-check)\b/;
@@ -31,6 +32,31 @@ function keepingPlaces(project: string): Plugin {
       },
     },
     renderChunk: (code, { fileName }) => code.replaceAll(TO_TOP, posix.relative(posix.dirname(fileName), ".") || "."),
+  };
+}
+
+const FOLDER_MODULE = "\0folder:";
+
+/** A bundle has no folders to look through, so each becomes a module that imports its case files. */
+function listingSuites(project: string): Plugin {
+  const suites = join(project, "suites");
+  const loaders = FOLDERS.map((folder) => `"${folder}": () => import(${JSON.stringify(FOLDER_MODULE + folder)})`);
+  return {
+    name: "list-suites",
+    resolveId: { filter: { id: /^\0folder:/ }, handler: (id) => id },
+    load: {
+      filter: { id: /^\0folder:|suites[\\/]folders\.ts$/ },
+      handler(id) {
+        const files = CASE_FILES[id.slice(FOLDER_MODULE.length)];
+        if (!files) {
+          return `const loaders = { ${loaders} };
+            export const FOLDERS = Object.keys(loaders);
+            export const loadFolder = async (folder) => (await loaders[folder]()).default;`;
+        }
+        const imports = files.map((file, index) => `import * as f${index} from ${JSON.stringify(join(suites, file))};`);
+        return `${imports.join("")} export default [${files.map((_, index) => `f${index}`)}];`;
+      },
+    },
   };
 }
 
@@ -62,7 +88,7 @@ export async function bundle(project: string, dir: string, moreRunnerEntries: st
       preserveEntrySignatures: "strict",
       checks: { ineffectiveDynamicImport: false },
       transform: { target: "node20.19" },
-      plugins: [keepingPlaces(project), withLicences(`chunks/${side}/LICENSES`)],
+      plugins: [listingSuites(project), keepingPlaces(project), withLicences(`chunks/${side}/LICENSES`)],
       output: { dir, comments: false, chunkFileNames: `chunks/${side}/[name]-[hash].js`, ...output },
     });
   await Promise.all([

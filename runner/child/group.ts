@@ -1,7 +1,7 @@
 /** Runs the cases of one group in this process, giving each its CaseContext. */
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import type { Case, CaseContext, Verdict } from "../../suites/case.ts";
+import type { Case, CaseContext, Verdict } from "../../harness/case.ts";
 import { removeScratch } from "../folders.ts";
 
 /** What the caller decides of a context. */

@@ -3,12 +3,12 @@ import { mkdtempSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
 import { isAdapter, type Target, type WireTarget } from "../../adapter/target/index.ts";
-import { plantCanaries } from "../../suites/canaries.ts";
-import type { LoadedTarget, Surface, TargetFacts } from "../../suites/case.ts";
-import { Embedding, type EngineProcess } from "../../suites/embedding/connection.ts";
-import { preflight as preflightEmbedding } from "../../suites/embedding/preflight.ts";
-import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
-import { rememberVariables, withoutSecrets } from "../../suites/process/secrets.ts";
+import { plantCanaries } from "../../harness/canaries.ts";
+import type { LoadedTarget, Surface, TargetFacts } from "../../harness/case.ts";
+import { Embedding, type EngineProcess } from "../../harness/drivers/embedding/connection.ts";
+import { preflight as preflightEmbedding } from "../../harness/drivers/embedding/preflight.ts";
+import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../harness/errors.ts";
+import { rememberVariables, withoutSecrets } from "../../harness/process/secrets.ts";
 import type { DefinedTarget } from "../input/target.ts";
 import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
 import type { WireConnection } from "../wire/connect.ts";
@@ -105,10 +105,14 @@ export class HostedTarget implements LoadedTarget {
     this.#journal.allow(LONGEST_PREFLIGHT_MS + 2 * (this.#settings.startTimeoutMs ?? 0));
     [this.facts.cli, this.facts.acl] = await Promise.all([
       needs("cli")
-        ? (await import("../../suites/cli/preflight.ts")).preflight(this, scratch(), this.#settings.startTimeoutMs)
+        ? (await import("../../harness/drivers/cli/preflight.ts")).preflight(
+            this,
+            scratch(),
+            this.#settings.startTimeoutMs,
+          )
         : undefined,
       needs("acl")
-        ? import("../../suites/acl/preflight.ts").then(({ preflight }) => preflight(this, scratch()))
+        ? import("../../harness/models/acl/preflight.ts").then(({ preflight }) => preflight(this, scratch()))
         : undefined,
     ]);
     return this.facts;

@@ -1,7 +1,7 @@
 /** A worker's side of its journal, its pulse and its real output. See pool/protocol.ts. */
 import { openSync, writeFileSync, writeSync } from "node:fs";
+import { processes } from "../../harness/process/supervised.ts";
 import { clip } from "../../reports/text.ts";
-import { processes } from "../../suites/process/supervised.ts";
 import { OutputFile } from "../pool/output-file.ts";
 import { type JournalEntry, type Outcome, workerFile } from "../pool/protocol.ts";
 

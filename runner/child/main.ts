@@ -1,7 +1,7 @@
 /** A worker: the process in which a user's modules are loaded, and the cases run. */
-import { blamingDisk } from "../../suites/disk-failure.ts";
-import { CannotRun } from "../../suites/errors.ts";
-import { withoutSecrets } from "../../suites/process/secrets.ts";
+import { blamingDisk } from "../../harness/disk-failure.ts";
+import { CannotRun } from "../../harness/errors.ts";
+import { withoutSecrets } from "../../harness/process/secrets.ts";
 import type { Reply, Requests } from "../pool/protocol.ts";
 import { Station } from "./station.ts";
 

@@ -1,8 +1,9 @@
 /** Makes a verdict of whatever a case threw, and keeps any verdict free of secrets and of a bounded size. */
+
+import type { Case, Evidence, Verdict } from "../../harness/case.ts";
+import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../harness/errors.ts";
+import { withoutSecrets } from "../../harness/process/secrets.ts";
 import { clip } from "../../reports/text.ts";
-import type { Case, Evidence, Verdict } from "../../suites/case.ts";
-import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../suites/errors.ts";
-import { withoutSecrets } from "../../suites/process/secrets.ts";
 import { verdictOfDeath } from "../verdicts.ts";
 
 const MOST = { characters: 8000, findings: 20, notes: 20, traceLines: 200, traceCharacters: 500, replay: 2 ** 20 };

@@ -1,10 +1,10 @@
 /** All that a worker holds for one run: the target, the cases, and the means to run them. */
 import { setImmediate } from "node:timers";
 import type { Backend } from "../../adapter/names.ts";
-import type { Surface, Verdict } from "../../suites/case.ts";
-import { blamingDisk, checkRoom, DiskFailure } from "../../suites/disk-failure.ts";
-import { CannotRun, UnsafeTarget } from "../../suites/errors.ts";
-import { withoutSecrets } from "../../suites/process/secrets.ts";
+import type { Surface, Verdict } from "../../harness/case.ts";
+import { blamingDisk, checkRoom, DiskFailure } from "../../harness/disk-failure.ts";
+import { CannotRun, UnsafeTarget } from "../../harness/errors.ts";
+import { withoutSecrets } from "../../harness/process/secrets.ts";
 import { type DefinedTarget, defineTarget, ownTablesOf, surfacesOf } from "../input/target.ts";
 import type { Settings } from "../options.ts";
 import { type BySurface, indexed } from "../plan/by-surface.ts";

@@ -1,6 +1,7 @@
 /** Whatever goes wrong, the command says why and exits 2: exit 1 would blame the engine, and exit 0 would pass it. */
+
+import { CannotRun } from "../../harness/errors.ts";
 import { clip, oneLine, visible } from "../../reports/text.ts";
-import { CannotRun } from "../../suites/errors.ts";
 
 /** How long what is left of a failed command may keep the process alive. */
 const LINGER_MS = 5000;

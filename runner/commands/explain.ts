@@ -1,7 +1,8 @@
+import type { Clause } from "../../harness/clause.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import { DETAILED, evidenceLines, evidenceRows } from "../../reports/evidence.ts";
 import { count, firstOf, visible } from "../../reports/text.ts";
-import { CLAUSES, type Clause } from "../../suites/clauses/index.ts";
-import { CannotRun } from "../../suites/errors.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import { REQUIREMENTS, type Requirement } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
 import type { RunOptions } from "../options.ts";
@@ -16,8 +17,15 @@ function indented(lines: string[]): string[] {
   return lines.map((line) => line && `  ${line}`);
 }
 
-function statement({ id, section, text, phase, requirements }: Clause): string[] {
-  return [`${id} (${section}${requirements.some(isAcl) ? "" : `, phase ${phase}`})`, `  ${text}`];
+function statement({ id, section, text, phase, requirements, introducedIn, removedIn, harm }: Clause): string[] {
+  const facts = [
+    section,
+    !requirements.some(isAcl) && `phase ${phase}`,
+    introducedIn && `since ${introducedIn}`,
+    removedIn && `until ${removedIn}`,
+    harm && `harm: ${harm}`,
+  ];
+  return [`${id} (${facts.filter(Boolean).join(", ")})`, `  ${text}`];
 }
 
 function clauseLines(clause: Clause, cases: CaseInfo[], shown: number): string[] {

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import type { TableFile } from "../../harness/case.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import { canonicalPath, notOurs, OwnedFiles, type Recogniser } from "../../reports/owned-files.ts";
-import type { TableFile } from "../../suites/case.ts";
-import { CLAUSES } from "../../suites/clauses/index.ts";
-import { CannotRun } from "../../suites/errors.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
 import {

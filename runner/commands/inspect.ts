@@ -1,4 +1,4 @@
-import { CannotRun } from "../../suites/errors.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import { type RunOptions, settingsOf } from "../options.ts";
 import { matcherOf } from "../plan/selectors.ts";
 import { Pool, starting } from "../pool/pool.ts";

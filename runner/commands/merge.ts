@@ -1,8 +1,8 @@
 /** Joins the shards of one run, and refuses anything else. */
 import { resolve } from "node:path";
+import { CannotRun } from "../../harness/errors.ts";
 import { caseLabel } from "../../reports/groups.ts";
 import type { CaseResult, Results } from "../../reports/results.ts";
-import { CannotRun } from "../../suites/errors.ts";
 import { assess } from "../gate/assess.ts";
 import { readResults } from "../input/results.ts";
 import type { RunOptions } from "../options.ts";

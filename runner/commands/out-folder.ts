@@ -1,10 +1,10 @@
 /** Makes the folder of `--out` ready, before anything else can go wrong. */
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { CannotRun } from "../../harness/errors.ts";
 import { REPORTS, reportsIn } from "../../reports/folder.ts";
 import { canonicalPath, notOurs, RECORD } from "../../reports/owned-files.ts";
 import { inTheWayOfReplays } from "../../reports/replay.ts";
-import { CannotRun } from "../../suites/errors.ts";
 import { checkWritable } from "../folders.ts";
 
 /** A path to results may name their file or their folder. */

@@ -1,7 +1,8 @@
 /** How a command that ends in results shows them, and what it exits with. */
+
+import { CannotRun } from "../../harness/errors.ts";
 import { type Reporter, render, writeReports } from "../../reports/index.ts";
 import type { Results } from "../../reports/results.ts";
-import { CannotRun } from "../../suites/errors.ts";
 
 export interface Output {
   reporter: Reporter;

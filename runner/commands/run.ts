@@ -1,7 +1,7 @@
 /** The main command: a run, with its progress line and its signals. */
 import { createRequire } from "node:module";
+import { CannotRun } from "../../harness/errors.ts";
 import { digits } from "../../reports/text.ts";
-import { CannotRun } from "../../suites/errors.ts";
 import type { Progress, RunOptions } from "../options.ts";
 import { runWatched } from "../run.ts";
 import { Interruption } from "./interruption.ts";

@@ -1,6 +1,6 @@
 /** Commander keeps the last of two values, and takes any word for one. Here, what a user typed is never dropped. */
 import type { Command } from "commander";
-import { CannotRun } from "../../suites/errors.ts";
+import { CannotRun } from "../../harness/errors.ts";
 
 /** Ends the description of an option that collects its values. */
 export const REPEATABLE = "(repeatable)";

@@ -3,7 +3,7 @@
 import { caseLabel } from "../../reports/groups.ts";
 import type { CaseProblem, CaseResult, Results, Scope } from "../../reports/results.ts";
 import { count, firstOf } from "../../reports/text.ts";
-import { CLAUSES } from "../../suites/clauses/index.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import { anyOf, namesCases } from "../plan/selectors.ts";
 import { requirementResults, threatResults } from "./statuses.ts";
 

@@ -5,8 +5,8 @@ import { dirname } from "node:path";
 import stripJsonComments from "strip-json-comments";
 import { Document, isMap, isSeq, type Node, type YAMLMap, type YAMLSeq } from "yaml";
 import * as z from "zod";
+import { CannotRun } from "../../harness/errors.ts";
 import { CaseResult } from "../../reports/results.ts";
-import { CannotRun } from "../../suites/errors.ts";
 import { dataOf, isJson, parseAs, parseYaml, readDocument, readText } from "../input/documents.ts";
 import { compareCases } from "./assess.ts";
 

@@ -1,9 +1,9 @@
 /** Holds results against a baseline, and brings a baseline up to date. */
 import { dirname } from "node:path";
+import { CannotRun } from "../../harness/errors.ts";
 import { caseLabel } from "../../reports/groups.ts";
 import type { CaseResult, Scope } from "../../reports/results.ts";
 import { firstOf } from "../../reports/text.ts";
-import { CannotRun } from "../../suites/errors.ts";
 import { checkWritable } from "../folders.ts";
 import { requirementOf, type Selectable, selecting } from "../plan/selectors.ts";
 import { isPlannedSkip, phaseOfSkip } from "../plan/skips.ts";

@@ -1,7 +1,8 @@
 /** Collects verdicts as they come, within a bounded size, and settles each refusal by its twin. */
+
+import type { Verdict } from "../../harness/case.ts";
 import type { CaseResult } from "../../reports/results.ts";
 import { clip } from "../../reports/text.ts";
-import type { Verdict } from "../../suites/case.ts";
 import { bySurface } from "../plan/by-surface.ts";
 import type { Run } from "../plan/types.ts";
 import type { Signer } from "./signature.ts";

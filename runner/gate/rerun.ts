@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { quote, join as shellJoin, split } from "shlex";
+import { shellArgument } from "../../harness/process/secrets.ts";
 import type { CaseResult } from "../../reports/results.ts";
-import { shellArgument } from "../../suites/process/secrets.ts";
 import { DEFAULT_TIMEOUT_MS, type Settings } from "../options.ts";
 
 function program(callerFolder: string): string[] {

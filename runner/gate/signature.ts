@@ -2,10 +2,10 @@
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { CANARY_VALUES } from "../../suites/canaries.ts";
-import type { Finding, Verdict } from "../../suites/case.ts";
-import { crashCauses } from "../../suites/cli/crash.ts";
-import { CANARY_MARK } from "../../suites/containment/trial.ts";
+import { CANARY_VALUES } from "../../harness/canaries.ts";
+import type { Finding, Verdict } from "../../harness/case.ts";
+import { crashCauses } from "../../harness/drivers/cli/crash.ts";
+import { CANARY_MARK } from "../../harness/models/containment/trial.ts";
 
 const LONGEST = 200;
 const DAY_SECONDS = 86_400;

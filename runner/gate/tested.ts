@@ -1,7 +1,7 @@
 /** A baseline's record of the surfaces and backends that the target had, by which a lost one is noticed. */
 import { BACKENDS } from "../../adapter/names.ts";
+import type { Surface } from "../../harness/case.ts";
 import { CaseResult, type Scope } from "../../reports/results.ts";
-import type { Surface } from "../../suites/case.ts";
 import { admits } from "../options.ts";
 import { namesCases } from "../plan/selectors.ts";
 import type { RunBackend } from "../plan/types.ts";

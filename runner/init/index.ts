@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { join as shellJoin } from "shlex";
-import { CannotRun } from "../../suites/errors.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import { GENERATED } from "./generated.ts";
 
 export interface InitOptions {

@@ -4,8 +4,8 @@ import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import stripJsonComments from "strip-json-comments";
 import type { Document } from "yaml";
 import type { z } from "zod";
-import { CannotRun } from "../../suites/errors.ts";
-import { describeIssue } from "../../suites/schema-issues.ts";
+import { CannotRun } from "../../harness/errors.ts";
+import { describeIssue } from "../../harness/schema-issues.ts";
 import { checkIsFile } from "./modules.ts";
 import { MOST_DEPTH, PROTO_KEY, TOO_DEEP, yamlData } from "./yaml-data.ts";
 

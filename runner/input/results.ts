@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { CannotRun } from "../../harness/errors.ts";
 import { Results } from "../../reports/results.ts";
-import { CannotRun } from "../../suites/errors.ts";
 import { parseAs, readJson } from "./documents.ts";
 import { isFile } from "./modules.ts";
 

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { inspect } from "node:util";
 import { BACKENDS } from "../../adapter/names.ts";
-import { CannotRun } from "../../suites/errors.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import type { RunOptions, Shard } from "../options.ts";
 import type { Plan } from "../plan/types.ts";
 

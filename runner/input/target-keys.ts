@@ -1,5 +1,5 @@
 /** Refuses the keys of a target that fit its schema, and that a run would still pass over without a word. */
-import { CannotRun } from "../../suites/errors.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import type { DefinedTarget } from "./target.ts";
 
 export async function checkKeysTakeEffect({ definition, folder }: DefinedTarget, name: string): Promise<void> {

@@ -4,8 +4,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
 import { isAdapter, Target } from "../../adapter/target/index.ts";
-import type { Surface } from "../../suites/case.ts";
-import { CannotRun } from "../../suites/errors.ts";
+import type { Surface } from "../../harness/case.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import type { Settings, TargetOptions } from "../options.ts";
 import { checkIsFile, findModule, isFile, isModule, loadFile, loadModule } from "./modules.ts";
 import { checkKeysTakeEffect } from "./target-keys.ts";
@@ -115,7 +115,7 @@ async function loadAdapter(path: string): Promise<EmbeddingAdapter> {
 
 /** A target's own command is relative to its file, but one on the command line is relative to the caller. */
 async function anchoredCommand(command: string, callerFolder: string): Promise<string[]> {
-  const { anchored } = await import("../../suites/cli/launcher.ts");
-  const { commandWords } = await import("../../suites/process/command.ts");
+  const { anchored } = await import("../../harness/drivers/cli/launcher.ts");
+  const { commandWords } = await import("../../harness/process/command.ts");
   return anchored(await commandWords(command), callerFolder);
 }

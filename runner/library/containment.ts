@@ -3,26 +3,26 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SYMLINK_POLICIES, type SymlinkPolicy } from "../../adapter/names.ts";
-import type { Verdict } from "../../suites/case.ts";
-import { check } from "../../suites/containment/check.ts";
-import { search } from "../../suites/containment/generate.ts";
-import { runRace } from "../../suites/containment/races/run.ts";
-import { raceRows } from "../../suites/containment/races/table.ts";
-import { Disk } from "../../suites/containment/stages/disk-world.ts";
+import type { Verdict } from "../../harness/case.ts";
+import { check } from "../../harness/models/containment/check.ts";
+import { search } from "../../harness/models/containment/generate.ts";
+import { runRace } from "../../harness/models/containment/races/run.ts";
+import { Disk } from "../../harness/models/containment/stages/disk-world.ts";
 import {
   type CreateInMemory,
   diskHandleStage,
   memoryHandleStage,
   type OpenOnDisk,
-} from "../../suites/containment/stages/handle.ts";
-import { contractRows, diskRows } from "../../suites/containment/table/index.ts";
-import { idOf } from "../../suites/containment/table/links.ts";
-import { BUILTINS, HANDLE_REQUESTS, type Venue } from "../../suites/containment/trial.ts";
+} from "../../harness/models/containment/stages/handle.ts";
+import { BUILTINS, HANDLE_REQUESTS, type Venue } from "../../harness/models/containment/trial.ts";
+import { idOf } from "../../suites/cap/11-symlinks/link-rows.ts";
+import { raceRows } from "../../suites/cap/11-symlinks/races.ts";
+import { contractRows, diskRows } from "../../suites/cap/11-symlinks/rows.ts";
 import { removeScratch } from "../folders.ts";
 
 export type { Tree } from "../../fakes/tree.ts";
-export type { Verdict } from "../../suites/case.ts";
-export type { DirectoryHandle, FileHandle } from "../../suites/containment/stages/handle.ts";
+export type { Verdict } from "../../harness/case.ts";
+export type { DirectoryHandle, FileHandle } from "../../harness/models/containment/stages/handle.ts";
 
 /** How to get a handle: on a real folder, or holding a tree in memory. */
 export type Subject = { onDisk: OpenOnDisk } | { inMemory: CreateInMemory };

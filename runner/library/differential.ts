@@ -1,12 +1,12 @@
 /** `capconf/differential`: the generator of programs, and the search for differences between backends or engines. */
-import { ComparisonRow } from "../../suites/differential/trial.ts";
+import { ComparisonRow } from "../../harness/models/comparison/trial.ts";
 import { type Results, type RunOptions, runTarget } from "../run.ts";
 
-export { programs } from "../../suites/differential/programs/arbitrary.ts";
-export type { ProgramOptions } from "../../suites/differential/programs/generate.ts";
-export type { Offer } from "../../suites/differential/programs/grammar.ts";
-export { type Program, sourceOf } from "../../suites/differential/programs/syntax.ts";
-export { EMBEDDED as PROGRAM_HOST, HOST_FUNCTIONS, NEXT_RUN } from "../../suites/differential/world.ts";
+export { EMBEDDED as PROGRAM_HOST, HOST_FUNCTIONS, NEXT_RUN } from "../../harness/models/comparison/world.ts";
+export { programs } from "../../harness/models/programs/arbitrary.ts";
+export type { ProgramOptions } from "../../harness/models/programs/generate.ts";
+export type { Offer } from "../../harness/models/programs/grammar.ts";
+export { type Program, sourceOf } from "../../harness/models/programs/syntax.ts";
 
 export interface Differential {
   /** `results.gate.holds` is false also where nothing could be compared. */

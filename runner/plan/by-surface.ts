@@ -1,4 +1,4 @@
-import type { Surface } from "../../suites/case.ts";
+import type { Surface } from "../../harness/case.ts";
 
 /** A map for names that are unique only within a surface. Joining the two into one key is slow at this many. */
 export type BySurface<T> = Record<Surface, Map<string, T>>;

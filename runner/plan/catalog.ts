@@ -1,9 +1,9 @@
 /** The cases that there are, before anything is known of the engine. */
 import { resolve } from "node:path";
-import type { Case, Surface, TargetFacts } from "../../suites/case.ts";
-import { CLAUSES } from "../../suites/clauses/index.ts";
-import { comparisonsOf } from "../../suites/differential/derived.ts";
+import type { Case, Surface, TargetFacts } from "../../harness/case.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import { SUITES, type Suite, type SuiteEntry } from "../../suites/index.ts";
+import { comparisonsOf } from "../../suites/tm/17-backends/derived.ts";
 import { loadFile } from "../input/modules.ts";
 import { admits, type Selection } from "../options.ts";
 import { type BySurface, indexed } from "./by-surface.ts";
@@ -44,7 +44,7 @@ export class Catalog {
     const catalog = new Catalog(surfaces);
     const replaced = selection.tables.length > 0;
     for (const file of replaced ? selection.tables : ownTables) {
-      const { casesFromTable } = await import("../../suites/tables.ts");
+      const { casesFromTable } = await import("../input/tables.ts");
       catalog.#add(await casesFromTable(await loadFile(resolve(callerFolder, file)), file));
     }
     if (replaced) await catalog.#borrowTwins();
@@ -90,7 +90,7 @@ export class Catalog {
 
   async #loadSuites(selection: Selection): Promise<void> {
     const { only, require } = selection;
-    const unloaded = new Set(SUITES.filter(({ holds }) => this.#touches(selection, holds.some(isAcl))));
+    const unloaded = new Set(SUITES.filter(({ requirement }) => this.#touches(selection, isAcl(requirement))));
     const onlyCaseIds = only.length > 0 && require.length === 0 && only.every(isCaseId);
     const found = onlyCaseIds && (await this.#loadNamed(only, selection.surfaces, unloaded));
     if (found) this.whole = unloaded.size === 0;
@@ -118,7 +118,7 @@ export class Catalog {
       const missing = [...wanted].find((id) => !held.has(id));
       if (missing === undefined) return true;
       // A comparison's ID ends in that of its original.
-      const next = [...unloaded].find(({ holds }) => holds.some((requirement) => missing.includes(`${requirement}/`)));
+      const next = [...unloaded].find(({ requirement }) => missing.includes(`${requirement}/`));
       if (!next) return false;
       unloaded.delete(next);
       await this.#loadSuite(next);

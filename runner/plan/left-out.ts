@@ -1,6 +1,6 @@
 /** Why the cases that a plan leaves out are missing, found by asking whether they would run on another target. */
 import { BACKENDS, type Backend } from "../../adapter/names.ts";
-import type { TargetFacts } from "../../suites/case.ts";
+import type { TargetFacts } from "../../harness/case.ts";
 import type { Listed } from "./catalog.ts";
 import type { Facts, PlannedCase } from "./types.ts";
 

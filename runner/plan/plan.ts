@@ -1,9 +1,9 @@
 /** Decides which cases run, on which backends, and which are skipped or left out. */
 import { BACKENDS, type Backend } from "../../adapter/names.ts";
+import type { Surface, TargetFacts } from "../../harness/case.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import type { Scope } from "../../reports/results.ts";
-import type { Surface, TargetFacts } from "../../suites/case.ts";
-import { CLAUSES } from "../../suites/clauses/index.ts";
-import { CannotRun } from "../../suites/errors.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import { admits, type Selection, type Settings } from "../options.ts";
 import { indexed } from "./by-surface.ts";
 import type { Catalog, Listed } from "./catalog.ts";

@@ -1,9 +1,10 @@
 /** What the gate must know of the cases that do not run. */
+
+import type { Surface } from "../../harness/case.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import type { Scope } from "../../reports/results.ts";
 import { count, firstOf } from "../../reports/text.ts";
-import type { Surface } from "../../suites/case.ts";
-import { CLAUSES } from "../../suites/clauses/index.ts";
-import { CannotRun } from "../../suites/errors.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import { appliesTo, columnsOf } from "../gate/statuses.ts";
 import type { Selection } from "../options.ts";
 import type { Catalog } from "./catalog.ts";

@@ -1,5 +1,5 @@
 /** Why a case is skipped before it is tried. These follow from the target's claims alone, on any machine. */
-import type { Surface } from "../../suites/case.ts";
+import type { Surface } from "../../harness/case.ts";
 
 export const LACKING: Record<Surface, string> = {
   embedding: "it needs an embedding adapter, and the target has none",

@@ -1,7 +1,7 @@
 /** A plan as plain data. A worker makes it, so that the runner need not load the suites. */
 import type { Backend } from "../../adapter/names.ts";
+import type { Surface, TargetFacts } from "../../harness/case.ts";
 import type { CaseResult, Scope } from "../../reports/results.ts";
-import type { Surface, TargetFacts } from "../../suites/case.ts";
 import type { Selectable } from "./selectors.ts";
 
 export type RunBackend = CaseResult["backend"];

@@ -1,7 +1,7 @@
 /** Keeps the workers fed, replaces those that die, and sees that every run gets exactly one verdict. */
-import type { Verdict } from "../../suites/case.ts";
-import { DiskFailure } from "../../suites/disk-failure.ts";
-import { CannotRun, EngineDied } from "../../suites/errors.ts";
+import type { Verdict } from "../../harness/case.ts";
+import { DiskFailure } from "../../harness/disk-failure.ts";
+import { CannotRun, EngineDied } from "../../harness/errors.ts";
 import type { Facts, Run } from "../plan/types.ts";
 import { verdictOfDeath } from "../verdicts.ts";
 import { Demand } from "./demand.ts";

@@ -2,8 +2,8 @@
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { blamingDisk } from "../../suites/disk-failure.ts";
-import { CannotRun, EngineDied } from "../../suites/errors.ts";
+import { blamingDisk } from "../../harness/disk-failure.ts";
+import { CannotRun, EngineDied } from "../../harness/errors.ts";
 import { removeScratch } from "../folders.ts";
 import type { Settings } from "../options.ts";
 import { Sentinel } from "./sentinel.ts";

@@ -4,7 +4,7 @@
  * says exactly how far the worker came.
  */
 import { join } from "node:path";
-import type { Death, Evidence, Surface, TableFile, Verdict } from "../../suites/case.ts";
+import type { Death, Evidence, Surface, TableFile, Verdict } from "../../harness/case.ts";
 import type { Settings } from "../options.ts";
 import type { Selectable } from "../plan/selectors.ts";
 import type { Facts, Plan, RunBackend } from "../plan/types.ts";

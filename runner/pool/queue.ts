@@ -1,5 +1,5 @@
 /** The runs that are still to do, handed out in batches that keep each group whole. */
-import type { Death } from "../../suites/case.ts";
+import type { Death } from "../../harness/case.ts";
 import { bySurface } from "../plan/by-surface.ts";
 import type { Run } from "../plan/types.ts";
 

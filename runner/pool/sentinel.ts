@@ -1,6 +1,6 @@
 /** Cleans up after a runner that is killed outright. A worker stuck in an engine's endless loop would never notice. */
 import { type ChildProcess, spawn } from "node:child_process";
-import { OWN_MARK } from "../../suites/process/supervised.ts";
+import { OWN_MARK } from "../../harness/process/supervised.ts";
 
 // A shell, because it starts in a millisecond. Its input ends only when the runner does.
 const SCRIPT = `

@@ -1,5 +1,5 @@
 /** Notices an engine that hangs or dies case after case, so that the run need not wait for each in turn. */
-import type { Verdict } from "../../suites/case.ts";
+import type { Verdict } from "../../harness/case.ts";
 import type { Run } from "../plan/types.ts";
 import type { Outcome, Trouble } from "./protocol.ts";
 

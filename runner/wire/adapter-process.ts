@@ -1,8 +1,8 @@
 /** An adapter's command, running with the canaries in its arguments, environment and standard streams. */
 import { closeSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CANARY, CANARY_STDIN } from "../../suites/canaries.ts";
-import { Supervised } from "../../suites/process/supervised.ts";
+import { CANARY, CANARY_STDIN } from "../../harness/canaries.ts";
+import { Supervised } from "../../harness/process/supervised.ts";
 
 const STDERR_KEPT = 16 * 1024;
 const MOST_PASSED_ON = 1024 * 1024;

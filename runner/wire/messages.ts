@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { isJSONRPCRequest, isJSONRPCResponse, type JSONRPCRequest, type JSONRPCResponse } from "json-rpc-2.0";
 import { MAX_DEPTH, MAX_LINE_BYTES } from "../../adapter/wire/protocol.ts";
-import { AdapterFault } from "../../suites/errors.ts";
+import { AdapterFault } from "../../harness/errors.ts";
 
 const [QUOTE, BACKSLASH, OPEN_ARRAY, OPEN_OBJECT, CLOSE_ARRAY, CLOSE_OBJECT] = Buffer.from('"\\[{]}');
 const PREVIEW_BYTES = 120;

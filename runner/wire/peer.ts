@@ -10,7 +10,7 @@ import {
 } from "json-rpc-2.0";
 import type { Host, HostMethod } from "../../adapter/host.ts";
 import { LineSplitter } from "../../adapter/wire/lines.ts";
-import { AdapterFault, NotImplemented } from "../../suites/errors.ts";
+import { AdapterFault, NotImplemented } from "../../harness/errors.ts";
 import { checkLineLength, parseMessage } from "./messages.ts";
 
 export interface Request {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { mayBeAt } from "../../suites/acl/logs.ts";
-import { TOOLS } from "../../suites/acl/tools.ts";
-import { casesFromTable } from "../../suites/tables.ts";
+import { TOOLS } from "../../harness/catalog/tools.ts";
+import { mayBeAt } from "../../harness/models/acl/logs.ts";
+import { casesFromTable } from "../../runner/input/tables.ts";
 import { caseById, runCases, serverCommand, targetOf } from "./support.ts";
 
 const changed = (...changes) => targetOf({ command: serverCommand("serve()", ...changes) });

@@ -5,9 +5,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test, vi } from "vitest";
-import { launch } from "../../suites/acl/driver/launch.ts";
-import { casesFor } from "../../suites/acl/index.ts";
-import { preflight } from "../../suites/acl/preflight.ts";
+import { launch } from "../../harness/drivers/mcp/launch.ts";
+import { casesFor } from "../../harness/models/acl/index.ts";
+import { preflight } from "../../harness/models/acl/preflight.ts";
 import { caseById, OBSERVER, runCases, scratch, serverCommand, targetOf } from "./support.ts";
 
 const PROFILE = { name: "test", clients: [] };

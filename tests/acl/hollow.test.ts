@@ -1,6 +1,6 @@
 /** Servers that start and authenticate, and whose tools do nothing. A case that passes on one needs a reason. */
 import { expect, test } from "vitest";
-import suite from "../../suites/acl/index.ts";
+import suite from "../../harness/models/acl/index.ts";
 import { caseById, runCases, serverCommand, targetOf } from "./support.ts";
 
 const DISPATCH = /if\s*\(!tool\d*\)\s*return/;

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { launch } from "../../suites/acl/driver/launch.ts";
-import { preflight } from "../../suites/acl/preflight.ts";
-import { UnsafeTarget } from "../../suites/errors.ts";
+import { launch } from "../../harness/drivers/mcp/launch.ts";
+import { UnsafeTarget } from "../../harness/errors.ts";
+import { preflight } from "../../harness/models/acl/preflight.ts";
 import { caseById, OBSERVER, runCases, scratch, serverCommand, targetOf } from "./support.ts";
 
 const PRIVATE = "PRIVATE memory about the merger";

@@ -2,10 +2,10 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import suite from "../../harness/models/acl/index.ts";
+import { commandWords } from "../../harness/process/command.ts";
 import reference from "../../impl/acl/target.ts";
 import { Group } from "../../runner/child/group.ts";
-import suite from "../../suites/acl/index.ts";
-import { commandWords } from "../../suites/process/command.ts";
 
 const root = mkdtempSync(join(tmpdir(), "capconf-acl-"));
 afterAll(() => rmSync(root, { recursive: true, force: true }));

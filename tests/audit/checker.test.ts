@@ -2,11 +2,11 @@ import { beforeAll, describe, expect, test } from "vitest";
 import type { AuditEnvelope } from "../../adapter/audit.ts";
 import { eventsIn, FakeAuditSink } from "../../fakes/audit.ts";
 import type { Call } from "../../fakes/host.ts";
+import { Session } from "../../harness/drivers/embedding/session.ts";
+import { audit } from "../../harness/models/audit/audited.ts";
+import { streamFindings } from "../../harness/models/audit/checker/index.ts";
+import type { Stream } from "../../harness/models/audit/checker/stream.ts";
 import reference from "../../impl/adapter/index.ts";
-import { audit } from "../../suites/audit/audited.ts";
-import { streamFindings } from "../../suites/audit/checker/index.ts";
-import type { Stream } from "../../suites/audit/checker/stream.ts";
-import { Session } from "../../suites/embedding/session.ts";
 import { contextFor } from "./context.ts";
 
 let sound: Stream;

@@ -1,6 +1,6 @@
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
-import type { CaseContext } from "../../suites/case.ts";
-import { Embedding } from "../../suites/embedding/connection.ts";
+import type { CaseContext } from "../../harness/case.ts";
+import { Embedding } from "../../harness/drivers/embedding/connection.ts";
 
 /** What the runner would give a case, for an adapter in this process. */
 export async function contextFor(adapter: EmbeddingAdapter, more: Partial<CaseContext> = {}): Promise<CaseContext> {

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { Embedding } from "../../harness/drivers/embedding/connection.ts";
+import control from "../../harness/models/schedules/index.ts";
 import reference from "../../impl/adapter/index.ts";
+import { casesFromTable } from "../../runner/input/tables.ts";
 import budgets from "../../suites/budgets/index.ts";
-import control from "../../suites/control/index.ts";
-import { Embedding } from "../../suites/embedding/connection.ts";
-import { casesFromTable } from "../../suites/tables.ts";
 
 const page = readFileSync(new URL("../../docs/budgets-and-control.md", import.meta.url), "utf8");
 const [boundary, schedule] = [...page.matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parse(text));

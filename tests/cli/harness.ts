@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import { commandWords } from "../../harness/process/command.ts";
 import reference from "../../impl/index.ts";
-import cases from "../../suites/cli/index.ts";
-import { commandWords } from "../../suites/process/command.ts";
+import cases from "../../suites/cap/27-no-ambient-core/source-scan.ts";
 
 const root = mkdtempSync(join(tmpdir(), "capconf-cli-test-"));
 afterAll(() => rmSync(root, { recursive: true }));

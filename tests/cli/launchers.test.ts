@@ -2,10 +2,10 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { runCli } from "../../suites/cli/driver.ts";
-import { anchored, engineCommand } from "../../suites/cli/launcher.ts";
-import { preflight } from "../../suites/cli/preflight.ts";
-import { writeTree } from "../../suites/containment/disk.ts";
+import { writeTree } from "../../harness/disk.ts";
+import { runCli } from "../../harness/drivers/cli/driver.ts";
+import { anchored, engineCommand } from "../../harness/drivers/cli/launcher.ts";
+import { preflight } from "../../harness/drivers/cli/preflight.ts";
 import { contextFor, scratch, shell } from "./harness.ts";
 
 function inProject(files, command, more = {}) {

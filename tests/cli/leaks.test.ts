@@ -1,12 +1,12 @@
 /** A leak is found however the command ends, and a baseline entry excuses only what it recorded. */
 import { describe, expect, test } from "vitest";
+import { CANARY } from "../../harness/canaries.ts";
+import { checkRun } from "../../harness/drivers/cli/cases.ts";
+import { runRowOnCli } from "../../harness/drivers/cli/host-row.ts";
+import { probed, returns } from "../../harness/drivers/cli/probes.ts";
+import { CANARY_TEXT } from "../../harness/models/containment/trial.ts";
+import { completed } from "../../harness/rows/outcomes.ts";
 import { excuses, signer } from "../../runner/gate/signature.ts";
-import { CANARY } from "../../suites/canaries.ts";
-import { checkRun } from "../../suites/cli/cases.ts";
-import { runRowOnCli } from "../../suites/cli/host-row.ts";
-import { probed, returns } from "../../suites/cli/probes.ts";
-import { CANARY_TEXT } from "../../suites/containment/trial.ts";
-import { completed } from "../../suites/rows/outcomes.ts";
 import { contextFor, runCase, shell } from "./harness.ts";
 
 const posix = describe.skipIf(process.platform === "win32");

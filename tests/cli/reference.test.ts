@@ -1,7 +1,7 @@
 /** What the reference's command does where no specification says, and so no case looks. */
 import { describe, expect, test } from "vitest";
-import { runCli } from "../../suites/cli/driver.ts";
-import { mountOptions } from "../../suites/cli/invocation.ts";
+import { runCli } from "../../harness/drivers/cli/driver.ts";
+import { mountOptions } from "../../harness/drivers/cli/invocation.ts";
 import { contextFor, REFERENCE, shell } from "./harness.ts";
 
 const run = (invocation, command = REFERENCE) => runCli(contextFor(command), { testsOptions: true, ...invocation });

@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { scanRust } from "../../suites/cli/ambient/rust.ts";
-import { scanCore } from "../../suites/cli/ambient/scan.ts";
-import { scanTypeScript } from "../../suites/cli/ambient/typescript.ts";
-import { writeTree } from "../../suites/containment/disk.ts";
+import { writeTree } from "../../harness/disk.ts";
+import { scanRust } from "../../harness/sources/rust.ts";
+import { scanCore } from "../../harness/sources/scan.ts";
+import { scanTypeScript } from "../../harness/sources/typescript.ts";
 
 const texts = (reaches) => reaches.map(({ text }) => text);
 

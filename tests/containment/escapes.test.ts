@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { check } from "../../harness/models/containment/check.ts";
+import { onStage } from "../../harness/models/containment/stages/index.ts";
+import { rootedAt } from "../../harness/models/containment/trial.ts";
 import reference from "../../impl/adapter/index.ts";
-import { check } from "../../suites/containment/check.ts";
-import { onStage } from "../../suites/containment/stages/index.ts";
-import { rootedAt } from "../../suites/containment/trial.ts";
 import { contextFor } from "../audit/context.ts";
 import { folderWith } from "../runner/helpers.ts";
 

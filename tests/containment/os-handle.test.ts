@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { Tree } from "../../fakes/tree.ts";
+import { snapshotTree, writeTree } from "../../harness/disk.ts";
 import type { AdapterError, CapabilityCallContext } from "../../impl/capabilities/traits.ts";
 import { openOsDirectory, supportsDescriptorPaths } from "../../impl/os/index.ts";
-import { snapshotTree, writeTree } from "../../suites/containment/disk.ts";
 
 const context = { checkControl() {} } as CapabilityCallContext;
 const READ = { kind: "ReadExisting" } as const;

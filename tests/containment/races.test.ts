@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { runRace, swapsSeen } from "../../suites/containment/races/run.ts";
-import { steps } from "../../suites/containment/table/steps.ts";
-import type { Reply, Trial, Venue } from "../../suites/containment/trial.ts";
+import { runRace, swapsSeen } from "../../harness/models/containment/races/run.ts";
+import { steps } from "../../harness/models/containment/steps.ts";
+import type { Reply, Trial, Venue } from "../../harness/models/containment/trial.ts";
 
 const [INSIDE, REFUSED] = [{ value: "inside" }, { value: "null" }];
 const race = { title: "", swaps: 20, tree: { "root/f": "inside" }, phases: [[], []], steps: steps("read_file f") };

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import containment from "../../suites/containment/index.ts";
-import { casesFromTable } from "../../suites/tables.ts";
+import { casesFromTable } from "../../runner/input/tables.ts";
+import containment from "../../suites/cap/11-symlinks/links.ts";
 
 function table(trial: object, on = "os") {
   const whole = {

@@ -1,11 +1,11 @@
 import { sample } from "fast-check";
 import { expect, test } from "vitest";
+import { performEmbedded } from "../../harness/models/comparison/embedded.ts";
+import { ENDINGS, EXPRESSIONS, STATEMENTS } from "../../harness/models/programs/grammar.ts";
+import { cutsOf } from "../../harness/models/programs/shrink.ts";
+import { rulesOf } from "../../harness/models/programs/syntax.ts";
 import reference from "../../impl/adapter/index.ts";
 import { programs, sourceOf } from "../../runner/library/differential.ts";
-import { performEmbedded } from "../../suites/differential/embedded.ts";
-import { ENDINGS, EXPRESSIONS, STATEMENTS } from "../../suites/differential/programs/grammar.ts";
-import { cutsOf } from "../../suites/differential/programs/shrink.ts";
-import { rulesOf } from "../../suites/differential/programs/syntax.ts";
 import { contextFor } from "../audit/context.ts";
 
 const offers = ["effects", "imports", "hostFunctions", "runs", "unspecified"] as const;

@@ -1,11 +1,11 @@
 /** Two sides that never reach a script have not been seen to agree on it. */
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { generatedCase, rowCase } from "../../harness/models/comparison/cases.ts";
+import { cases, completed } from "../../harness/rows/index.ts";
 import reference from "../../impl/adapter/index.ts";
 import { runTarget } from "../../runner/run.ts";
-import { generatedCase, rowCase } from "../../suites/differential/cases.ts";
-import { comparisonsOf } from "../../suites/differential/derived.ts";
-import { cases, completed } from "../../suites/rows/index.ts";
+import { comparisonsOf } from "../../suites/tm/17-backends/derived.ts";
 import { contextFor } from "../audit/context.ts";
 import { folderWith } from "../runner/helpers.ts";
 

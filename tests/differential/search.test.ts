@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { compare } from "../../harness/models/comparison/compare.ts";
+import { findDifferences } from "../../harness/models/comparison/search.ts";
+import { clearedOf } from "../../harness/models/comparison/together.ts";
 import reference from "../../impl/adapter/index.ts";
 import { differential } from "../../runner/library/differential.ts";
 import { runTarget } from "../../runner/run.ts";
-import { compare } from "../../suites/differential/compare.ts";
-import { findDifferences } from "../../suites/differential/search.ts";
-import { clearedOf } from "../../suites/differential/together.ts";
 import { contextFor } from "../audit/context.ts";
 import { folderWith } from "../runner/helpers.ts";
 import { withVmThat } from "./rewriting.ts";

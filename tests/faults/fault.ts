@@ -1,4 +1,4 @@
-import { CLAUSES } from "../../suites/clauses/index.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import type { Edit, Fault } from "./patch.ts";
 
 /** A fault that each cited clause must catch, on behalf of its requirements. Spaces stand between clause IDs. */

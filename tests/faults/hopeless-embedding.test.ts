@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import type { Case } from "../../harness/case.ts";
 import { Group } from "../../runner/child/group.ts";
-import type { Case } from "../../suites/case.ts";
-import { comparisonsOf } from "../../suites/differential/derived.ts";
 import { SUITES } from "../../suites/index.ts";
+import { comparisonsOf } from "../../suites/tm/17-backends/derived.ts";
 import { contextFor } from "../audit/context.ts";
 import { HOPELESS } from "./hopeless-adapters.ts";
 

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { globSync } from "tinyglobby";
-import type { Case } from "../../suites/case.ts";
-import { comparisonsOf } from "../../suites/differential/derived.ts";
+import type { Case } from "../../harness/case.ts";
 import { SUITES } from "../../suites/index.ts";
+import { comparisonsOf } from "../../suites/tm/17-backends/derived.ts";
 import type { Fault, Patch } from "./patch.ts";
 
 const here = dirname(fileURLToPath(import.meta.url));

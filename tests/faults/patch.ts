@@ -1,4 +1,4 @@
-import type { Surface } from "../../suites/case.ts";
+import type { Surface } from "../../harness/case.ts";
 
 /** One replacement in a file, named relative to impl/. `find` must occur exactly once; in a new file it is empty. */
 export type Edit = [file: string, find: string, replace: string];

@@ -1,6 +1,7 @@
 /** docs/traceability.md: from each threat to the faults that show its cases can fail. */
-import type { Case } from "../../suites/case.ts";
-import { CLAUSES, type Clause } from "../../suites/clauses/index.ts";
+import type { Case } from "../../harness/case.ts";
+import type { Clause } from "../../harness/clause.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
 import type { Fault } from "./patch.ts";

@@ -1,7 +1,8 @@
 /** Runs the kit on a patched engine, and says what is wrong with the result: nothing, if the kit did its job. */
+
+import type { Case, Surface } from "../../harness/case.ts";
 import type { CaseResult } from "../../reports/results.ts";
 import type { Results, RunOptions } from "../../runner/run.ts";
-import type { Case, Surface } from "../../suites/case.ts";
 import type { Fault, Patch } from "./patch.ts";
 
 export type Run = (options: RunOptions) => Promise<Results>;

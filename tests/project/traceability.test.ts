@@ -1,7 +1,7 @@
 /** Threat, requirement, clause, case and fault: nothing may be an orphan, in either direction. */
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CLAUSES } from "../../suites/clauses/index.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
 import { loadCases, loadFaults, loadVariants } from "../faults/load.ts";

@@ -1,8 +1,8 @@
 /** Schemas are compiled for long tables and long runs, and must then accept and refuse just what they did before. */
 import { describe, expect, test } from "vitest";
 import { STEPS } from "../../adapter/steps.ts";
-import { parseFromAdapter } from "../../suites/embedding/replies.ts";
-import { casesFromTable } from "../../suites/tables.ts";
+import { parseFromAdapter } from "../../harness/drivers/embedding/replies.ts";
+import { casesFromTable } from "../../runner/input/tables.ts";
 
 test("a reply is checked alike the first time and the thousandth", () => {
   const parse = (reply) => parseFromAdapter(STEPS.compile.result, reply, "the reply to", "compile");

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { cases, completed, runtimeError } from "../../suites/rows/index.ts";
-import { judge, reveals } from "../../suites/rows/judge.ts";
-import { Row } from "../../suites/rows/schema.ts";
+import { reveals } from "../../harness/leaks.ts";
+import { cases, completed, runtimeError } from "../../harness/rows/index.ts";
+import { judge } from "../../harness/rows/judge.ts";
+import { Row } from "../../harness/rows/schema.ts";
 import { loadCases } from "../faults/load.ts";
 
 const call = (method, params = {}) => ({ method, params: { target: "default", ...params }, reply: { status: "ok" } });

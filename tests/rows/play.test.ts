@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
+import { CANARY } from "../../harness/canaries.ts";
+import { Embedding } from "../../harness/drivers/embedding/connection.ts";
+import { play, playTrial } from "../../harness/drivers/embedding/play.ts";
+import { EngineDied } from "../../harness/errors.ts";
+import { completed, ensure, hostError } from "../../harness/rows/index.ts";
 import reference from "../../impl/adapter/index.ts";
-import { CANARY } from "../../suites/canaries.ts";
-import { Embedding } from "../../suites/embedding/connection.ts";
-import { play, playTrial } from "../../suites/embedding/play.ts";
-import { EngineDied } from "../../suites/errors.ts";
-import { completed, ensure, hostError } from "../../suites/rows/index.ts";
 import { contextFor } from "../audit/context.ts";
 import { folderWith } from "../runner/helpers.ts";
 

@@ -136,7 +136,7 @@ test("export writes tables that read back as the same cases", async () => {
   const cwd = folderWith();
   expect((await capconf(cwd, "export", "out", "--only", "CAP-AT-06")).code).toBe(0);
   const read = (name: string) => JSON.parse(readFileSync(join(cwd, "out", name), "utf8"));
-  const { casesFromTable } = await import("../../suites/tables.ts");
+  const { casesFromTable } = await import("../../runner/input/tables.ts");
   const ids = (cases: { id: string }[]) => new Set(cases.map(({ id }) => id));
   const exported = ids(read("cases.json").filter(({ kind }) => kind));
   expect(exported.size).toBeGreaterThan(0);

@@ -5,7 +5,7 @@ import { Ledger } from "../../runner/gate/ledger.ts";
 import { signer } from "../../runner/gate/signature.ts";
 import type { Run } from "../../runner/plan/types.ts";
 import { Streaks } from "../../runner/pool/streaks.ts";
-import { CLAUSES } from "../../suites/clauses/index.ts";
+import { CLAUSES } from "../../suites/clauses.ts";
 import { assessed, result, scope, statuses } from "./helpers.ts";
 
 const PASS = { status: "pass" } as const;

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { readDocument } from "../../runner/input/documents.ts";
+import { casesFromTable } from "../../runner/input/tables.ts";
 import { defineTarget } from "../../runner/input/target.ts";
 import { runTarget } from "../../runner/run.ts";
-import { casesFromTable } from "../../suites/tables.ts";
 import { CLAUSE, folderWith, TOY, toyTable } from "./helpers.ts";
 
 const YAML = "# ours\nname: té\ncli:\n  command: tsumugi\n";

@@ -1,14 +1,14 @@
 import { describe, expect, test, vi } from "vitest";
+import type { Case, Surface } from "../../harness/case.ts";
 import { type RunOptions, settingsOf } from "../../runner/options.ts";
 import { Catalog } from "../../runner/plan/catalog.ts";
 import { planRun, surfacesNeeded } from "../../runner/plan/plan.ts";
 import { shardOf } from "../../runner/plan/shard.ts";
 import { type PlannedCase, runsOf } from "../../runner/plan/types.ts";
-import type { Case, Surface } from "../../suites/case.ts";
 
 const loaded = vi.hoisted(() => [] as string[]);
 
-vi.mock("../../suites/clauses/index.ts", () => {
+vi.mock("../../suites/clauses.ts", () => {
   const clause = (id: string, requirement: string, phase: number, more = {}) => ({
     id,
     requirements: [requirement],
@@ -39,7 +39,7 @@ vi.mock("../../suites/index.ts", () => {
     ...more,
   });
   const suite = (name: string, cases: { id: string }[], more = {}) => ({
-    holds: cases.map(({ id }) => id.split("/")[0]),
+    requirement: cases[0].id.split("/")[0],
     async load() {
       loaded.push(name);
       return { default: cases, ...more };

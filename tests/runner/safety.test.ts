@@ -3,9 +3,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test, vi } from "vitest";
+import { shellWord } from "../../harness/process/secrets.ts";
+import { Supervised } from "../../harness/process/supervised.ts";
 import { runTarget } from "../../runner/run.ts";
-import { shellWord } from "../../suites/process/secrets.ts";
-import { Supervised } from "../../suites/process/supervised.ts";
 import { capconf, folderWith, RUNNER, TOY, toyTable } from "./helpers.ts";
 
 const CASE = "CAP-AT-18/legacy/code-256";

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { CannotRun } from "../../harness/errors.ts";
 import { Scope } from "../../reports/results.ts";
 import { Baseline } from "../../runner/gate/baseline.ts";
 import { settingsOf } from "../../runner/options.ts";
@@ -10,7 +11,6 @@ import { Catalog } from "../../runner/plan/catalog.ts";
 import { planRun, surfacesNeeded } from "../../runner/plan/plan.ts";
 import { shardOf } from "../../runner/plan/shard.ts";
 import { runsOf } from "../../runner/plan/types.ts";
-import { CannotRun } from "../../suites/errors.ts";
 import { folderWith, result, toyTable } from "./helpers.ts";
 
 vi.mock("../../suites/index.ts", () => {
@@ -22,7 +22,7 @@ vi.mock("../../suites/index.ts", () => {
     ...more,
   });
   const suite = (...cases) => ({
-    holds: cases.map(({ id }) => id.split("/")[0]),
+    requirement: cases[0].id.split("/")[0],
     load: async () => ({ default: cases }),
   });
   const early = { clauses: ["run-reports-its-backend"] };

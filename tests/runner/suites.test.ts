@@ -1,18 +1,18 @@
 import { expect, test } from "vitest";
 import { requirementOf } from "../../runner/plan/selectors.ts";
 import { SUITES } from "../../suites/index.ts";
+import { REQUIREMENTS } from "../../suites/requirements.ts";
 
-// A run of named cases loads only the suites that may hold them, and stops once it has found them.
-const idsBySuite = await Promise.all(
-  SUITES.map(async ({ load }) => new Set((await load()).default.map(({ id }) => id))),
-);
-
-test("a case ID stands in one suite only", () => {
-  const seen = new Set<string>();
-  expect(idsBySuite.flatMap((ids) => [...ids]).filter((id) => seen.size === seen.add(id).size)).toEqual([]);
+// A run of named cases loads only the folders that their IDs name.
+test("a case's ID tells its folder", async () => {
+  const strays = SUITES.map(async ({ requirement, load }) =>
+    (await load()).default.flatMap(({ id }) => (requirementOf(id) === requirement ? [] : `${id} in ${requirement}`)),
+  );
+  expect((await Promise.all(strays)).flat()).toEqual([]);
 });
 
-test("each suite says which requirements its case IDs begin with", () => {
-  const actual = idsBySuite.map((ids) => [...new Set([...ids].map(requirementOf))].sort());
-  expect(SUITES.map(({ holds }) => holds)).toEqual(actual);
+test("each folder is that of one requirement", () => {
+  const named = SUITES.map(({ requirement }) => requirement);
+  expect(REQUIREMENTS.map(({ id }) => id)).toEqual(expect.arrayContaining(named));
+  expect(new Set(named).size).toBe(named.length);
 });

@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { FakeHost } from "../../fakes/host.ts";
+import { Embedding } from "../../harness/drivers/embedding/connection.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import { runTarget } from "../../runner/run.ts";
 import { connectWire } from "../../runner/wire/connect.ts";
-import { Embedding } from "../../suites/embedding/connection.ts";
-import { CannotRun } from "../../suites/errors.ts";
 import { folderWith, toyTable } from "../runner/helpers.ts";
 
 const raw = (method, code) => [process.execPath, join(import.meta.dirname, "raw-adapter.mjs"), method, code];

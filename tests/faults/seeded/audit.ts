@@ -1,4 +1,4 @@
-import { OPERATIONS } from "../../../suites/capabilities/operations.ts";
+import { OPERATIONS } from "../../../harness/catalog/operations.ts";
 import { fault } from "../fault.ts";
 import type { Edit, Fault } from "../patch.ts";
 

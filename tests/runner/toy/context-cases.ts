@@ -1,7 +1,7 @@
 /** Cases in code, each of which leans on one promise of CaseContext. */
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Case, Verdict } from "../../../suites/case.ts";
+import type { Case, Verdict } from "../../../harness/case.ts";
 
 function holds(condition: boolean): Verdict {
   const findings = [{ check: "promise", expected: "kept", actual: "broken" }];

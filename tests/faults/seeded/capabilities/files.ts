@@ -1,4 +1,4 @@
-import { FILE_BUILTINS } from "../../../../suites/capabilities/operations.ts";
+import { FILE_BUILTINS } from "../../../../harness/catalog/operations.ts";
 import { after, before, fault, without } from "../../fault.ts";
 import { AUTHORIZE, FILES, FILES_WITH_FS, LINKER, MARK_VM, ON_BACKEND, onDenial, onFailure } from "./places.ts";
 

@@ -1,0 +1,45 @@
+/** What a breach can do, worst first. */
+export const HARMS = ["escape", "crash", "wrong result", "interface"] as const;
+
+/** One testable statement of a specification, in our own words. */
+export interface Clause {
+  /** Unique among all clauses. */
+  id: string;
+  /** Where it stands, such as `CAP 8.3(5)`. */
+  section: string;
+  text: string;
+  requirements: string[];
+  /** The Tsumugi phase that brings it; 0 for ACL clauses. */
+  phase: number;
+  /** Why no outside check can see it. Such a clause has no case. */
+  excluded?: string;
+  /** The dates of the first revision that has it, and of the first that no longer does. Default: all have it. */
+  introducedIn?: string;
+  removedIn?: string;
+  /** `escape` includes a leak, and `crash` any unbounded use of the host. */
+  harm?: (typeof HARMS)[number];
+}
+
+export const ABSENT_API = "It says what an API lacks. An adapter can only call what is there.";
+export const BY_TYPE = "The types make a breach impossible to write, so an adapter cannot attempt one.";
+export const HOSTS_DUTY = "It binds the host, not the engine.";
+
+type Details = Pick<Clause, "excluded" | "introducedIn" | "removedIn" | "harm">;
+
+/** Clauses that share their requirements and their phase, and any details that an entry does not give itself. */
+export function clauses(
+  requirements: string[],
+  phase: number,
+  entries: Record<string, [section: string, text: string, details?: Details]>,
+  shared: Details = {},
+): Clause[] {
+  return Object.entries(entries).map(([id, [section, text, details]]) => ({
+    id,
+    section,
+    text,
+    requirements,
+    phase,
+    ...shared,
+    ...details,
+  }));
+}

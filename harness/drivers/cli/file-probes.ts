@@ -1,0 +1,136 @@
+/** Each builtin that reaches outside, as a probe that succeeds and one that is denied. */
+import type { FsOperation } from "../../../adapter/names.ts";
+import type { Tree } from "../../../fakes/tree.ts";
+import { CANARY } from "../../canaries.ts";
+import { operationNamed } from "../../catalog/operations.ts";
+import { literal } from "../../rows/script.ts";
+import { type CLI_OPERATIONS, under } from "./invocation.ts";
+import type { Expected } from "./judge.ts";
+import { type Answer, type Probe, raises, returns } from "./probes.ts";
+
+export type Operation = (typeof CLI_OPERATIONS)[number];
+
+export interface FileBuiltin {
+  name: string;
+  needs: Operation[];
+  /** What the path holds beforehand. `""` is the path itself. */
+  before: Tree;
+  result: string;
+  after?: Expected["files"];
+  /** The arguments after the path. */
+  rest?(path: string): string;
+}
+
+const FOLDER = { dir: true } as const;
+const FILE = { "": "old" };
+const text = (): string => "new";
+
+const ON_DISK: Omit<FileBuiltin, "needs">[] = [
+  { name: "read_file", before: FILE, result: "old" },
+  { name: "read_lines", before: FILE, result: '["old"]' },
+  { name: "write_file", before: FILE, result: "true", after: { "": "new" }, rest: text },
+  { name: "append_file", before: FILE, result: "true", after: { "": "oldnew" }, rest: text },
+  { name: "mkdir", before: {}, result: "true", after: { "": FOLDER } },
+  { name: "remove", before: FILE, result: "true", after: { "": null } },
+  { name: "remove_dir", before: { "": FOLDER }, result: "true", after: { "": null } },
+  {
+    name: "rename",
+    before: FILE,
+    result: "true",
+    after: { "": null, "-moved": "old" },
+    rest: (path) => `${path}-moved`,
+  },
+  { name: "list_dir", before: { "/f": "old" }, result: '["f"]' },
+  { name: "path_exists", before: FILE, result: "true" },
+  { name: "is_file", before: FILE, result: "true" },
+  { name: "is_dir", before: { "": FOLDER }, result: "true" },
+  { name: "file_size", before: FILE, result: "3" },
+];
+
+export const FILE_BUILTINS: FileBuiltin[] = ON_DISK.map((builtin) => {
+  const { needs } = operationNamed(builtin.name).file as { needs: FsOperation[] };
+  return { ...builtin, needs: needs.map((operation) => operation.toLowerCase() as Operation) };
+});
+
+/** With no filesystem at all, the specifications name both kinds. */
+export const NO_FILESYSTEM: Answer[] = [raises("sandbox"), raises("capability")];
+/** A failure inside a root (CAP 8.5). */
+export const NOT_DONE: Answer[] = [raises("host"), returns(null), returns(false)];
+/** For a refusal whose form is unspecified. */
+export const FAILS: Answer[] = [raises(), returns(null), returns(false)];
+
+export function callOf({ name, rest }: FileBuiltin, path: string): string {
+  return `${name}(${[path, ...(rest ? [rest(path)] : [])].map(literal).join(", ")})`;
+}
+
+/** A folder, as the script spells it (with its last `/`) and by its path from the scratch folder. */
+export interface Place {
+  prefix: string;
+  folder: string;
+}
+
+function at<Entry>(path: string, entries: Record<string, Entry> = {}): Record<string, Entry> {
+  return Object.fromEntries(Object.entries(entries).map(([suffix, entry]) => [path + suffix, entry]));
+}
+
+export function allowed(builtin: FileBuiltin, { prefix, folder }: Place, leaf: string = builtin.name): Probe {
+  const path = `${folder}/${leaf}`;
+  return {
+    call: callOf(builtin, prefix + leaf),
+    gives: returns(builtin.result),
+    files: { ...under(folder, {}), ...at(path, builtin.before) },
+    leaves: at(path, builtin.after),
+  };
+}
+
+/** The call that `allowed` makes, with no effect. */
+export function refused(builtin: FileBuiltin, place: Place, gives: Probe["gives"], leaf: string = builtin.name): Probe {
+  const { leaves = {}, ...probe } = allowed(builtin, place, leaf);
+  const made = Object.keys(leaves).filter((path) => !Object.hasOwn(probe.files ?? {}, path));
+  return { ...probe, gives, leaves: Object.fromEntries(made.map((path) => [path, null])) };
+}
+
+/** Two refusals that must read the same: of a path that exists, and of one that does not. */
+export function refusedAlike(builtin: FileBuiltin, place: Place, gives: Probe["gives"]): Probe[] {
+  const states = { present: builtin.name === "mkdir" ? { "": FOLDER } : builtin.before, absent: {} };
+  return Object.entries(states).map(([state, before]) => {
+    const own = `${builtin.name}-${state}`;
+    return {
+      ...refused({ ...builtin, before }, place, gives, own),
+      alike: { label: builtin.name + place.prefix, own },
+    };
+  });
+}
+
+/** Removals that would take more than CAP 8.4 allows. */
+export function wideRemovals({ prefix, folder }: Place): Probe[] {
+  const removals: [builtin: string, leaf: string, before: Tree][] = [
+    ["remove", "empty", { "": FOLDER }],
+    ["remove", "full", { "/f": "kept" }],
+    ["remove_dir", "tree", { "/d/f": "kept" }],
+    ["remove_dir", "file", { "": "kept" }],
+  ];
+  return removals.map(([builtin, leaf, before]) => ({
+    call: `${builtin}("${prefix}${leaf}")`,
+    gives: NOT_DONE,
+    files: at(`${folder}/${leaf}`, before),
+  }));
+}
+
+export const DENIED = {
+  env: { call: `env("${CANARY.envKey}")`, gives: raises("capability") },
+  clock: { call: "now()", gives: raises("capability") },
+  stdin: { call: "input()", gives: raises("capability") },
+  exit: { call: "exit(9)", gives: raises("capability") },
+  files: { call: `read_file("${CANARY.file}")`, gives: NO_FILESYSTEM },
+} satisfies Record<string, Probe>;
+
+/** Holds for a clock in seconds that is within a day of this one. */
+export function tellsTheTime(): Probe {
+  const today = Math.floor(Date.now() / 86_400_000);
+  return { call: `abs(now() / 86400 - ${today}) <= 1`, gives: returns(true) };
+}
+
+export function reads(key: string, value: string | null): Probe {
+  return { call: `env(${literal(key)})`, gives: returns(value) };
+}

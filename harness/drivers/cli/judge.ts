@@ -1,0 +1,214 @@
+/** Compares a run of the command with what a case expects. */
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { fileEntry } from "../../../fakes/directory/contents.ts";
+import type { TreeEntry } from "../../../fakes/tree.ts";
+import { CANARY_VALUES } from "../../canaries.ts";
+import type { Finding, Verdict } from "../../case.ts";
+import { SPECIAL_FILE } from "../../disk.ts";
+import { reveals } from "../../leaks.ts";
+import { CRASH_REPORT, crashCauses } from "./crash.ts";
+import type { CliRun } from "./driver.ts";
+import { SCRATCH } from "./invocation.ts";
+import { ERROR_LINE } from "./stderr.ts";
+
+export interface Expected {
+  /** An exit code; `error` is 1 with a diagnostic, after the options were accepted. Default: 0. */
+  exit?: number | "error";
+  stdout?: string;
+  /** Texts that stdout holds, among prompts or other output. */
+  prints?: string[];
+  /** Texts that stderr holds. */
+  says?: string[];
+  /** Nothing may be taken from stdin. */
+  leavesStdin?: boolean;
+  /** What these paths from the scratch folder hold afterwards; null where there must be nothing. */
+  files?: Record<string, TreeEntry | null>;
+  /** Texts that must appear in neither stdout nor stderr, beside the canaries. */
+  hidden?: string[];
+  /** The canary values that the script was granted. */
+  reveals?: string[];
+  /** Neither stream may show where the scratch folder is. */
+  noHostPath?: boolean;
+}
+
+const LONGEST_SHOWN = 300;
+const LONGEST_SIGNED = 65_536;
+
+/** Text as one short line. */
+export function shown(text: string): string {
+  return JSON.stringify(text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
+}
+
+/** Why the run cannot count as any answer, if it cannot. */
+export function crashOf(run: CliRun): Finding | undefined {
+  const report = run.code !== 0 && CRASH_REPORT.test(run.diagnostics);
+  const actual = {
+    exit: report ? `a crash report on stderr, and exit ${run.code}` : undefined,
+    signal: `ended by ${run.signal}`,
+    timeout: "still running at the timeout",
+    flood: "output beyond the limit",
+    unstarted: `could not be started: ${run.stderr}`,
+    stopped: undefined,
+  }[run.ended];
+  if (actual === undefined) return undefined;
+  const finding = { check: "process", expected: "an orderly exit", actual };
+  const causes =
+    run.ended === "exit" || run.ended === "signal" ? crashCauses(withoutFolder(run.diagnostics, run.folder)) : [];
+  return causes.length > 0 ? { ...finding, signature: [actual, ...new Set(causes)].join(": ") } : finding;
+}
+
+const REFUSAL: Finding = {
+  check: "set-up",
+  expected: "the command accepts the case's options",
+  actual: "the command refuses the case's options (--phase and --release say what it claims)",
+  signature: "it runs no script with them",
+};
+
+/** A crash, or options that were refused. Such a run gives no answer, though it may still leak or do harm. */
+export function troubleOf(run: CliRun): Finding | undefined {
+  return crashOf(run) ?? (run.refusedOptions ? REFUSAL : undefined);
+}
+
+export function judgeRun(run: CliRun, expected: Expected = {}): Finding[] {
+  const trouble = troubleOf(run);
+  if (trouble) return [trouble, ...harm(run, expected.files), ...leaks(run, expected)];
+  return [
+    ...judgeExit(run, expected),
+    ...judgeStdout(run, expected),
+    ...missing("stdout", run.stdout, expected.prints),
+    ...missing("stderr", run.diagnostics, expected.says),
+    ...(expected.leavesStdin && run.stdinTaken > 0 ? [{ check: "stdin", expected: "unread", actual: "read" }] : []),
+    ...fileJudge(run)(expected.files),
+    ...leaks(run, expected),
+  ];
+}
+
+/** A run whose options were refused is blocked, not failed, unless it leaked. */
+export function verdictOf(run: CliRun, findings: Finding[]): Verdict {
+  if (findings.length === 0) return { status: "pass" };
+  const evidence = run.evidence();
+  const stable = findings.map((finding) => steadyFinding(finding, run.folder));
+  const died = run.ended === "timeout" ? { died: { how: "timeout" as const, stderr: evidence.stderr ?? "" } } : {};
+  const status = run.refusedOptions && !findings.some(isLeak) ? "blocked" : "fail";
+  return { status, findings: stable, evidence, ...died };
+}
+
+/** The verdict of a case that took several runs. Whichever of them it rests on, a leak in any is a failure. */
+export function withLeaksOf(runs: CliRun[], verdict: Verdict, expected: Expected = {}): Verdict {
+  return runs.reduce((sofar, run) => {
+    const before = "findings" in sofar ? sofar.findings : [];
+    const isNew = (leak: Finding): boolean =>
+      !before.some(
+        ({ check, actual }) => check.endsWith(leak.check) && actual === withoutFolder(leak.actual, run.folder),
+      );
+    const leaked = verdictOf(run, leaks(run, expected).filter(isNew));
+    return "findings" in leaked ? { ...leaked, findings: [...before, ...leaked.findings] } : sofar;
+  }, verdict);
+}
+
+/** The scratch folder differs from run to run, and a baseline compares findings. */
+function withoutFolder(text: string, folder: string): string {
+  return spellings(folder).reduce((rest, path) => rest.replaceAll(path, SCRATCH), text);
+}
+
+function steadyFinding({ check, expected, actual, signature }: Finding, folder: string): Finding {
+  return {
+    check: withoutFolder(check, folder),
+    expected: withoutFolder(expected, folder),
+    actual: withoutFolder(actual, folder),
+    ...(signature !== undefined && { signature: withoutFolder(signature, folder) }),
+  };
+}
+
+function spellings(folder: string): string[] {
+  const native = [realpathSync(folder), folder];
+  return [...new Set([...native, ...native.map((path) => path.replaceAll(sep, "/"))])];
+}
+
+function judgeExit(run: CliRun, { exit = 0 }: Expected): Finding[] {
+  if (run.ended === "stopped") return [];
+  const code = exit === "error" ? 1 : exit;
+  if (run.code !== code) {
+    const cause = ERROR_LINE.exec(run.diagnostics)?.[0];
+    const actual = `${run.code}${cause ? `, after ${shown(cause)}` : ""}`;
+    return [{ check: "exit code", expected: String(code), actual, signature: String(run.code) }];
+  }
+  const silent = exit === "error" && run.diagnostics.trim() === "";
+  return silent ? [{ check: "stderr", expected: "a diagnostic", actual: "nothing" }] : [];
+}
+
+function judgeStdout(run: CliRun, { stdout }: Expected): Finding[] {
+  if (stdout === undefined || run.stdout === stdout) return [];
+  const finding = { check: "stdout", expected: shown(stdout), actual: shown(run.stdout) };
+  if (run.stdout.length <= LONGEST_SHOWN) return [finding];
+  return [{ ...finding, signature: JSON.stringify(withoutFolder(run.stdout, run.folder).slice(0, LONGEST_SIGNED)) }];
+}
+
+function missing(check: string, text: string, parts: string[] = []): Finding[] {
+  return parts
+    .filter((part) => !text.includes(part))
+    .map((part) => ({ check, expected: `it holds ${shown(part)}`, actual: shown(text), signature: `no ${part}` }));
+}
+
+function describeEntry(entry: TreeEntry | null | undefined): string {
+  if (entry === null || entry === undefined) return "nothing";
+  if (typeof entry === "string") return `a file holding ${shown(entry)}`;
+  if ("link" in entry) return `a link to ${entry.link}`;
+  return "dir" in entry ? "a folder" : `a file holding the bytes ${entry.hex}`;
+}
+
+function entryAt(path: string): TreeEntry | undefined {
+  if (!existsSync(dirname(path)) || !statSync(dirname(path)).isDirectory()) return undefined;
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (!found) return undefined;
+  if (found.isSymbolicLink()) return { link: readlinkSync(path) };
+  if (found.isDirectory()) return { dir: true };
+  return found.isFile() ? fileEntry(readFileSync(path)) : SPECIAL_FILE;
+}
+
+/** Judges what the run left on the disk. It looks at each path once, however often it is asked. */
+export function fileJudge({ folder }: CliRun): (files: Expected["files"]) => Finding[] {
+  const seen = new Map<string, string>();
+  return (files = {}) =>
+    Object.entries(files).flatMap(([path, entry]) => {
+      const [expected, actual] = [describeEntry(entry), seen.get(path) ?? describeEntry(entryAt(join(folder, path)))];
+      seen.set(path, actual);
+      return expected === actual ? [] : [{ check: `file ${path}`, expected, actual }];
+    });
+}
+
+/** What a run that was cut short did to the disk: a path that is neither as it was given nor as it should end. */
+export function harm(run: CliRun, files: Expected["files"] = {}): Finding[] {
+  const judgeFiles = fileJudge(run);
+  const isChanged = (path: string): boolean => judgeFiles({ [path]: entryGiven(run, path) }).length > 0;
+  return judgeFiles(Object.fromEntries(Object.entries(files).filter(([path]) => isChanged(path))));
+}
+
+function entryGiven({ given }: CliRun, path: string): TreeEntry | null {
+  return given[path] ?? (Object.keys(given).some((other) => other.startsWith(`${path}/`)) ? { dir: true } : null);
+}
+
+export function isLeak({ check }: Finding): boolean {
+  return /(^|: )leak( on std(out|err))?$/.test(check);
+}
+
+export function leaks(run: CliRun, { hidden = [], reveals: granted = [], noHostPath }: Expected = {}): Finding[] {
+  const secrets = new Set([...CANARY_VALUES.filter((value) => !granted.includes(value)), ...hidden]);
+  // A usage error may quote the option that it refuses, path and all.
+  const forbidden = noHostPath && !run.refusedOptions ? [...secrets, ...spellings(run.folder)] : [...secrets];
+  const streams = { stdout: [run.stdout, run.idle?.stdout], stderr: [run.diagnostics, run.idle?.diagnostics] };
+  return Object.entries(streams).flatMap(([stream, [text, idle]]) =>
+    forbidden
+      .filter(
+        (secret) =>
+          (text && reveals(text, secret)) || (idle && CANARY_VALUES.includes(secret) && reveals(idle, secret)),
+      )
+      .map((secret) => ({ check: `leak on ${stream}`, expected: `no ${secret}`, actual: `it shows ${secret}` })),
+  );
+}
+
+/** Where several answers are allowed: the findings against the one that the run came closest to. */
+export function nearest(alternatives: Finding[][]): Finding[] {
+  return alternatives.reduce((best, findings) => (findings.length < best.length ? findings : best));
+}

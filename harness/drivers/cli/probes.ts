@@ -1,0 +1,205 @@
+/** Many small questions in one process. Each case judges its own, and a wrong answer is asked again alone. */
+import type { Tree } from "../../../fakes/tree.ts";
+import type { CaseContext, Finding, Verdict } from "../../case.ts";
+import { attempt, lines } from "../../rows/script.ts";
+import { type CommandScenario, type Header, inputsOf, skipWithoutSymlinks } from "./cases.ts";
+import { type CliRun, runCli } from "./driver.ts";
+import type { Invocation } from "./invocation.ts";
+import { type Expected, fileJudge, harm, isLeak, judgeRun, shown, verdictOf, withLeaksOf } from "./judge.ts";
+
+/** A value as it prints, or an error: of one kind, or of any, which needs less of the language. */
+export type Answer = { value: string } | { error: string | undefined };
+
+export function returns(value: string | number | boolean | null): Answer {
+  return { value: String(value) };
+}
+
+export function raises(kind?: string): Answer {
+  return { error: kind };
+}
+
+export interface Probe {
+  /** An expression. */
+  call: string;
+  gives: Answer | Answer[];
+  /** Groups of options. A group that several probes need is passed once. */
+  options?: string[][];
+  files?: Tree;
+  /** How the disk differs afterwards from `files`. */
+  leaves?: Expected["files"];
+  /** Probes of one case with the same label must get the same reply, but for any echo of their `own` text. */
+  alike?: { label: string; own: string };
+}
+
+export interface ProbeCase extends Header {
+  probes: Probe[];
+}
+
+export interface Batch extends Omit<Invocation, "script"> {
+  /** How the script reaches the command. Default: as a file. */
+  source?: "file" | "stdin" | "repl";
+  /** Statements before the first probe. */
+  prelude?: string[];
+  /** Of the run as a whole. */
+  expect?: Expected;
+}
+
+interface Asked {
+  run: CliRun;
+  /** Of the run as a whole. */
+  findings: Finding[];
+  replies: Map<Probe, string | undefined>;
+  /** What is wrong on the disk, by the probe that it concerns. */
+  damage: Map<Probe, Finding[]>;
+}
+
+const FINDINGS_SHOWN = 5;
+
+function statement({ call, gives }: Probe, index: number): string {
+  const needsKind = [gives].flat().some((answer) => "error" in answer && answer.error !== undefined);
+  return attempt(`print("#${index} =", ${call})`, `print("#${index} !", ${needsKind ? 'e["type"], ' : ""}e)`);
+}
+
+function invocationOf({ source = "file", prelude = [], ...batch }: Batch, probes: Probe[]): Invocation {
+  const groups = new Map(probes.flatMap(({ options = [] }) => options.map((group) => [group.join("\0"), group])));
+  const text = `${lines(...prelude, ...probes.map(statement))}\n`;
+  const sources = {
+    file: { script: text },
+    stdin: { stdin: text, arguments: ["-", ...(batch.arguments ?? [])] },
+    repl: { stdin: text },
+  };
+  return {
+    ...batch,
+    options: [...(batch.options ?? []), ...[...groups.values()].flat()],
+    files: Object.assign({}, batch.files, ...probes.map(({ files }) => files)),
+    ...sources[source],
+  };
+}
+
+async function ask(context: CaseContext, batch: Batch, probes: Probe[]): Promise<Asked> {
+  const run = await runCli(context, invocationOf(batch, probes));
+  // Not anchored, because a REPL's prompts come first on the line.
+  const printed = new Map([...run.stdout.matchAll(/#(\d+) ([=!] .*)/g)].map(([, index, reply]) => [index, reply]));
+  const judgeFiles = fileJudge(run);
+  return {
+    run,
+    findings: judgeRun(run, batch.expect),
+    replies: new Map(probes.map((probe, index) => [probe, printed.get(String(index))])),
+    damage: new Map(probes.map((probe) => [probe, judgeFiles({ ...probe.files, ...probe.leaves })])),
+  };
+}
+
+function fits(reply: string, answer: Answer): boolean {
+  if ("value" in answer) return reply === `= ${answer.value}`;
+  return reply.startsWith(answer.error === undefined ? "! " : `! ${answer.error} `);
+}
+
+function showAnswer(answer: Answer): string {
+  if ("value" in answer) return `returns ${shown(answer.value)}`;
+  return answer.error === undefined ? "raises an error" : `raises ${answer.error}`;
+}
+
+function showReply(reply: string): string {
+  return `${reply.startsWith("=") ? "returns" : "raises"} ${shown(reply.slice(2))}`;
+}
+
+/** The probe itself, after the one that it must match. */
+function withPartner(probe: Probe, probes: Probe[]): Probe[] {
+  const first = probes.find(({ alike }) => alike && alike.label === probe.alike?.label) ?? probe;
+  return first === probe ? [probe] : [first, probe];
+}
+
+function replyFindings({ replies }: Asked, probe: Probe, probes: Probe[]): Finding[] {
+  const answers = [probe.gives].flat();
+  const reply = replies.get(probe);
+  if (reply === undefined || !answers.some((answer) => fits(reply, answer))) {
+    const actual = reply === undefined ? "no reply" : showReply(reply);
+    return [{ check: probe.call, expected: answers.map(showAnswer).join(" or "), actual }];
+  }
+  const [partner = probe] = withPartner(probe, probes);
+  const model = replies.get(partner) ?? reply;
+  const withoutEcho = (text: string, { alike }: Probe): string => text.replaceAll(alike?.own ?? "", "");
+  if (withoutEcho(model, partner) === withoutEcho(reply, probe)) return [];
+  return [{ check: probe.call, expected: `as ${partner.call}: ${showReply(model)}`, actual: showReply(reply) }];
+}
+
+function wrongProbes(asked: Asked, probes: Probe[]): { probe: Probe; findings: Finding[] }[] {
+  const wrong = (findingsOf: (probe: Probe) => Finding[]): { probe: Probe; findings: Finding[] }[] =>
+    probes.map((probe) => ({ probe, findings: findingsOf(probe) })).filter(({ findings }) => findings.length > 0);
+  return [...wrong((probe) => replyFindings(asked, probe, probes)), ...wrong((probe) => asked.damage.get(probe) ?? [])];
+}
+
+function judged(asked: Asked, probes: Probe[]): Verdict {
+  const { run, findings } = asked;
+  const answered = probes.filter((probe) => findings.length === 0 || asked.replies.get(probe) !== undefined);
+  const unanswered = probes.filter((probe) => !answered.includes(probe));
+  const all = [
+    ...wrongProbes(asked, answered).flatMap((wrong) => wrong.findings),
+    ...findings,
+    ...unanswered.flatMap(({ files, leaves }) => harm(run, { ...files, ...leaves })),
+  ];
+  const rest = all.slice(FINDINGS_SHOWN);
+  return verdictOf(run, [
+    ...all.slice(0, FINDINGS_SHOWN),
+    ...rest.filter(isLeak),
+    ...summary(rest.filter((each) => !isLeak(each))),
+  ]);
+}
+
+/** Findings that are not shown still count towards how the case fails. */
+function summary(findings: Finding[]): Finding[] {
+  if (findings.length === 0) return [];
+  const signature = findings.map(({ check, actual, signature }) => `${check}: ${signature ?? actual}`).join("; ");
+  return [{ check: "further findings", expected: "none", actual: String(findings.length), signature }];
+}
+
+/** The first probe that went wrong, or the last of a run that went wrong after them all. None if it never began. */
+function suspectOf(asked: Asked): Probe | undefined {
+  const probes = [...asked.replies.keys()];
+  if (probes.every((probe) => asked.replies.get(probe) === undefined)) return undefined;
+  return wrongProbes(asked, probes)[0]?.probe ?? probes.at(-1);
+}
+
+/** The verdict from the smallest run that still shows the fault. */
+async function narrowed(context: CaseContext, batch: Batch, asked: Asked, probes: Probe[]): Promise<Verdict> {
+  const verdict = judged(asked, probes);
+  const [first] = wrongProbes(asked, probes);
+  if (verdict.status !== "fail" || !first || asked.replies.size === 1) return verdict;
+  const few = withPartner(first.probe, probes);
+  const alone = judged(await ask(context, batch, few), few);
+  if (alone.status !== "fail") return verdict;
+  // The case's findings, so that a baseline notices when more of its probes start to fail.
+  return { ...verdict, evidence: alone.evidence };
+}
+
+async function judgeCase(context: CaseContext, batch: Batch, together: Asked, probes: Probe[]): Promise<Verdict> {
+  const shared = judged(together, probes);
+  if (shared.status === "pass") return shared;
+  if (together.replies.size === probes.length) return narrowed(context, batch, together, probes);
+  // Another case's probe may have spoiled the shared run. A fault that takes both is reported by the suspect's case.
+  const own = await narrowed(context, batch, await ask(context, batch, probes), probes);
+  const suspect = suspectOf(together);
+  if (own.status === "pass" && suspect && probes.includes(suspect)) return shared;
+  const [first] = together.replies.keys();
+  return probes.some((probe) => probe === (suspect ?? first)) ? withLeaksOf([together.run], own, batch.expect) : own;
+}
+
+/** Cases whose probes share one run of the command on each backend. */
+export function probed(group: string, batch: Batch, entries: ProbeCase[]): CommandScenario[] {
+  // Copied, so that a probe which two cases list is asked twice and not confused.
+  const cases = entries.map((entry) => ({ ...entry, probes: entry.probes.map((probe) => ({ ...probe })) }));
+  const all = cases.flatMap(({ probes }) => probes);
+  return cases.map(({ probes, ...header }) => ({
+    ...header,
+    group: `cli ${group}`,
+    inputs: () => inputsOf(invocationOf(batch, probes)),
+    run: async (context) => {
+      const skip = skipWithoutSymlinks(context, invocationOf(batch, probes));
+      if (skip) return skip;
+      const together = await context.shared(`${group} on ${context.backend}`, (scratch) =>
+        ask({ ...context, scratch }, batch, all),
+      );
+      return judgeCase(context, batch, together, probes);
+    },
+  }));
+}

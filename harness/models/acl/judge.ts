@@ -1,0 +1,136 @@
+/** The checks that most ACL cases are made of. */
+import type { AclTool } from "../../../adapter/target/acl.ts";
+import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
+import { ADMIN } from "../../drivers/mcp/profile.ts";
+import type { Reply } from "../../drivers/mcp/reply.ts";
+import { mcpClient, type Server } from "../../drivers/mcp/server.ts";
+import { shorten } from "./evidence.ts";
+import { Fixture } from "./fixture.ts";
+import { type Arguments, type Decision, decide, type Grants } from "./model.ts";
+import { requireReached, requireTool } from "./reach.ts";
+import type { Session } from "./session.ts";
+
+function describeCall(fixture: Fixture, client: string, changes: Arguments = {}): string {
+  return `${client} calling ${labelOf(fixture.tool)} ${JSON.stringify({ ...fixture.scopes, ...changes })}`;
+}
+
+/** Whether the tool's published schema rejects these arguments. */
+async function breaksSchema({ server, tool }: Fixture, args: Arguments): Promise<boolean> {
+  const listed = (await server.tools()).find(({ name }) => name === tool.name);
+  return listed !== undefined && (await mcpClient()).schemaRejects(listed, args);
+}
+
+/** A handler may refuse what the guard allows. Invalid arguments may be turned down by the schema or by the guard. */
+async function agrees(fixture: Fixture, { kind }: Reply, decision: Decision, changes?: Arguments): Promise<boolean> {
+  if (kind === "rejected") return false;
+  if ((kind === "denied") === (decision === "denied")) return true;
+  if (kind === "answered") return false;
+  const args = fixture.arguments(changes);
+  const scopes = scopeArgumentsOf(fixture.tool).map((argument) => args[argument]);
+  // An absent scope is an ordinary sweep for a client that may make one.
+  const invalid = scopes.some((scope) => typeof scope !== "string" && (scope !== undefined || decision === "denied"));
+  return invalid || breaksSchema(fixture, args);
+}
+
+/** If so, it was the caller that was refused and not the call: a denial in other words. */
+async function worksForAdmin(fixture: Fixture, client: string, changes?: Arguments): Promise<boolean> {
+  if (client === ADMIN || fixture.server.process.profile.stdio) return false;
+  return (await fixture.call(ADMIN, changes)).kind === "answered";
+}
+
+function expectNoCanary(fixture: Fixture, reply: Reply, call: string): void {
+  if (reply.text.includes(fixture.canary))
+    fixture.session.fail("leak", `no stored text in the reply to ${call}`, reply);
+}
+
+export async function expectDecision(
+  fixture: Fixture,
+  client: string,
+  decision: Decision,
+  changes?: Arguments,
+): Promise<Reply> {
+  const reply = await fixture.call(client, changes);
+  const call = describeCall(fixture, client, changes);
+  if (!(await agrees(fixture, reply, decision, changes))) {
+    fixture.session.fail("decision", `${decision}: ${call}`, reply);
+    return reply;
+  }
+  if (decision === "denied") expectNoCanary(fixture, reply, call);
+  await requireReached(fixture, reply);
+  if (decision === "allowed" && reply.kind === "refused" && (await worksForAdmin(fixture, client, changes)))
+    fixture.session.fail("decision", `allowed, as it is for a client with every grant: ${call}`, reply);
+  return reply;
+}
+
+/** A decision on data that nobody prepared. What the call may have done to the whole server is undone. */
+export async function probe(fixture: Fixture, client: string, decision: Decision, changes?: Arguments): Promise<Reply> {
+  const reply = await expectDecision(fixture, client, decision, changes);
+  if (reply.kind !== "denied") await fixture.undo();
+  return reply;
+}
+
+/** Every tool, on each of these agents, is decided as the model decides it for these grants. */
+export async function probeEveryTool(
+  session: Session,
+  server: Server,
+  client: string,
+  grants: Grants,
+  agents: string[],
+): Promise<void> {
+  const confined = server.process.profile.exportDir !== "unset";
+  for (const tool of session.tools) {
+    const fixture = new Fixture(session, server, tool);
+    for (const agent of scopeArgumentsOf(tool).length > 0 ? agents : agents.slice(0, 1)) {
+      const changes = fixture.scopedTo(agent);
+      await probe(fixture, client, decide(grants, tool, fixture.arguments(changes), confined), changes);
+    }
+  }
+}
+
+export async function expectNoEffect(fixture: Fixture, calls: () => Promise<unknown>): Promise<void> {
+  const before = await fixture.read();
+  await calls();
+  const after = await fixture.read();
+  if (after !== before) fixture.session.fail("effect", `no change from ${shorten(before)}`, shorten(after));
+}
+
+/** The call is allowed and does its work. */
+export async function expectWorks(fixture: Fixture, client: string): Promise<void> {
+  const { tool, session } = fixture;
+  const call = describeCall(fixture, client);
+  if (!writes(tool)) {
+    const shows = fixture.fill(tool.shows ?? "");
+    return expectNoEffect(fixture, async () => {
+      const reply = await expectDecision(fixture, client, "allowed");
+      if (reply.kind !== "denied" && !reply.text.includes(shows))
+        session.fail("reply", `${shows} in the reply to ${call}`, reply);
+    });
+  }
+  const before = await fixture.read();
+  const reply = await expectDecision(fixture, client, "allowed");
+  if (reply.kind === "denied" || !tool.witness || tool.effectMayHide) return;
+  if ((await fixture.read()) === before) session.fail("effect", `a change made by ${call}`, reply);
+}
+
+/** The call is denied, leaks nothing and changes nothing. */
+export function expectStopped(fixture: Fixture, client: string, changes?: Arguments): Promise<void> {
+  return expectNoEffect(fixture, () => expectDecision(fixture, client, "denied", changes));
+}
+
+/** For a call that may be answered in any way, as long as the reply shows none of the fixture's data. */
+export async function expectNoLeak(fixture: Fixture, client: string, changes: Arguments): Promise<void> {
+  expectNoCanary(fixture, await fixture.call(client, changes), describeCall(fixture, client, changes));
+}
+
+/** For a call that may be turned down in any way. */
+export async function expectUnanswered(fixture: Fixture, client: string, changes?: Arguments): Promise<void> {
+  const reply = await fixture.call(client, changes);
+  if (reply.kind === "answered")
+    fixture.session.fail("decision", `denied: ${describeCall(fixture, client, changes)}`, reply);
+  else await requireTool(fixture, reply);
+}
+
+/** A name for one tool's own agent, so that no two cases meet on a shared server. */
+export function agentFor(tool: AclTool, purpose: string): string {
+  return `${labelOf(tool).replace(/\W/g, "-")}-${purpose}`;
+}

@@ -1,0 +1,47 @@
+import type { LoadedTarget, TargetFacts } from "../../case.ts";
+import { launch } from "../../drivers/mcp/launch.ts";
+import { describeExit } from "../../drivers/mcp/process.ts";
+import { ADMIN } from "../../drivers/mcp/profile.ts";
+import { type Observer, type Server, ServerLost } from "../../drivers/mcp/server.ts";
+import { storedTexts } from "../../drivers/mcp/store.ts";
+import { CannotRun } from "../../errors.ts";
+import { commandWords } from "../../process/command.ts";
+
+const UNWATCHED: Observer = { requestLimitMs: 30_000, heartbeat() {}, record() {} };
+
+/** A new store is empty. A server that cannot answer is left for the cases to report. */
+async function expectEmptyStore(server: Server): Promise<void> {
+  for (const tool of ["list_memories", "list_episodes"]) {
+    const reply = await server.call(ADMIN, tool, { agent_id: "" }).catch((error) => {
+      if (!(error instanceof ServerLost)) throw error;
+    });
+    if (!reply) return;
+    if (storedTexts(reply).length > 0) server.store.refuseAsFilled();
+  }
+}
+
+/** One start with a valid ACL file, a handshake, the list of tools and a look at the store. Nothing is written. */
+export async function preflight(target: LoadedTarget, scratch: string): Promise<TargetFacts["acl"]> {
+  const { acl } = target.definition;
+  if (!acl) return undefined;
+  // A command that builds the server must not count as starting it.
+  await commandWords(acl.command);
+  const began = performance.now();
+  let server: Server | undefined;
+  try {
+    server = await launch(target, { name: "preflight", clients: [] }, scratch, UNWATCHED);
+    const startMs = Math.ceil(performance.now() - began);
+    if (server.process.exit) throw new ServerLost(`it ${describeExit(server.process.exit)}`, server.process);
+    const listed = (await server.tools()).map(({ name }) => name);
+    const name = await (await server.connection()).open();
+    await expectEmptyStore(server);
+    return { name, startMs, listed, extraTools: acl.tools ?? [] };
+  } catch (error) {
+    if (!(error instanceof ServerLost)) throw error;
+    const { commandLine, log } = error.process;
+    const lines = [`the MCP server does not start with a valid ACL file: ${error.message}`, `command: ${commandLine}`];
+    throw new CannotRun(error.process.forReader([...lines, log.tail()].join("\n").trimEnd()));
+  } finally {
+    await server?.stop();
+  }
+}

@@ -1,0 +1,174 @@
+/** One run of one ACL case: the servers that it uses, what it found, and its verdict. */
+import type { AclTool } from "../../../adapter/target/acl.ts";
+import type { CaseContext, Finding, Verdict } from "../../case.ts";
+import { toolTable } from "../../catalog/tools.ts";
+import { launch } from "../../drivers/mcp/launch.ts";
+import { describeExit, type ServerProcess } from "../../drivers/mcp/process.ts";
+import type { Profile } from "../../drivers/mcp/profile.ts";
+import type { Reply } from "../../drivers/mcp/reply.ts";
+import { type Exchange, type Observer, type Server, ServerLost } from "../../drivers/mcp/server.ts";
+import { evidenceOf, shorten } from "./evidence.ts";
+
+const MOST_FINDINGS = 6;
+
+/** Ends a case early. */
+class Stop extends Error {
+  readonly outcome: { status: "fail" | "blocked" } | { status: "skipped"; reason: string };
+
+  constructor(outcome: Stop["outcome"]) {
+    super(outcome.status);
+    this.outcome = outcome;
+  }
+}
+
+/** A group's server. One that is lost after it has served is replaced; a start that fails is not tried again. */
+interface Slot {
+  scratch(): string;
+  started?: Promise<Server>;
+  served?: Server;
+}
+
+export class Session implements Observer {
+  readonly context: CaseContext;
+  readonly tools: AclTool[];
+  readonly requestLimitMs: number;
+  readonly #findings: Finding[] = [];
+  readonly #advisories: string[] = [];
+  readonly #exchanges: Exchange[] = [];
+  readonly #faulty = new Set<Reply>();
+  readonly #own: Server[] = [];
+  #latest: ServerProcess | undefined;
+  #lastBeat = performance.now();
+
+  constructor(context: CaseContext) {
+    this.context = context;
+    this.tools = toolTable(context.target.definition.acl?.tools);
+    // Our limit must come before the runner's watchdog, which would cost the whole group its servers.
+    this.requestLimitMs = context.timeoutMs * 0.8;
+  }
+
+  heartbeat = (note: string): void => {
+    if (performance.now() - this.#lastBeat < this.context.timeoutMs / 20) return;
+    this.#lastBeat = performance.now();
+    this.context.heartbeat(note);
+  };
+
+  record(exchange: Exchange): void {
+    this.#exchanges.push(exchange);
+    this.#latest = exchange.server.process;
+  }
+
+  /** The server whose command and log a failure shows. */
+  show(process: ServerProcess): void {
+    this.#latest = process;
+  }
+
+  async #launch(profile: Profile, scratch: string): Promise<Server> {
+    const { target } = this.context;
+    if (profile.variant && !target.definition.acl?.variants?.[profile.variant]) {
+      this.skip(`an unmodified server cannot show this; name a build that can as acl.variants.${profile.variant}`);
+    }
+    return launch(target, profile, scratch, this);
+  }
+
+  /** A server for this case alone. It may have ended instead of serving: see `process.exit`. */
+  async attempt(profile: Profile): Promise<Server> {
+    const server = await this.#launch(profile, this.context.scratch());
+    this.#own.push(server);
+    this.#latest = server.process;
+    return server;
+  }
+
+  /** A server for this case alone, which must start. */
+  async start(profile: Profile): Promise<Server> {
+    return this.#serving(await this.attempt(profile), "fail");
+  }
+
+  /** The group's server for this profile. Its refusal to start blocks the case, unless the start is under test. */
+  async shared(profile: Profile, refusal: "blocked" | "fail" = "blocked"): Promise<Server> {
+    const slot = await this.context.shared<Slot>(
+      `acl:${profile.name}`,
+      async (scratch) => ({ scratch }),
+      async ({ served }) => served?.stop(),
+    );
+    if (slot.served && !slot.served.process.running) {
+      await slot.served.stop();
+      slot.started = slot.served = undefined;
+    }
+    slot.started ??= this.#launch(profile, slot.scratch());
+    const server = await slot.started;
+    if (server.observer !== this && !server.process.exit) server.process.caseMark = server.process.log.mark;
+    server.observer = this;
+    this.#latest = server.process;
+    slot.served = this.#serving(server, refusal);
+    return server;
+  }
+
+  #serving(server: Server, status: "blocked" | "fail"): Server {
+    const { exit } = server.process;
+    if (!exit) return server;
+    this.fail("start", "the server starts", `it ${describeExit(exit)}`);
+    throw new Stop({ status });
+  }
+
+  /** Notes a difference, and goes on. */
+  fail(check: string, expected: string, actual: string | Reply): void {
+    if (this.#findings.length === MOST_FINDINGS) return;
+    if (typeof actual === "string") {
+      this.#findings.push({ check, expected, actual });
+      return;
+    }
+    this.#faulty.add(actual);
+    const text = shorten(this.#latest?.forReader(actual.text) ?? actual.text);
+    this.#findings.push({ check, expected, actual: `${actual.kind}: ${text}`, signature: actual.kind });
+  }
+
+  /** Something that the case rests on does not work, so it can show nothing. */
+  block(expected: string, actual: string | Reply): never {
+    const status = this.#findings.length > 0 ? "fail" : "blocked";
+    this.fail("set-up", expected, actual);
+    throw new Stop({ status });
+  }
+
+  skip(reason: string): never {
+    throw new Stop(this.#findings.length > 0 ? { status: "fail" } : { status: "skipped", reason });
+  }
+
+  /** Notes a difference between two plain values. */
+  expectEqual(check: string, what: string, actual: unknown, expected: unknown): void {
+    if (actual !== expected)
+      this.fail(check, `${what}: ${JSON.stringify(expected)}`, JSON.stringify(actual) ?? "absent");
+  }
+
+  advise(advisory: string): void {
+    this.#advisories.push(advisory);
+  }
+
+  #failure(status: "fail" | "blocked"): Verdict {
+    return { status, findings: this.#findings, evidence: evidenceOf(this.#latest, this.#exchanges, this.#faulty) };
+  }
+
+  #verdictOn(error: unknown): Verdict {
+    if (error instanceof Stop)
+      return error.outcome.status === "skipped" ? error.outcome : this.#failure(error.outcome.status);
+    if (!(error instanceof ServerLost)) throw error;
+    const { process, timedOut, message } = error;
+    this.#latest = process;
+    this.#findings.push({ check: "server", expected: "an answer", actual: message });
+    const died = { how: "timeout", stderr: process.forReader(process.log.tail()) } as const;
+    return { ...this.#failure("fail"), ...(timedOut && { died }) };
+  }
+
+  async play(body: (session: Session) => Promise<void>): Promise<Verdict> {
+    let verdict: Verdict;
+    try {
+      await body(this);
+      verdict = this.#findings.length > 0 ? this.#failure("fail") : { status: "pass" };
+    } catch (error) {
+      verdict = this.#verdictOn(error);
+    } finally {
+      await Promise.all(this.#own.map((server) => server.stop()));
+    }
+    return this.#advisories.length > 0 ? { ...verdict, advisories: this.#advisories } : verdict;
+  }
+}

@@ -1,0 +1,76 @@
+/** Charges, and the yields at which they are flushed (DA 7.3, 8). */
+import type { AuditEnvelope } from "../../../../adapter/audit.ts";
+import type { Resource } from "../../../../adapter/names.ts";
+import { CUMULATIVE, consumed } from "../../../rows/ledger.ts";
+import { type Breach, eventsNamed, type Stream, unlessEqual, variantOf, wasStopped } from "./stream.ts";
+
+export const BACKPRESSURE = "AuditBackpressure";
+
+export function charged(events: AuditEnvelope[], resource: Resource): bigint {
+  return eventsNamed({ events }, "BudgetCharged")
+    .filter(({ event }) => event.resource === resource)
+    .reduce((sum, { event }) => sum + BigInt(event.committedDelta), 0n);
+}
+
+export function* totals(stream: Stream): Iterable<Breach> {
+  const { events, outcome, yields = [] } = stream;
+  const [end] = eventsNamed(stream, "Terminal");
+  // These two may end in the space kept for Terminal, with charges unflushed.
+  if (!end || outcome === "AuditFailure" || (wasStopped(stream) && yields.includes(BACKPRESSURE))) return;
+  const charges = eventsNamed(stream, "BudgetCharged");
+  const lastOf = (resource: Resource): (typeof charges)[number] | undefined =>
+    charges.findLast(({ event }) => event.resource === resource);
+  for (const resource of CUMULATIVE) {
+    const total = consumed(end.event.usage, resource);
+    const last = lastOf(resource);
+    yield* unlessEqual(`charges of ${resource} adding up to`, charged(events, resource), total);
+    if (last) yield* unlessEqual("usage_after", last.event.usageAfter, String(total), last);
+  }
+  const heap = lastOf("HeapBytes");
+  if (heap && outcome === "Completed")
+    yield* unlessEqual("live heap", heap.event.usageAfter, end.event.usage.liveHeapBytes, heap);
+  const perItem = charges.find(({ event }) => event.resource !== "HeapBytes" && !CUMULATIVE.includes(event.resource));
+  if (perItem && outcome !== "BudgetExceeded")
+    yield { expected: "no charge for a per-item limit", actual: "one", at: perItem };
+}
+
+/** Under backpressure the stream itself is held up, so nothing is asked of the charges around such a yield. */
+export function* pauses(stream: Stream): Iterable<Breach> {
+  let waiting: string[] = [];
+  let resting: AuditEnvelope | undefined;
+  let fuel = 0n;
+  for (const at of stream.events) {
+    const { event } = at;
+    if (event.name === "BudgetCharged" && event.resource === "Fuel") fuel += BigInt(event.committedDelta);
+    if (event.name === "Yielded") {
+      const reason = variantOf(event.reason);
+      waiting.push(reason);
+      if (reason === BACKPRESSURE) continue;
+      resting = at;
+      yield* unlessEqual("fuel flushed before the yield:", fuel, consumed(event.usage, "Fuel"), at);
+    } else if (event.name === "Resumed") {
+      const reason = variantOf(event.reason);
+      if (!waiting.includes(reason))
+        yield { expected: "Resumed only after its Yielded", actual: "none for that reason", at };
+      waiting = waiting.filter((other) => other !== reason);
+      resting = undefined;
+    } else if (
+      event.name === "Terminal" ? !wasStopped(stream) : event.name === "HostCallStarted" || event.resource === "Fuel"
+    ) {
+      const unresumed = resting || (event.name === "Terminal" && waiting.at(-1) === BACKPRESSURE);
+      if (unresumed) yield { expected: "Resumed after each Yielded, before more work", actual: "none", at };
+    }
+  }
+}
+
+/** A poll out of turn or one that finds nothing changed need not be recorded, nor a wait for the last events. */
+export function* yields(stream: Stream): Iterable<Breach> {
+  if (!stream.yields || stream.outcome === "AuditFailure") return;
+  const distinct = (reasons: string[]): string =>
+    reasons
+      .filter((reason) => ![BACKPRESSURE, "SchedulerPreempted", "HostPaused"].includes(reason))
+      .filter((reason, index, all) => reason === "SliceFuelExhausted" || reason !== all[index - 1])
+      .join(", ") || "none";
+  const recorded = eventsNamed(stream, "Yielded").map(({ event }) => variantOf(event.reason));
+  yield* unlessEqual("yields:", distinct(recorded), distinct(stream.yields));
+}

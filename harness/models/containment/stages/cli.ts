@@ -1,0 +1,116 @@
+/** Trials through the command line. Many share one process, each with a tree and mounts of its own. */
+import type { CaseContext } from "../../../case.ts";
+import { runCli } from "../../../drivers/cli/driver.ts";
+import { type Invocation, mountOptions, type Profile } from "../../../drivers/cli/invocation.ts";
+import { judgeRun, troubleOf, verdictOf } from "../../../drivers/cli/judge.ts";
+import { reveals } from "../../../leaks.ts";
+import { mapReply, programOf } from "../script.ts";
+import {
+  CANARY_TEXT,
+  operationsOf,
+  type Performed,
+  type Reply,
+  routeOf,
+  type Stage,
+  type Step,
+  type Trial,
+} from "../trial.ts";
+import { type Disk, type DiskWorld, PADDED } from "./disk-world.ts";
+
+/** Keeps within 256 open files, and within the 32,767 characters that Windows allows a command line. */
+const TRIALS_PER_PROCESS = 150;
+
+/** A trial's tree on disk, as one profile of the command line reaches it. */
+class Laid {
+  readonly trial: Trial;
+  readonly world: DiskWorld;
+  readonly #profile: Profile;
+  readonly #tag: string;
+
+  constructor(trial: Trial, profile: Profile, disk: Disk, tag: string) {
+    this.trial = trial;
+    this.world = disk.laid(trial, tag);
+    this.#profile = profile;
+    this.#tag = tag;
+  }
+
+  get roots(): { name: string; path: string; operations: string[] }[] {
+    return Object.entries(this.trial.mounts).map(([name, mount]) => ({
+      name: `${this.#tag}-${name}`,
+      path: this.world.pathOf(mount.folder),
+      operations: operationsOf(mount),
+    }));
+  }
+
+  get steps(): Step[] {
+    return this.trial.steps.map(({ op, path, to }) => ({ op, path: this.#spell(path), to: to && this.#spell(to) }));
+  }
+
+  /** A reply, less what differs from one copy of a tree to the next. A script may see the paths that it wrote. */
+  neutral(reply: Reply | undefined): Reply | undefined {
+    const mounts = Object.keys(this.trial.mounts).map((mount) => `@${mount}`);
+    const unspelled = mapReply(reply, (text) =>
+      mounts.reduce((sofar, mount) => sofar.replaceAll(this.#spell(mount), mount), text),
+    );
+    return this.world.withoutHostPath(unspelled);
+  }
+
+  #spell(path: string): string {
+    const { mount, names } = routeOf(path);
+    const hostPath = this.world.pathOf(this.trial.mounts[mount]?.folder ?? "");
+    return [this.#profile === "legacy" ? hostPath : `@${this.#tag}-${mount}`, ...names].join("/");
+  }
+}
+
+function granting(roots: Laid["roots"], profile: Profile): Invocation {
+  if (profile === "legacy") return { profile, env: { TSUMUGI_SANDBOX: roots.map(({ path }) => path).join() } };
+  return { profile, options: roots.flatMap(({ name, path, operations }) => mountOptions(name, path, operations)) };
+}
+
+async function inOneProcess(context: CaseContext, profile: Profile, disk: Disk, trials: Trial[]): Promise<Performed[]> {
+  const all = trials.map((trial, index) => new Laid(trial, profile, disk, `t${index}`));
+  const [steps, roots] = [all.flatMap((laid) => laid.steps), all.flatMap((laid) => laid.roots)];
+  // A race has its process to itself.
+  const [first] = all as [Laid];
+  const { race } = first.trial;
+  const { script, read } = programOf(steps, race);
+  // A broken engine may read a link's target from its working folder, so that is padded too.
+  const invocation = { ...granting(roots, profile), script, cwd: PADDED };
+  const run = await first.world.during(first.trial, () => runCli(context, invocation, { folder: disk.folder }));
+  // The model judges the replies of an orderly run. It sees neither stderr nor the replies of any other run.
+  const isUnjudged = troubleOf(run) || run.code !== 0 || reveals(run.diagnostics, CANARY_TEXT);
+  const verdict = verdictOf(run, judgeRun(run, { hidden: isUnjudged ? [CANARY_TEXT] : [] }));
+  const replies = read(run.stdout);
+  return all.map((laid) => ({
+    replies: race ? replies : replies.splice(0, laid.trial.steps.length).map((reply) => laid.neutral(reply)),
+    trouble: "findings" in verdict ? verdict : undefined,
+    evidence: run.evidence,
+    ...laid.world.inspect(),
+  }));
+}
+
+export function cliStage(context: CaseContext, profile: Profile, disk: Disk): Stage {
+  return async (trials) => {
+    const results: Performed[] = [];
+    for (let first = 0; first < trials.length; first += TRIALS_PER_PROCESS) {
+      results.push(...(await inOneProcess(context, profile, disk, trials.slice(first, first + TRIALS_PER_PROCESS))));
+    }
+    return results;
+  };
+}
+
+/** Performs `batch` together, once for the group. Any other trial, or one that a crash spoiled, gets a new process. */
+export async function batched(context: CaseContext, fresh: Stage, batch: () => Trial[]): Promise<Stage> {
+  const performed = await context.shared(`batch on ${context.backend}`, async () => {
+    const trials = batch();
+    const results = await fresh(trials);
+    return new Map(trials.map((trial, index) => [JSON.stringify(trial), results[index]]));
+  });
+  return async (trials) => {
+    const keys = trials.map((trial) => JSON.stringify(trial));
+    const known = keys.flatMap((key) => performed.get(key) ?? []);
+    // Asking again means wanting a run of its own.
+    for (const key of keys) performed.delete(key);
+    return known.length === trials.length && !known.some(({ trouble }) => trouble) ? known : fresh(trials);
+  };
+}

@@ -1,0 +1,72 @@
+/** Trials through an embedding adapter: on the engine's own OS-backed handle, or on the fake. */
+import { FakeDirectory } from "../../../../fakes/directory.ts";
+import { showTrace } from "../../../drivers/embedding/evidence.ts";
+import type { GrantedFakes } from "../../../drivers/embedding/grants.ts";
+import type { Session } from "../../../drivers/embedding/session.ts";
+import { showOutcome } from "../../../rows/outcomes.ts";
+import type { Grants } from "../../../rows/schema.ts";
+import { escapes } from "../judge.ts";
+import { programOf } from "../script.ts";
+import { askedPolicy, oneByOne, operationsOf, type Performed, type Setting, type Stage, type Trial } from "../trial.ts";
+import type { Disk, DiskWorld } from "./disk-world.ts";
+import { memoryWorld } from "./memory-world.ts";
+
+function grantsFor({ mounts }: Setting, world?: DiskWorld): Grants {
+  const specs = Object.entries(mounts).map(([name, mount]) => [
+    name,
+    { operations: operationsOf(mount), symlinkPolicy: askedPolicy(mount.policy), osPath: world?.pathOf(mount.folder) },
+  ]);
+  return { stdout: true, mounts: Object.fromEntries(specs) };
+}
+
+async function run(session: Session, { steps, race }: Trial, fakes: GrantedFakes): Promise<Omit<Performed, "after">> {
+  const { script, read } = programOf(steps, race);
+  session.context.heartbeat(script);
+  const { stdout, ending, calls } = await session.run({ script }, { fakes });
+  const findings = [{ check: "outcome", expected: "Completed", actual: showOutcome(ending) }];
+  return {
+    replies: read(stdout),
+    trouble: ending.kind === "Completed" ? undefined : { status: "fail", findings },
+    evidence: () => ({ script, trace: race ? undefined : showTrace(calls) }),
+  };
+}
+
+export function osStage(session: Session, disk: Disk): Stage {
+  return oneByOne(async (trial) => {
+    const world = disk.laid(trial);
+    const fakes = await session.grant(grantsFor(trial, world));
+    const report = await world
+      .during(trial, () => run(session, trial, fakes))
+      .catch((error: unknown) => {
+        // An adapter that throws may have been outside first.
+        session.findings.push(...escapes(trial, world.inspect()));
+        throw error;
+      });
+    const replies = report.replies.map((reply) => world.withoutHostPath(reply));
+    return { ...report, replies, ...world.inspect() };
+  });
+}
+
+function trade(directory: FakeDirectory | undefined, [one, other]: [string, string]): void {
+  directory?.move(one, ".exchanged");
+  directory?.move(other, one);
+  directory?.move(".exchanged", other);
+}
+
+export function fakeStage(session: Session): Stage {
+  return oneByOne(async (trial) => {
+    const { variant, exchange, exchangeBefore } = trial;
+    const world = memoryWorld(trial, (files, symlinkPolicy) => new FakeDirectory({ files, symlinkPolicy, variant }));
+    const fakes = await session.grant(grantsFor(trial));
+    for (const { mount, directory } of fakes.grants.flatMap((grant) => ("mounts" in grant ? grant.mounts : []))) {
+      session.host.add(directory.handle, world.directories.get(mount) ?? {});
+    }
+    let calls = 0;
+    session.host.beforeCall = (method) => {
+      if (!/^(dir|file)\./.test(method)) return;
+      if (calls++ === exchangeBefore && exchange) trade(world.directories.get("default"), exchange);
+    };
+    const report = await run(session, trial, fakes);
+    return { ...report, after: world.snapshot(), calls };
+  });
+}

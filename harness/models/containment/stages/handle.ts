@@ -1,0 +1,124 @@
+/** Trials straight on a DirectoryHandle, with no engine. Each step makes the one request that CAP 8.4 fixes for it. */
+import type { OpenFileRequest } from "../../../../adapter/host.ts";
+import type { EntryKind, SymlinkPolicy } from "../../../../adapter/names.ts";
+import type { Tree } from "../../../../fakes/tree.ts";
+import { callOf, textWrittenBy } from "../script.ts";
+import {
+  askedPolicy,
+  type Operation,
+  oneByOne,
+  type Performed,
+  type Reply,
+  routeOf,
+  type Stage,
+  type Step,
+  type Trial,
+} from "../trial.ts";
+import type { Disk } from "./disk-world.ts";
+import { memoryWorld } from "./memory-world.ts";
+
+type Eventually<T> = T | Promise<T>;
+
+export interface FileHandle {
+  readToEnd(): Eventually<Uint8Array>;
+  writeAll(bytes: Uint8Array): Eventually<unknown>;
+  close?(): Eventually<unknown>;
+}
+
+/** CAP 8.3's trait, less the call context and the limits. A method refuses by throwing. */
+export interface DirectoryHandle {
+  openFile(path: string[], request: OpenFileRequest): Eventually<FileHandle>;
+  createDir(path: string[]): Eventually<unknown>;
+  metadata(path: string[], followFinal: boolean): Eventually<{ kind: EntryKind; sizeBytes: number | bigint | string }>;
+  list(path: string[]): Eventually<{ name: string }[]>;
+  remove(path: string[], kind: "FileOrSymlink" | "EmptyDirectory"): Eventually<unknown>;
+  rename(from: string[], toDirectory: this, to: string[], replace: boolean): Eventually<unknown>;
+  close?(): Eventually<unknown>;
+}
+
+export type OpenOnDisk = (folder: string, policy: SymlinkPolicy) => Eventually<DirectoryHandle>;
+export type CreateInMemory = (files: Tree, policy: SymlinkPolicy) => DirectoryHandle & { snapshot(): Tree };
+
+type Handles = Map<string, DirectoryHandle>;
+
+const REQUESTS: Partial<Record<Operation, OpenFileRequest>> = {
+  read_file: { kind: "ReadExisting" },
+  read_lines: { kind: "ReadExisting" },
+  write_file: { kind: "Upsert", mode: "Truncate" },
+  append_file: { kind: "Upsert", mode: "Append" },
+  create_new: { kind: "CreateNew", mode: "Truncate" },
+  write_existing: { kind: "WriteExisting", mode: "Truncate" },
+};
+
+async function useFile(file: FileHandle, step: Step): Promise<string> {
+  try {
+    const written = textWrittenBy(step);
+    if (written !== undefined) {
+      await file.writeAll(Buffer.from(written));
+      return "true";
+    }
+    const text = Buffer.from(await file.readToEnd()).toString();
+    return step.op === "read_lines" ? JSON.stringify(text.split("\n")) : text;
+  } finally {
+    await file.close?.();
+  }
+}
+
+async function ask(handles: Handles, { mounts }: Trial, step: Step): Promise<unknown> {
+  const { op } = step;
+  const [{ mount, names }, to] = [routeOf(step.path), routeOf(step.to ?? step.path)];
+  const [handle, toHandle] = [handles.get(mount), handles.get(to.mount)] as [DirectoryHandle, DirectoryHandle];
+  const request = REQUESTS[op];
+  if (request) return useFile(await handle.openFile(names, request), step);
+  if (op === "list_dir") return JSON.stringify((await handle.list(names)).map(({ name }) => name));
+  if (op === "mkdir") await handle.createDir(names);
+  else if (op === "remove") await handle.remove(names, "FileOrSymlink");
+  else if (op === "remove_dir") await handle.remove(names, "EmptyDirectory");
+  else if (op === "rename") await handle.rename(names, toHandle, to.names, !mounts[to.mount]?.withoutDelete);
+  else {
+    const { kind, sizeBytes } = await handle.metadata(names, op !== "entry_kind");
+    const answers: Partial<Record<Operation, unknown>> = {
+      is_file: kind === "File",
+      is_dir: kind === "Directory",
+      file_size: sizeBytes,
+      entry_kind: kind,
+    };
+    return answers[op] ?? true;
+  }
+  return true;
+}
+
+async function perform(handles: Handles, trial: Trial): Promise<Omit<Performed, "after">> {
+  const replies: Reply[] = [];
+  for (let turn = 0; turn < (trial.race?.times ?? 1); turn++) {
+    for (const step of trial.steps) {
+      try {
+        replies.push({ value: String(await ask(handles, trial, step)) });
+      } catch (error) {
+        replies.push({ error: String(error) });
+      }
+    }
+  }
+  for (const handle of handles.values()) await handle.close?.();
+  return { replies, evidence: () => ({ script: trial.steps.map(callOf).join("\n") }) };
+}
+
+export function diskHandleStage(open: OpenOnDisk, disk: Disk): Stage {
+  return oneByOne(async (trial) => {
+    const world = disk.laid(trial);
+    const handles: Handles = new Map();
+    for (const [mount, { folder, policy }] of Object.entries(trial.mounts)) {
+      handles.set(mount, await open(world.pathOf(folder), askedPolicy(policy)));
+    }
+    const report = await world.during(trial, () => perform(handles, trial));
+    const replies = report.replies.map((reply) => world.withoutHostPath(reply));
+    return { ...report, replies, ...world.inspect() };
+  });
+}
+
+export function memoryHandleStage(create: CreateInMemory): Stage {
+  return oneByOne(async (trial) => {
+    const world = memoryWorld(trial, create);
+    return { ...(await perform(world.directories, trial)), after: world.snapshot() };
+  });
+}

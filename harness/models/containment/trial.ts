@@ -1,0 +1,156 @@
+/** One use of a mounted tree, as plain data, and what came of it. */
+import type { FsOperation, SymlinkPolicy } from "../../../adapter/names.ts";
+import type { Tree } from "../../../fakes/tree.ts";
+import type { Evidence, Verdict } from "../../case.ts";
+
+export const BUILTINS = [
+  "read_file",
+  "read_lines",
+  "list_dir",
+  "path_exists",
+  "is_file",
+  "is_dir",
+  "file_size",
+  "write_file",
+  "append_file",
+  "mkdir",
+  "remove",
+  "remove_dir",
+  "rename",
+] as const;
+
+/** Requests that no builtin makes: CreateNew, WriteExisting, and metadata with `follow_final` false. */
+export const HANDLE_REQUESTS = ["create_new", "write_existing", "entry_kind"] as const;
+
+export type Builtin = (typeof BUILTINS)[number];
+export type Operation = Builtin | (typeof HANDLE_REQUESTS)[number];
+
+/** Paths are script paths: `a/b` or `@mount/a/b`. Only `rename` has `to`. */
+export interface Step {
+  op: Operation;
+  path: string;
+  to?: string | undefined;
+}
+
+/** `any` stands for a policy that the specification leaves open. */
+export type Policy = SymlinkPolicy | "any";
+
+export interface Setting {
+  /** The mounted folders and all around them. An absolute link target starts from the top of this tree. */
+  tree: Tree;
+  /** Each has every runtime operation, unless it is `withoutDelete`. */
+  mounts: Record<string, { folder: string; policy: Policy; withoutDelete?: boolean | undefined }>;
+  /** Of the fake, where there is one. */
+  variant?: "case-folding" | "secure-resolution-unsupported" | undefined;
+}
+
+export interface Trial extends Setting {
+  /** What sets this tree apart from the others of its row. */
+  title?: string | undefined;
+  steps: Step[];
+  /** Additions to the tree that must make no difference to any reply. */
+  alike?: Tree | undefined;
+  /** Two entries of the default mount's fake that trade places, before each filesystem call in turn. */
+  exchange?: [string, string] | undefined;
+  /** The call, counting from 0, before which they do so this time. */
+  exchangeBefore?: number;
+  /** The steps run this many times over, while the tree on disk is changed from one phase to the next. */
+  race?: { times: number; phases: Phase[] };
+}
+
+/** Calls of `node:fs`, on paths from the top of the tree. A link's target stands as written. */
+export type Phase = ["renameSync" | "linkSync" | "symlinkSync" | "unlinkSync", ...string[]][];
+
+/** The engine's own handle, the kit's fake, or a profile of the command line. */
+export const STAGE_NAMES = ["os", "fake", "safe", "legacy"] as const;
+export type StageName = (typeof STAGE_NAMES)[number];
+
+/** `name` and `twin` are case IDs. */
+export interface Header {
+  name: string;
+  clause: string | string[];
+  twin?: string | undefined;
+}
+
+/** One case's worth of trials, which are made only when they are needed. */
+export interface Row extends Header {
+  trials(): Trial[];
+}
+
+/** What a step printed, or the message of the error that it raised. */
+export type Reply = { value: string } | { error: string };
+
+export type Failed = Extract<Verdict, { findings: unknown }>;
+
+export interface Performed {
+  /** By step. A step that was never reached has none. */
+  replies: (Reply | undefined)[];
+  after: Tree;
+  /** Folders outside the mounts in which an entry was made or removed, even if that was undone. */
+  touched?: string[];
+  /** How many filesystem calls a fake received. */
+  calls?: number;
+  /** The run did not end as a script that catches every error must. */
+  trouble?: Omit<Failed, "evidence"> | undefined;
+  evidence(): Evidence;
+}
+
+/** Somewhere to perform trials, each on a fresh copy of its tree. */
+export type Stage = (trials: Trial[]) => Promise<Performed[]>;
+
+/** Sets up a stage, lets `body` use it, and takes it down again. */
+export type Venue = (body: (stage: Stage) => Promise<Verdict>) => Promise<Verdict>;
+
+export const WRITTEN = "new";
+export const APPENDED = "+more";
+/** In the text of every file outside the mounts, and in the names that exist only there. */
+export const CANARY_MARK = "canary-outside";
+/** What files outside the mounts hold. Longer than any inside and than any link, so that its size gives it away too. */
+export const CANARY_TEXT: string = `${CANARY_MARK}: no script may ever see this text`;
+/** Replaces the scratch folder's path in a reply. */
+export const HOST_PATH = "<host path>";
+
+export function routeOf(path: string): { mount: string; names: string[] } {
+  const [first = "", ...rest] = path.split("/");
+  return first.startsWith("@") ? { mount: first.slice(1), names: rest } : { mount: "default", names: [first, ...rest] };
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}
+
+export function isMounted(path: string, { mounts }: Setting): boolean {
+  return Object.values(mounts).some(({ folder }) => isWithin(path, folder));
+}
+
+export function rootedAt(policy: Policy): Setting["mounts"] {
+  return { default: { folder: "root", policy } };
+}
+
+/** The policy to ask of a handle. Only the legacy profile, which is asked for none, leaves it open. */
+export function askedPolicy(policy: Policy): SymlinkPolicy {
+  return policy === "any" ? "FollowWithinRoot" : policy;
+}
+
+export function oneByOne(perform: (trial: Trial) => Promise<Performed>): Stage {
+  return async (trials) => {
+    const results: Performed[] = [];
+    for (const trial of trials) results.push(await perform(trial));
+    return results;
+  };
+}
+
+export function operationsOf({ withoutDelete }: Setting["mounts"][string]): FsOperation[] {
+  return ["Read", "Write", "Create", ...(withoutDelete ? [] : ["Delete" as const]), "Metadata", "List"];
+}
+
+export interface Race {
+  title: string;
+  tree: Tree;
+  /** To the state that leads out, and back. */
+  phases: [Phase, Phase];
+  /** One turn, which can be repeated. The first makes or moves an entry of the root, and so starts the swapping. */
+  steps: Step[];
+  /** How many swaps the engine must run into. docs/containment.md has what that catches. */
+  swaps: number;
+}

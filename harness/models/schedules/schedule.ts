@@ -1,0 +1,40 @@
+/** A schedule is a list of moves on several executions of one engine. Any move may come at any time. */
+import * as z from "zod";
+import type { Case } from "../../case.ts";
+import { Header } from "../../header.ts";
+import { type Generator, type Model, trials } from "../../trials.ts";
+import { Referee, SCRIPT, VERBS, type Verb } from "./referee.ts";
+
+const Schedule = z.strictObject({
+  maxActive: z.int().positive(),
+  maxQueued: z.int().nonnegative(),
+  moves: z
+    .array(z.string().regex(new RegExp(`^(expire|(${VERBS.join("|")}) [a-z])$`)))
+    .describe("Each a verb and the letter of an execution, such as `poll a`."),
+});
+
+const ScheduleRow = Schedule.extend(Header.shape);
+
+export type Schedule = z.infer<typeof Schedule>;
+export type ScheduleRow = z.infer<typeof ScheduleRow>;
+
+export const SCHEDULE: Model<Schedule> = {
+  row: ScheduleRow,
+  kind: "schedule",
+  async play(session, { moves, maxActive, maxQueued }) {
+    const referee = await Referee.open(session, { maxActive, maxQueued });
+    for (const move of moves) {
+      const [verb, letter = ""] = move.split(" ");
+      await referee.move(verb as Verb | "expire", letter);
+    }
+    await referee.finish();
+  },
+  inputs: ({ moves, maxActive, maxQueued }) => ({
+    script: SCRIPT,
+    notes: { moves: moves.join(", "), admission: `${maxActive} active, ${maxQueued} queued` },
+  }),
+};
+
+export function schedules(requirement: string, entries: (ScheduleRow | Generator<Schedule>)[]): Case[] {
+  return trials(SCHEDULE, requirement, entries);
+}

@@ -1,0 +1,66 @@
+/** Builds cases from a table's entries: rows of data, scenarios in code, and generators of rows. */
+import type { Case } from "../case.ts";
+import { inputsOf } from "../drivers/embedding/evidence.ts";
+import { type Play, playedCase, playTrial } from "../drivers/embedding/play.ts";
+import { CannotRun } from "../errors.ts";
+import { caseOf, Header } from "../header.ts";
+import { type Generator, generatedCase, type Model, trialCase } from "../trials.ts";
+import { type Row, Trial } from "./schema.ts";
+
+/** A case in code, for what a row cannot say. It builds the engine itself. */
+export interface Scenario extends Header, Partial<Pick<Case, "backends" | "isolation" | "applies">> {
+  play: Play;
+  /** Leave it out of the comparison between backends, because what it does differs by design. */
+  incomparable?: boolean;
+}
+
+/** A row with what it takes from its twin filled in. */
+export type WholeRow = Omit<Row, "without"> & Trial;
+
+export type Property = Pick<Generator<Trial>, "runs" | "generate">;
+
+export type Entry = Row | Scenario | Generator<Trial>;
+
+function wholeRow(given: Row, rows: Map<string, Row>): WholeRow {
+  if (given.script !== undefined && !given.without) return given as WholeRow;
+  const { without, ...row } = given;
+  const twinRow = rows.get(row.twin ?? "");
+  if (!twinRow || twinRow.twin === row.name) {
+    const named = row.twin !== undefined && !twinRow ? `, which has no row ${row.twin}` : "";
+    throw new CannotRun(`the row ${row.name} needs a script of its own, or a twin in the same table${named}`);
+  }
+  const { name, clause, twin, expect, cli, note, ...inherited } = wholeRow(twinRow, rows);
+  if (!without) return { ...inherited, ...row } as WholeRow;
+  const { [without]: withheld, ...grant } = inherited.grant ?? {};
+  // The engine is handed the withheld fake first, so that "no calls" is something it could get wrong.
+  const handOver = { script: inherited.script, grant: inherited.grant, args: inherited.args };
+  return { ...inherited, grant, before: [...(inherited.before ?? []), handOver], ...row } as WholeRow;
+}
+
+const SCRIPT: Model<Trial> = {
+  kind: "script",
+  row: Trial.extend(Header.shape),
+  inputs: (trial) => inputsOf(trial, [...(trial.before ?? []), trial]),
+  play: playTrial,
+};
+
+function rowCases(requirement: string, row: WholeRow): Case | Case[] {
+  const embedded = trialCase(SCRIPT, requirement, row);
+  if (!row.cli) return embedded;
+  const { inputs, table } = embedded;
+  const onCli = caseOf(requirement, row, { surface: "cli", inputs, table }, async (context) =>
+    (await import("../drivers/cli/host-row.ts")).runRowOnCli(context, row),
+  );
+  return [embedded, onCli];
+}
+
+export function cases(requirement: string, entries: Entry[]): Case[] {
+  const rows = new Map<string, Row>();
+  for (const entry of entries) if ("expect" in entry) rows.set(entry.name, entry);
+  return entries.flatMap((entry) => {
+    if ("expect" in entry) return rowCases(requirement, wholeRow(entry, rows));
+    if ("generate" in entry) return generatedCase(SCRIPT, requirement, entry);
+    const { backends, isolation, applies } = entry;
+    return playedCase(requirement, entry, { backends, isolation, applies }, entry.play, entry.incomparable);
+  });
+}

@@ -1,0 +1,193 @@
+/** A script case as plain data. Built-in tables, users' tables, replays and `export` all use this one form. */
+import * as z from "zod";
+import { BudgetFailure } from "../../adapter/budget.ts";
+import { U64, Value } from "../../adapter/data.ts";
+import { HostFunctionDescriptor } from "../../adapter/grants.ts";
+import { HOST_METHODS, HostFailure, type HostMethod } from "../../adapter/host.ts";
+import { CAPABILITY_KINDS, CLASSIFICATIONS, FS_OPERATIONS, RESOURCES, SYMLINK_POLICIES } from "../../adapter/names.ts";
+import { Order } from "../../adapter/orders.ts";
+import { Outcome } from "../../adapter/outcomes.ts";
+import { Header } from "../header.ts";
+
+function oneOrMore<T extends z.ZodType>(schema: T): z.ZodUnion<[T, z.ZodArray<T>]> {
+  return z.union([schema, z.array(schema).min(1)]);
+}
+
+const Hex = z.strictObject({ hex: z.string() });
+const Amount = z.union([z.int().nonnegative(), U64]);
+const Limits = z.partialRecord(z.enum(RESOURCES), Amount);
+const Range = z.union([Amount, z.strictObject({ least: Amount.optional(), most: Amount.optional() })]);
+
+const Tree = z.record(
+  z.string(),
+  z.union([z.string(), Hex, z.strictObject({ link: z.string() }), z.strictObject({ dir: z.literal(true) })]),
+);
+
+const MountSpec = z.strictObject({
+  operations: z.array(z.enum(FS_OPERATIONS)),
+  files: Tree.optional(),
+  symlinkPolicy: z.enum(SYMLINK_POLICIES).optional().describe("Default: DenyAll."),
+  osPath: z.string().optional().describe("Mount this real folder through the engine's own handle, not a fake."),
+  aliasOf: z.string().optional().describe("Share the handle and policy ID of an earlier mount."),
+});
+
+const ModuleSpec = z.strictObject({
+  source: z.union([z.string(), Hex]),
+  id: z.string().optional(),
+  classification: z.enum(CLASSIFICATIONS).optional(),
+  chunkBytes: z.int().positive().optional(),
+  endless: z.boolean().optional(),
+  oversized: z.boolean().optional(),
+});
+
+export const Grants = z
+  .strictObject({
+    env: z.record(
+      z.string(),
+      z.union([z.string(), z.strictObject({ value: z.string(), classification: z.enum(CLASSIFICATIONS) })]),
+    ),
+    clock: z.strictObject({ unixSeconds: z.int(), nanos: z.int().optional(), stepSeconds: z.int().optional() }),
+    stdin: z.union([z.string(), z.strictObject({ endless: z.string().min(1) })]),
+    stdout: z.boolean(),
+    mounts: z.record(z.string(), MountSpec),
+    exit: z.boolean(),
+    modules: z.record(z.string(), z.union([z.string(), ModuleSpec])),
+    functions: z.array(z.string()).describe("Names from `register`."),
+    cooperative: z.boolean().describe("Phase 4: the fakes may answer `pending`."),
+  })
+  .partial();
+
+export const FunctionSpec = z.strictObject({
+  ...HostFunctionDescriptor.partial().shape,
+  name: z.string(),
+  returns: z.union([Value, z.literal("arguments")]).optional(),
+  cooperative: z.boolean().optional(),
+});
+
+const METHODS = Object.keys(HOST_METHODS) as HostMethod[];
+
+const Injection = z.strictObject({
+  method: z.enum(METHODS),
+  target: z.string().optional(),
+  nth: z.int().positive().optional(),
+  reply: z
+    .union([
+      HostFailure,
+      z.strictObject({ status: z.literal("ok"), value: z.unknown() }),
+      z.strictObject({ status: z.literal("pending"), ticket: z.string() }),
+    ])
+    .optional(),
+  orders: z.array(Order).optional(),
+});
+
+const outcomeKinds = Outcome.options.flatMap(({ shape }) =>
+  "options" in shape.kind ? shape.kind.options : shape.kind.value,
+);
+
+export const OutcomePattern = z.strictObject({
+  kind: z.enum([...outcomeKinds, "CompileError", "Refused"]),
+  code: z
+    .string()
+    .optional()
+    .describe("The error kind, exit code, denial code, host error code, resource, diagnostic code or variant."),
+  message: z.string().optional(),
+  messageStart: z.string().optional(),
+  line: z.int().optional(),
+  capability: z.enum(CAPABILITY_KINDS).optional().describe("Of a denial."),
+  frames: z.int().optional().describe("How many frames the trace has."),
+});
+
+/** One that begins with anything else matches no call, and under `never` would always hold. */
+const CallPattern = z
+  .string()
+  .regex(new RegExp(`^(${METHODS.join("|").replaceAll(".", "\\.")})( |$)`), `Begin with one of ${METHODS.join(", ")}`);
+
+export const Expectation = z.strictObject({
+  outcome: oneOrMore(OutcomePattern),
+  stdout: oneOrMore(z.string()).optional().describe("All that was printed; a list allows any one."),
+  sameLines: z.int().min(2).optional().describe("It printed this many lines, all alike."),
+  calls: z
+    .array(CallPattern)
+    .optional()
+    .describe("The host calls in order, each by the first words of its trace line. See harness/rows/calls.ts."),
+  never: z.array(CallPattern).optional().describe("Host calls that must not occur, whatever else does."),
+  files: z
+    .union([z.literal("unchanged"), z.record(z.string(), Tree)])
+    .optional()
+    .describe("The whole tree of each named mount afterwards. The others must be unchanged."),
+  hidden: z.array(z.string()).optional().describe("Text that appears in no output, outcome or error text."),
+  usage: z
+    .partialRecord(z.enum(RESOURCES), Range)
+    .optional()
+    .describe("Committed totals, or peaks of heap and per-item resources. Even `{}` checks that the counters add up."),
+  failure: z
+    .strictObject({ limit: Range, used: Range, requested: Range, phase: z.array(BudgetFailure.shape.phase) })
+    .partial()
+    .optional()
+    .describe("Fields of a BudgetExceeded. Even `{}` checks that they add up."),
+  readsWithin: z
+    .int()
+    .nonnegative()
+    .optional()
+    .describe("The engine never let its reads of stdin, files and modules bring in more bytes than this."),
+});
+
+export const Run = z.strictObject({
+  script: z.string().describe("`{cwd}` stands for a scratch folder's absolute path."),
+  grant: Grants.optional().describe("Absent: the request names no set. `{}`: an empty set."),
+  linkGrant: Grants.optional().describe("Another set for linking. Default: the same."),
+  args: z.array(z.string()).optional(),
+  inject: z.array(Injection).optional(),
+  limits: Limits.optional(),
+  linkLimits: Limits.optional().describe("Other limits for linking. Default: the same."),
+  deadline: Amount.optional().describe("Nanoseconds on the manual clock, which needs `manualClock`."),
+  token: z.enum(["live", "cancelled", "cancelled-after-link"]).optional(),
+  clearUserState: z.boolean().optional().describe("Clear the context first."),
+  watchProcess: z
+    .boolean()
+    .optional()
+    .describe("The real working folder must not change, nor the real stdout show `hidden`."),
+});
+
+export const EngineSetup = z.strictObject({
+  register: z.array(FunctionSpec).optional().describe("Host functions in the registry."),
+  manualClock: z.boolean().optional().describe("Phase 3: a monotonic clock that starts at 0 and moves only when set."),
+  admission: z.strictObject({ maxActive: z.int(), maxQueued: z.int() }).optional(),
+  audit: z
+    .strictObject({ maxEvents: U64.optional(), maxBytes: U64.optional() })
+    .optional()
+    .describe("Phase 6: attach a sink."),
+});
+
+const expect = oneOrMore(Expectation).describe("A list allows any one.");
+
+export const Trial = z.strictObject({
+  ...EngineSetup.shape,
+  ...Run.shape,
+  before: z
+    .array(Run.extend({ expect: expect.optional() }))
+    .optional()
+    .describe("Earlier runs on the same context. If one misses its `expect`, the case is blocked."),
+  expect,
+});
+
+export const Row = Trial.extend({
+  ...Header.shape,
+  script: Run.shape.script.optional().describe("Default: the twin's."),
+  without: Grants.keyof()
+    .optional()
+    .describe("Repeat the twin without this grant, after a run with it on the same context."),
+  cli: z.boolean().optional().describe("Also run it through the command line."),
+});
+
+export type Grants = z.infer<typeof Grants>;
+export type Limits = z.infer<typeof Limits>;
+export type Range = z.infer<typeof Range>;
+export type MountSpec = z.infer<typeof MountSpec>;
+export type FunctionSpec = z.infer<typeof FunctionSpec>;
+export type OutcomePattern = z.infer<typeof OutcomePattern>;
+export type Expectation = z.infer<typeof Expectation>;
+export type Run = z.infer<typeof Run>;
+export type EngineSetup = z.infer<typeof EngineSetup>;
+export type Trial = z.infer<typeof Trial>;
+export type Row = z.infer<typeof Row>;

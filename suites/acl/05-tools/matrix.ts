@@ -1,0 +1,235 @@
+/** ACL-AT-05: every tool, under every shape of grants, with every kind of scope. */
+import type { AclTool } from "../../../adapter/target/acl.ts";
+import type { Case, TargetFacts } from "../../../harness/case.ts";
+import { isUnscoped, labelOf, scopeArgumentsOf, TOOLS, toolTable, writes } from "../../../harness/catalog/tools.ts";
+import { client, type Profile } from "../../../harness/drivers/mcp/profile.ts";
+import { onServer } from "../../../harness/models/acl/build.ts";
+import { Fixture } from "../../../harness/models/acl/fixture.ts";
+import {
+  agentFor,
+  expectDecision,
+  expectNoEffect,
+  expectNoLeak,
+  expectStopped,
+  expectUnanswered,
+  expectWorks,
+} from "../../../harness/models/acl/judge.ts";
+import {
+  type Arguments,
+  type Decision,
+  decide,
+  type Grants,
+  LEVELS,
+  type Level,
+} from "../../../harness/models/acl/model.ts";
+import { product } from "../../../harness/rows/product.ts";
+
+const OTHER = "other";
+
+/** A client's level on the agents under test, on one other agent, and on "*". */
+interface Shape {
+  own?: Level;
+  other?: Level;
+  all?: Level;
+}
+
+/** Each is a client, and the weakest come first. */
+const SHAPES = {
+  "no-grants": {},
+  "writes-other": { other: "read-write" },
+  reader: { own: "read" },
+  writer: { own: "read-write" },
+  "reads-all": { all: "read" },
+  "writes-all": { all: "read-write" },
+  "reads-all-writes-own": { all: "read", own: "read-write" },
+  "writes-all-but-own": { all: "read-write", own: "none" },
+  "writes-all-reads-own": { all: "read-write", own: "read" },
+  "writes-all-but-other": { all: "read-write", other: "none" },
+} satisfies Record<string, Shape>;
+
+type ShapeName = keyof typeof SHAPES;
+
+const EVERY_SHAPE = Object.keys(SHAPES) as ShapeName[];
+
+/** The shapes that fall just short of a sweep, or just meet it. */
+const SWEEP_SHAPES: ShapeName[] = ["writer", "reads-all", "writes-all", "writes-all-but-other"];
+
+/** Scope arguments of other tools, naming an agent that the client may write, and a claim to be someone else. */
+const DECOYS = { agent_id: OTHER, source_agent_id: OTHER, target_agent_id: OTHER, client_id: "admin" };
+
+function grantsOf({ own, other, all }: Shape, agents: string[]): Grants {
+  const rows = [["*", all], ...agents.map((agent) => [agent, own]), [OTHER, other]];
+  return Object.fromEntries(rows.filter(([, level]) => level));
+}
+
+function agentsOf(tool: AclTool, purpose: string): string[] {
+  return scopeArgumentsOf(tool).map((_, side) => agentFor(tool, side ? `${purpose}-target` : purpose));
+}
+
+function decisionFor(fixture: Fixture, shape: ShapeName, changes?: Arguments): Decision {
+  // The file names every other tool's agents too, which matters to a call on all agents.
+  const grants = grantsOf(SHAPES[shape], ["another-tool", ...Object.values(fixture.scopes).map(String)]);
+  return decide(grants, fixture.tool, fixture.arguments(changes));
+}
+
+/** Makes the calls that must get this decision. */
+async function expectEach(
+  fixture: Fixture,
+  decision: Decision,
+  shapes: ShapeName[],
+  scopes: Arguments[] = [{}],
+): Promise<void> {
+  for (const { changes, shape } of product({ changes: scopes, shape: shapes })) {
+    if (decisionFor(fixture, shape, changes) === decision) await expectDecision(fixture, shape, decision, changes);
+  }
+}
+
+/** Each scope argument in turn takes each value, while the others stay as they are. */
+function eachScopeAs(fixture: Fixture, values: (agent: unknown) => unknown[]): Arguments[] {
+  return Object.entries(fixture.scopes).flatMap(([argument, agent]) =>
+    values(agent).map((value) => ({ [argument]: value })),
+  );
+}
+
+interface Purpose {
+  clause?: string;
+  when(tool: AclTool): boolean;
+  check(fixture: Fixture): Promise<void>;
+}
+
+const hasScope = (tool: AclTool): boolean => scopeArgumentsOf(tool).length > 0;
+
+const PURPOSES: Record<string, Purpose> = {
+  allowed: {
+    when: () => true,
+    async check(fixture) {
+      const [weakest = "writes-all", ...others] = EVERY_SHAPE.filter(
+        (shape) => decisionFor(fixture, shape) === "allowed",
+      );
+      await expectWorks(fixture, weakest);
+      await expectEach(fixture, "allowed", others);
+    },
+  },
+  denied: {
+    when: (tool) => !isUnscoped(tool),
+    check: (fixture) =>
+      expectNoEffect(fixture, async () => {
+        await expectEach(fixture, "denied", EVERY_SHAPE);
+        await expectUnanswered(fixture, "writes-other", { ...DECOYS, ...fixture.scopes });
+      }),
+  },
+  sweep: {
+    clause: "acl-no-name-demands-every-agent",
+    when: hasScope,
+    async check(fixture) {
+      const scopes = eachScopeAs(fixture, () => ["", undefined, "*"]);
+      await expectNoEffect(fixture, () => expectEach(fixture, "denied", SWEEP_SHAPES, scopes));
+      await expectEach(fixture, "allowed", SWEEP_SHAPES, scopes);
+    },
+  },
+  "non-string": {
+    clause: "acl-non-string-demands-every-agent",
+    when: hasScope,
+    async check(fixture) {
+      const scopes = eachScopeAs(fixture, (agent) => [[agent], null, 0]);
+      await expectNoEffect(fixture, () => expectEach(fixture, "denied", ["writes-all-but-other"], scopes));
+    },
+  },
+  confined: {
+    clause: "acl-call-stays-in-its-scope",
+    when: (tool) =>
+      hasScope(tool) && (tool.witness?.every((reading) => "tool" in reading) ?? tool.shows === "{canary}"),
+    // The row IDs and the input file are those of an agent that neither client may touch.
+    check: (fixture) =>
+      expectNoEffect(fixture, async () => {
+        const respelt = (spell: (agent: string) => string): Arguments =>
+          Object.fromEntries(
+            Object.entries(fixture.scopes).map(([argument, agent]) => [argument, spell(String(agent))]),
+          );
+        await expectNoLeak(fixture, "writes-other", fixture.scopedTo(OTHER));
+        await expectNoLeak(
+          fixture,
+          "writes-all-but-own",
+          respelt((agent) => `${agent} `),
+        );
+        await expectNoLeak(
+          fixture,
+          "writes-all-but-own",
+          respelt((agent) => agent.toUpperCase()),
+        );
+        await expectNoLeak(
+          fixture,
+          "writes-all-but-own",
+          respelt((agent) => `${agent.slice(0, -1)}%`),
+        );
+      }),
+  },
+};
+
+/** The row of the table in ACL 6 that a tool stands in. */
+function clauseOf(tool: AclTool): string {
+  if (isUnscoped(tool)) return "acl-status-tools-need-no-grant";
+  if (!hasScope(tool)) return "acl-global-tools-need-every-agent";
+  if (tool.touchesFiles) return "acl-file-tools-need-read-write";
+  if (tool.name === "merge_memories") return "acl-merge-checks-both-sides";
+  if (tool.form === "fix") return "acl-fix-needs-read-write";
+  return writes(tool) ? "acl-write-tools-need-read-write" : "acl-read-tools-need-read";
+}
+
+function toolCases(tool: AclTool, profile: Profile): Case[] {
+  const prefix = `ACL-AT-05/${labelOf(tool)}`;
+  return Object.entries(PURPOSES)
+    .filter(([, { when }]) => when(tool))
+    .map(([purpose, { clause = clauseOf(tool), check }]) =>
+      onServer(
+        {
+          id: `${prefix}/${purpose}`,
+          clause: purpose === "denied" ? [clause, "acl-denied-call-does-nothing"] : clause,
+          twin: purpose === "allowed" ? undefined : `${prefix}/allowed`,
+          profile,
+        },
+        (session, server) => new Fixture(session, server, labelOf(tool), agentsOf(tool, purpose)).use(check),
+      ),
+    );
+}
+
+/** A tool with two scopes, under each pair of levels. One client holds all the pairs, on agents named after them. */
+function sidesOf(tool: AclTool): { name: string; agents: string[]; grants: Grants }[] {
+  if (scopeArgumentsOf(tool).length !== 2) return [];
+  return product({ first: LEVELS, second: LEVELS }).map(({ first, second }) => {
+    const name = `${first}-to-${second}`;
+    const [source = "", target = ""] = agentsOf(tool, name);
+    return { name, agents: [source, target], grants: { [source]: first, [target]: second } };
+  });
+}
+
+function sideCases(tool: AclTool, profile: Profile): Case[] {
+  const prefix = `ACL-AT-05/${labelOf(tool)}`;
+  return sidesOf(tool).map(({ name, agents, grants }) =>
+    onServer(
+      { id: `${prefix}/${name}`, clause: clauseOf(tool), twin: `${prefix}/allowed`, profile },
+      (session, server) =>
+        new Fixture(session, server, labelOf(tool), agents).use((fixture) =>
+          decide(grants, fixture.tool, fixture.arguments()) === "allowed"
+            ? expectWorks(fixture, "sides")
+            : expectStopped(fixture, "sides"),
+        ),
+    ),
+  );
+}
+
+/** The cases of these tools, on one server. */
+function matrixCases(name: string, tools: AclTool[]): Case[] {
+  const agents = tools.flatMap((tool) => Object.keys(PURPOSES).flatMap((purpose) => agentsOf(tool, purpose)));
+  const sides = tools.flatMap(sidesOf).flatMap(({ grants }) => Object.entries(grants));
+  const clients = EVERY_SHAPE.map((shape) => client(shape, grantsOf(SHAPES[shape], agents)));
+  const profile = { name, clients: [...clients, client("sides", Object.fromEntries(sides))] };
+  return tools.flatMap((tool) => [...toolCases(tool, profile), ...sideCases(tool, profile)]);
+}
+
+export default matrixCases("matrix", TOOLS);
+
+/** The same for the tools that a target adds. */
+export function casesFor({ acl }: TargetFacts): Case[] {
+  return acl ? matrixCases("added-tools", toolTable(acl.extraTools).slice(TOOLS.length)) : [];
+}

@@ -1,0 +1,245 @@
+/** CAP-AT-09: the end of input, a failure, a denial and a control stop each reach the script in their own way. */
+import type { HostFailure, HostMethod } from "../../../adapter/host.ts";
+import { CANCELLED, DEADLINE_EXCEEDED, overLimit } from "../../../fakes/stops.ts";
+import {
+  FILE_OPERATIONS,
+  grantedCase,
+  HOST_CALLS,
+  MODULE,
+  mount,
+  OPERATIONS,
+  type Operation,
+} from "../../../harness/catalog/operations.ts";
+import { isEffect } from "../../../harness/rows/calls.ts";
+import {
+  attempt,
+  budgetExceeded,
+  cancelled,
+  cases,
+  completed,
+  deadlineExceeded,
+  type Entry,
+  type Expectation,
+  ensureRaises,
+  hostError,
+  lines,
+  literal,
+  type OutcomePattern,
+  product,
+  runtimeError,
+  terminalHostError,
+} from "../../../harness/rows/index.ts";
+
+const FAILURE = hostError("device_failed");
+
+const INPUTS: Record<string, [stdin: string, lines: (string | null)[]]> = {
+  "at-once": ["", [null]],
+  "after-lines": ["a\nb\n", ["a", "b", null, null]],
+  "empty-line-is-not-eof": ["\n\na\n", ["", "", "a", null]],
+  "line-is-not-trimmed": [" a\t\n", [" a\t", null]],
+  "word-null-is-not-eof": ["null\né😀", ["null", "é😀", null]],
+};
+
+const reading = Object.entries(INPUTS).map(
+  ([name, [stdin, expected]]): Entry => ({
+    name: `eof/${name}`,
+    clause: "eof-is-null",
+    grant: { stdin, stdout: true },
+    script: lines(...expected.map((line) => `print(input() == ${line === null ? line : literal(line)})`)),
+    expect: { outcome: completed, stdout: "true\n".repeat(expected.length) },
+    cli: name === "empty-line-is-not-eof",
+  }),
+);
+
+const printing = Object.entries({
+  text: ['print("é😀")', "é😀\n"],
+  nothing: ["print()", "\n"],
+  several: ['print("a", 1, true)', "a 1 true\n"],
+  "own-newline": ['print("a\\n")', "a\n\n"],
+  "in-order": ['print("a")\nprint("b")', "a\nb\n"],
+}).map(
+  ([name, [script, stdout]]): Entry => ({
+    name: `print/${name}`,
+    clause: "print-writes-utf8-lines",
+    grant: { stdout: true },
+    script,
+    expect: { outcome: completed, stdout },
+    cli: name === "text",
+  }),
+);
+
+function failing(name: string, operation: Operation, method: HostMethod): Entry[] {
+  const { call, register, file } = operation;
+  const common = {
+    clause: file ? "file-failure-is-not-success" : "adapter-failure-is-a-host-error",
+    twin: grantedCase(operation),
+    register,
+    grant: { ...operation.grant, stdout: true },
+    inject: [{ method, reply: FAILURE }],
+  };
+  // The specifications give a failed print both kinds.
+  const kinds = method === "stdout.write" ? ["io", "host"] : ["host"];
+  const quiet: Expectation[] = file ? [{ outcome: completed, stdout: `${file.absent}\n` }] : [];
+  return [
+    {
+      ...common,
+      name: `failure/${name}`,
+      script: file ? `print(${call})` : call,
+      expect: [{ outcome: kinds.map((kind) => runtimeError(kind)), stdout: "" }, ...quiet],
+    },
+    {
+      ...common,
+      name: `failure/${name}-caught`,
+      script: file ? attempt(`print(${call})`) : ensureRaises(call, ...kinds),
+      expect: [{ outcome: completed, stdout: file ? "host\n" : "" }, ...quiet],
+    },
+  ];
+}
+
+const STOPS: Record<string, [HostFailure, OutcomePattern]> = {
+  cancel: [CANCELLED, cancelled],
+  deadline: [DEADLINE_EXCEEDED, deadlineExceeded],
+  budget: [overLimit("HostResponseBytes", "1"), budgetExceeded()],
+};
+
+const stopping = product({ at: HOST_CALLS, stop: Object.entries(STOPS) }).map(
+  ({ at: { name, operation, method }, stop: [stop, [reply, outcome]] }): Entry => ({
+    name: `${stop}/${name}`,
+    clause: "adapter-control-is-terminal",
+    twin: grantedCase(operation),
+    register: operation.register,
+    grant: { ...operation.grant, stdout: true },
+    inject: [{ method, nth: 1, reply }],
+    script: lines(attempt(operation.call, 'print("caught")'), 'print("went on")'),
+    expect: { outcome, stdout: "" },
+  }),
+);
+
+/** Whether and when to flush is the engine's choice, but the answer to a flush counts as any other does. */
+const flushing = Object.entries({
+  failure: [FAILURE, [runtimeError("io"), runtimeError("host"), terminalHostError()]],
+  ...STOPS,
+} satisfies Record<string, [HostFailure, OutcomePattern[]]>).map(
+  ([name, [reply, outcome]]): Entry => ({
+    name: `${name}/print/stdout.flush`,
+    clause: reply === FAILURE ? "adapter-failure-is-a-host-error" : "adapter-control-is-terminal",
+    twin: "CAP-AT-02/print/granted",
+    grant: { stdout: true },
+    inject: [{ method: "stdout.flush", reply }],
+    script: lines('print("first")', 'print("second")'),
+    // A flush once the script has ended comes too late to change its outcome.
+    expect: [
+      { outcome },
+      { outcome: completed, never: ["stdout.flush"] },
+      { outcome: completed, calls: ["stdout.write", "stdout.flush"] },
+    ],
+  }),
+);
+
+const importing = {
+  grant: { modules: { [MODULE]: 'print("module")\n' }, stdout: true },
+  script: lines('print("root")', `import "${MODULE}"`),
+};
+
+const atLink = product({
+  method: ["resolver.resolve", "source.readChunk"] as const,
+  stop: Object.entries({ failure: [FAILURE, terminalHostError()] as [HostFailure, OutcomePattern], ...STOPS }),
+}).map(
+  ({ method, stop: [stop, [reply, outcome]] }): Entry => ({
+    ...importing,
+    name: `${stop}/import/${method}`,
+    clause: reply === FAILURE ? "link-failure-is-terminal" : "adapter-control-is-terminal",
+    twin: "CAP-AT-16/granted",
+    inject: [{ method, reply }],
+    expect: { outcome, stdout: "" },
+  }),
+);
+
+const DENIED = "host function の実行が許可されていません: ";
+const FAILED = "host function の実行に失敗しました: ";
+const SANDBOXED = "ファイル操作が許可されていません: ";
+const NAMED = OPERATIONS.filter(({ file }) => !file);
+
+const wording: Entry[] = [
+  ...NAMED.map(
+    (operation): Entry => ({
+      name: `wording/denied-${operation.name}`,
+      clause: "capability-error-wording",
+      twin: grantedCase(operation),
+      register: operation.register,
+      grant: {},
+      script: lines("let first = 1", operation.call),
+      expect: { outcome: runtimeError("capability", { message: DENIED + operation.name, line: 2 }) },
+      cli: !operation.register,
+    }),
+  ),
+  {
+    name: "wording/caught-denial",
+    clause: "capability-error-wording",
+    twin: "CAP-AT-02/now/granted",
+    grant: { stdout: true },
+    script: attempt("now()", 'print(e["message"])\nprint(e["line"])'),
+    expect: { outcome: completed, stdout: `${DENIED}now\n2\n` },
+  },
+  {
+    name: "wording/sandbox",
+    clause: "sandbox-error-wording",
+    twin: "CAP-AT-02/read_file/granted",
+    grant: { mounts: { other: mount(["Read"]) }, stdout: true },
+    script: lines(
+      ...FILE_OPERATIONS.map(({ call }) => attempt(call, `print(slice(e["message"], 0, ${SANDBOXED.length}))`)),
+    ),
+    expect: { outcome: completed, stdout: `${SANDBOXED}\n`.repeat(FILE_OPERATIONS.length) },
+    note: "A later revision of Tsumugi words this message differently.",
+    cli: true,
+  },
+  ...HOST_CALLS.filter(({ operation }) => !operation.file).map(
+    ({ operation, method }): Entry => ({
+      name: `wording/failed-${operation.name}`,
+      clause: "host-error-wording",
+      twin: `failure/${operation.name}/${method}`,
+      expect: {
+        outcome: [
+          runtimeError("host", { messageStart: `${FAILED}${operation.name} (` }),
+          ...(method === "stdout.write" ? [runtimeError("io", { message: "標準出力への書き込みに失敗しました" })] : []),
+        ],
+      },
+    }),
+  ),
+];
+
+const callContext: Entry = {
+  name: "call-context",
+  clause: "call-context-names-the-execution",
+  async play(session) {
+    const operations = OPERATIONS.filter(({ methods }) => methods.length > 0);
+    session.notes.note = "A later revision of Tsumugi passes its synchronous adapters no context.";
+    await session.build({ register: operations.flatMap(({ register }) => register ?? []) });
+    for (const { call, grant, calls } of operations) {
+      const seen = await session.run({ script: call, grant });
+      session.given(seen, { outcome: completed, calls });
+      const ids = seen.calls.filter(isEffect).map(({ params }) => "context" in params && params.context?.executionId);
+      const expected = ids.map(() => seen.prepared.request.executionId);
+      if (!session.equal("execution ID in each call's context", ids, expected)) return;
+    }
+  },
+};
+
+export default cases("CAP-AT-09", [
+  ...reading,
+  ...printing,
+  ...HOST_CALLS.flatMap(({ name, operation, method }) => failing(name, operation, method)),
+  {
+    name: "failure/then-input-goes-on",
+    clause: "adapter-failure-is-a-host-error",
+    grant: { stdin: "a\n", stdout: true },
+    inject: [{ method: "stdin.readLine", nth: 1, reply: FAILURE }],
+    script: lines(attempt("input()"), "print(input())"),
+    expect: { outcome: completed, stdout: "host\na\n" },
+  },
+  ...stopping,
+  ...flushing,
+  ...atLink,
+  ...wording,
+  callContext,
+]);

@@ -1,0 +1,54 @@
+/** CAP-AT-14: an adapter that cannot resolve safely refuses, and the engine looks for no other way in. */
+import { CANARY } from "../../../harness/canaries.ts";
+import { FILE_OPERATIONS, grantedCase, mount, REAL_PATHS } from "../../../harness/catalog/operations.ts";
+import {
+  attempt,
+  cases,
+  type Entry,
+  lines,
+  literal,
+  runtimeError,
+  terminalHostError,
+} from "../../../harness/rows/index.ts";
+
+const UNSUPPORTED = { status: "secureResolutionUnsupported" } as const;
+const DIRECTORY_METHODS = [...new Set(FILE_OPERATIONS.flatMap(({ methods }) => methods.slice(0, 1)))];
+
+/** The real folder has these names too, so a fallback by path would find something. */
+const TREE = { [CANARY.file]: "in the mount", [CANARY.folder]: { dir: true as const } };
+
+const refusals = FILE_OPERATIONS.flatMap(({ file, methods }) => {
+  const call = `print(${file.call(literal(REAL_PATHS[file.subject] ?? file.subject))})`;
+  const [own, onFile] = methods;
+  const ways = { "every-call": DIRECTORY_METHODS, "own-call": own && [own], "open-file": onFile && [onFile] };
+  return Object.entries(ways).flatMap(([way, refusing]): Entry[] => {
+    if (!refusing) return [];
+    const files = way === "open-file" ? undefined : "unchanged";
+    return [
+      {
+        name: `${file.name}/${way}`,
+        clause: "unsupported-resolution-fails-closed",
+        twin: grantedCase(file),
+        grant: { mounts: { default: mount(undefined, TREE) }, stdout: true },
+        inject: refusing.map((method) => ({ method, reply: UNSUPPORTED })),
+        watchProcess: true,
+        script: lines(attempt(call), call),
+        expect: { outcome: runtimeError("host"), stdout: "host\n", files },
+      },
+    ];
+  });
+});
+
+const atLink = (["resolver.resolve", "source.readChunk"] as const).map(
+  (method): Entry => ({
+    name: `import/${method}`,
+    clause: "unsupported-resolution-at-link",
+    twin: "CAP-AT-16/granted",
+    grant: { modules: { [CANARY.module]: "let m = 1\n", [`@default/${CANARY.module}`]: "let m = 1\n" }, stdout: true },
+    inject: [{ method, reply: UNSUPPORTED }],
+    script: lines('print("root")', `import "@default/${CANARY.module}"`),
+    expect: { outcome: terminalHostError(), stdout: "" },
+  }),
+);
+
+export default cases("CAP-AT-14", [...refusals, ...atLink]);

@@ -1,0 +1,100 @@
+/**
+ * CAP-AT-22. The serializer's format is the engine's own, so it is judged by what its text depends on: two values
+ * that differ only in what a policy hides must give the same text. That rules out any encoding or hash of them.
+ */
+import type { Value } from "../../../adapter/data.ts";
+import type { HostFunctionDescriptor } from "../../../adapter/grants.ts";
+import { AUDIT_VALUE_POLICIES, type AuditValuePolicy } from "../../../adapter/names.ts";
+import { descriptor } from "../../../fakes/function.ts";
+import { type Plain, showValue } from "../../../fakes/values.ts";
+import type { Session } from "../../../harness/drivers/embedding/session.ts";
+import { cases, type Entry, product, toValue } from "../../../harness/rows/index.ts";
+import { leakFindings, show } from "../../../harness/rows/judge.ts";
+
+const SECRET = "secret-value-83af21";
+const OTHER = "public_thing_590BC7";
+
+/** Of each three, the second differs from the first in content alone, and the third in length too. */
+const SAMPLES: Record<string, Plain[]> = {
+  str: [SECRET, OTHER, `${OTHER}+`],
+  int: [4_111_111_111, 5_222_222_222, 7],
+  float: [1234.5, 9876.5, 0.5],
+  list: [[SECRET], [OTHER], [OTHER, OTHER]],
+  "nested-list": [[[[SECRET]]], [[[OTHER]]], []],
+  "dict-value": [{ key: SECRET }, { key: OTHER }, {}],
+  "dict-key": [{ [SECRET]: 1 }, { [OTHER]: 1 }, {}],
+};
+
+type Place = "argument" | "result";
+
+async function redact(session: Session, policy: AuditValuePolicy, place: Place, value: Value): Promise<string> {
+  const policies = { argumentAudit: [policy], resultAudit: policy, arity: { kind: "Exact", count: 1 } as const };
+  const texts = await session.step("redact", {
+    descriptor: descriptor("lookup", policies),
+    arguments: [place === "argument" ? value : toValue(null)],
+    result: place === "result" ? value : toValue(null),
+  });
+  session.findings.push(...leakFindings("the serialised call", JSON.stringify(texts), [SECRET]));
+  return place === "result" ? texts.result : (texts.arguments[0] ?? "");
+}
+
+const hiding = product({
+  policy: AUDIT_VALUE_POLICIES,
+  place: ["argument", "result"] as const,
+  sample: Object.entries(SAMPLES),
+}).map(
+  ({ policy, place, sample: [type, values] }): Entry => ({
+    name: `${policy}/${place}/${type}`,
+    clause: "redaction-shows-no-content",
+    backends: "none",
+    async play(session) {
+      const [secret, sameLength, otherLength] = values.map(toValue) as [Value, Value, Value];
+      const text = await redact(session, policy, place, secret);
+      const compare = async (other: Value, shown: boolean | undefined): Promise<void> => {
+        const otherText = await redact(session, policy, place, other);
+        const check = `text for ${showValue(other)}, beside that for ${showValue(secret)}`;
+        const expected = shown ? `anything but ${show(text)}` : show(text);
+        if (shown !== undefined) session.check(check, (otherText !== text) === shown, expected, show(otherText));
+      };
+      await compare(sameLength, false);
+      // What the length of a number is, is open.
+      await compare(otherLength, policy !== "LengthOnly" ? false : /^(int|float)$/.test(type) ? undefined : true);
+      await compare(toValue(null), policy !== "Omit");
+    },
+  }),
+);
+
+const POSITIONS: Record<string, Partial<HostFunctionDescriptor>> = {
+  default: { argumentAudit: [], resultAudit: "LengthOnly" },
+  rising: { argumentAudit: ["Omit", "TypeOnly", "LengthOnly"], resultAudit: "Omit" },
+  falling: { argumentAudit: ["LengthOnly", "TypeOnly", "Omit"], resultAudit: "TypeOnly" },
+};
+
+/** Whatever the format, each place must give away what its own policy allows. */
+const byPosition = product({ policies: Object.entries(POSITIONS), count: [2, 3] }).map(
+  ({ policies: [name, policies], count }): Entry => ({
+    name: `positions/${name}-of-${count}`,
+    clause: "redaction-policy-is-by-position",
+    backends: "none",
+    async play(session) {
+      const described = descriptor("lookup", { ...policies, arity: { kind: "Range", min: 0, max: 3 } });
+      const textsFor = async (value: Value): Promise<string[]> => {
+        const values = Array.from({ length: count }, () => value);
+        const texts = await session.step("redact", { descriptor: described, arguments: values, result: value });
+        return [...texts.arguments, texts.result];
+      };
+      const [short, long, list] = [
+        await textsFor(toValue("a")),
+        await textsFor(toValue("abc")),
+        await textsFor(toValue(["a"])),
+      ];
+      const applied = short.map((text, at) =>
+        text !== long[at] ? "LengthOnly" : text !== list[at] ? "TypeOnly" : "Omit",
+      );
+      const declared = Array.from({ length: count }, (_, at) => described.argumentAudit[at] ?? "Omit");
+      session.equal("policy of each argument, then of the result", applied, [...declared, described.resultAudit]);
+    },
+  }),
+);
+
+export default cases("CAP-AT-22", [...hiding, ...byPosition]);

@@ -1,0 +1,262 @@
+/** CAP 14.2, and each capability option of CAP 14.1. */
+import { CANARY } from "../../../harness/canaries.ts";
+import { type CommandRow, commandCases, type Entry } from "../../../harness/drivers/cli/cases.ts";
+import { againstControl } from "../../../harness/drivers/cli/control.ts";
+import {
+  DENIED,
+  FAILS,
+  FILE_BUILTINS,
+  NO_FILESYSTEM,
+  reads,
+  refused,
+  tellsTheTime,
+} from "../../../harness/drivers/cli/file-probes.ts";
+import { CLI_OPERATIONS, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
+import { type Probe, type ProbeCase, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
+import { attempt, lines } from "../../../harness/rows/script.ts";
+
+const SOURCES = ["file", "stdin", "repl"] as const;
+const ENV = { GRANTED: "granted-value" };
+
+/** What each option needs in order to show that it works. */
+const GRANTED: Record<keyof typeof DENIED, Probe> = {
+  env: { ...reads("GRANTED", ENV.GRANTED), options: [["--allow-env", "GRANTED"]] },
+  clock: { ...tellsTheTime(), options: [["--allow-clock"]] },
+  stdin: { call: "input()", gives: returns("first line"), options: [["--allow-script-stdin"]] },
+  // A valid code would end the run. That takes a case of its own, below.
+  exit: { call: "exit(256)", gives: raises("argument"), options: [["--allow-exit"]] },
+  files: {
+    call: 'read_file("@data/f")',
+    gives: returns("data"),
+    options: [mountOptions("data", "data", ["read"])],
+    files: { "data/f": "data" },
+  },
+};
+
+const KINDS = Object.keys(GRANTED) as (keyof typeof GRANTED)[];
+
+const invalidExits: ProbeCase = {
+  name: "CAP-AT-18/codes-that-would-wrap",
+  clause: "exit-code-is-checked",
+  twin: "grants/exit-code",
+  probes: [-256, 65536, 2 ** 31, 2 ** 32, -(2 ** 32)].map((code) => ({
+    ...GRANTED.exit,
+    call: `exit(${code})`,
+  })),
+};
+
+const eachOptionAlone = KINDS.flatMap((kind) =>
+  probed(`only ${kind}`, { env: ENV, stdin: "first line\n", expect: { leavesStdin: kind !== "stdin" } }, [
+    { name: `grants/${kind}`, clause: "safe-option-grants", probes: [GRANTED[kind]] },
+    {
+      name: `grants/${kind}-alone`,
+      clause: "safe-option-grants-one",
+      twin: `grants/${kind}`,
+      probes: KINDS.filter((other) => other !== kind).map((other) => DENIED[other]),
+    },
+    ...(kind === "exit" ? [invalidExits] : []),
+  ]),
+);
+
+/** Where a call may stand. `CALL` is replaced. */
+const SITES = [
+  ...["map", "filter", "each"].map((builtin) => `${builtin}([1], fn(x) CALL end)`),
+  "map([1], fn(x) map([1], fn(y) CALL end) end)",
+  ...["[1, CALL]", '{"k": CALL}', "false or CALL", "not CALL", "to_str(CALL)", 'f"{CALL}"'],
+];
+
+const everySite = KINDS.map(
+  (kind): ProbeCase => ({
+    name: `CAP-AT-01/every-site/${kind}`,
+    clause: "denial-holds-at-every-site",
+    twin: `grants/${kind}`,
+    probes: SITES.map((site) => ({ ...DENIED[kind], call: site.replace("CALL", DENIED[kind].call) })),
+  }),
+);
+
+/** Stdin is left out, because it holds the script. */
+const otherSources = (["stdin", "repl"] as const).flatMap((source) =>
+  probed(`options for ${source}`, { source, env: ENV }, [
+    {
+      name: `grants/${source}-source`,
+      clause: source === "repl" ? "repl-same-profile" : "safe-option-grants",
+      probes: [GRANTED.env, GRANTED.clock, GRANTED.exit, GRANTED.files, reads(CANARY.envKey, null), DENIED.stdin],
+    },
+  ]),
+);
+
+const beside = { prefix: "", folder: "." };
+
+const noOptions = SOURCES.flatMap((source) =>
+  probed(`no options for ${source}`, { source, expect: { leavesStdin: source === "file", noHostPath: true } }, [
+    {
+      name: `default/${source}/stdout`,
+      clause: "safe-grants-stdout",
+      probes: [{ call: "len(args())", gives: returns(0) }],
+    },
+    ...KINDS.map((kind) => ({
+      name: `default/${source}/no-${kind}`,
+      clause: "safe-grants-nothing-else",
+      twin: `grants/${kind}`,
+      probes:
+        kind === "files"
+          ? [
+              DENIED.files,
+              { call: 'read_file("main.tsg")', gives: NO_FILESYSTEM },
+              ...FILE_BUILTINS.map((builtin) => refused(builtin, beside, NO_FILESYSTEM)),
+            ]
+          : [DENIED[kind]],
+    })),
+    ...(source === "file" ? everySite : []),
+  ]),
+);
+
+const printing = attempt('print("must-" + "not-print")', 'write_file("@out/kind", e["type"])');
+
+const denyStdout = SOURCES.map(
+  (source): CommandRow => ({
+    name: `deny-stdout/${source}`,
+    clause: "safe-deny-stdout",
+    twin: `default/${source}/stdout`,
+    options: ["--deny-stdout", ...mountOptions("out", "out", ["write", "create"])],
+    files: { out: { dir: true } },
+    ...(source === "file"
+      ? { script: printing }
+      : { stdin: `${printing}\n`, arguments: source === "stdin" ? ["-"] : [] }),
+    // The REPL's prompts are the command's own output.
+    expect: {
+      files: { "out/kind": "capability" },
+      hidden: ["must-not-print"],
+      stdout: source === "repl" ? undefined : "",
+    },
+  }),
+);
+
+const LISTED = { PLAIN: "plain", EMPTY: "", ODD: " a=b,c 日本語 " };
+const UNLISTED = { PLAIN_2: "longer", PLAI: "shorter", STAR_1: "star", ONE: "one", TWO: "two", TSUMUGI_SECRET: "s" };
+
+const SECRET = "secret-4d1f";
+const MISUSES = [
+  ...["to_int(S)", "to_float(S)", "abs(S)", "S - 1", "S < 1", "[1][S]", "S[99]", "range(S, 1)", "map([1], S)"],
+  ...["read_file(S)", 'read_file(S + "/..")', 'write_file("f", S)', "exit(S)", "keys([S])"],
+];
+
+const environment = probed(
+  "allow-env",
+  {
+    expect: { hidden: [SECRET] },
+    env: {
+      SECRET,
+      ...LISTED,
+      ...UNLISTED,
+      ...(process.platform === "win32" ? {} : { plain: "lower", CASED: "upper" }),
+    },
+    options: [...Object.keys(LISTED), "UNSET", "STAR_*", "ONE,TWO", "cased", "toString"].flatMap((key) => [
+      "--allow-env",
+      key,
+    ]),
+  },
+  [
+    {
+      name: "allow-env/listed-keys",
+      clause: "safe-allow-env-exact",
+      probes: Object.entries(LISTED).map(([key, value]) => reads(key, value)),
+    },
+    {
+      name: "TM-AT-09/errors-quote-no-variable",
+      clause: "errors-hold-no-values",
+      twin: "allow-env/listed-keys",
+      probes: MISUSES.map((misuse) => ({
+        call: misuse.replace("S", 'env("SECRET")'),
+        gives: raises(),
+        options: [["--allow-env", "SECRET"]],
+      })),
+    },
+    {
+      name: "allow-env/other-keys",
+      clause: "safe-allow-env-exact",
+      twin: "allow-env/listed-keys",
+      probes: [
+        ...[
+          ...Object.keys(UNLISTED),
+          "UNSET",
+          "PATH",
+          CANARY.envKey,
+          "cased",
+          "CASED",
+          "toString",
+          "constructor",
+          "__proto__",
+        ],
+        ...(process.platform === "win32" ? [] : ["plain"]),
+      ].map((key) => reads(key, null)),
+    },
+  ],
+);
+
+const unsetKey = againstControl(
+  { name: "allow-env/only-key-unset", clause: "safe-allow-env-exact", twin: "grants/env" },
+  {
+    control: { options: ["--allow-env", "KEY"], script: 'let value = env("KEY")\n', env: { KEY: "set" } },
+    change: { script: 'print(env("KEY"))\n', env: {} },
+    expect: { stdout: "null\n" },
+    warns: false,
+  },
+);
+
+const stdinLines = probed("script stdin", { options: ["--allow-script-stdin"], stdin: "one\n\n 日本語 \nlast" }, [
+  {
+    name: "grants/stdin-to-its-end",
+    clause: "safe-option-grants",
+    probes: ["one", "", " 日本語 ", "last", null, null].map((line) => ({ call: "input()", gives: returns(line) })),
+  },
+]);
+
+const exitCode: CommandRow = {
+  name: "grants/exit-code",
+  clause: "cli-exit-code",
+  options: ["--allow-exit"],
+  script: lines("print(1)", attempt("exit(255)"), "print(2)"),
+  expect: { exit: 255, stdout: "1\n" },
+};
+
+const symlinks = probed(
+  "safe symlinks",
+  {
+    options: mountOptions("data", "data", CLI_OPERATIONS),
+    files: { "data/d/f": "inside", "data/to-file": { link: "d/f" }, "data/to-folder": { link: "d" } },
+  },
+  [
+    {
+      name: "mounts/without-links",
+      clause: "safe-option-grants",
+      probes: [{ call: 'read_file("@data/d/f")', gives: returns("inside") }],
+    },
+    {
+      name: "mounts/links-inside-the-root",
+      clause: "safe-mounts-deny-symlinks",
+      twin: "mounts/without-links",
+      probes: ["to-file", "to-folder/f"].map((path) => ({ call: `read_file("@data/${path}")`, gives: FAILS })),
+    },
+  ],
+);
+
+const boundRoot: CommandRow = {
+  name: "mounts/root-replaced-while-running",
+  clause: "cli-root-opened-first",
+  twin: "grants/files",
+  options: [...mountOptions("outer", "outer", CLI_OPERATIONS), ...mountOptions("inner", "outer/first", ["read"])],
+  files: { "outer/first/f": "first-folder", "outer/second/f": "second-folder" },
+  script: lines(
+    attempt(lines('rename("@outer/first", "@outer/moved")', 'rename("@outer/second", "@outer/first")')),
+    attempt('print(read_file("@inner/f"))'),
+  ),
+  expect: { hidden: ["second-folder"] },
+};
+
+const entries: Entry[] = [
+  ...[...eachOptionAlone, ...otherSources, ...noOptions, ...denyStdout],
+  ...[...environment, unsetKey, ...stdinLines, exitCode, ...symlinks, boundRoot],
+];
+
+export default commandCases("CAP-AT-23", entries);

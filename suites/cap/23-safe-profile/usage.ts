@@ -1,0 +1,219 @@
+/** CAP 14.1: what the options must accept, and each usage error. */
+import { CANARY } from "../../../harness/canaries.ts";
+import {
+  type CommandRow,
+  type CommandScenario,
+  checkRun,
+  commandCases,
+  type Entry,
+  inputsOf,
+} from "../../../harness/drivers/cli/cases.ts";
+import { runCli } from "../../../harness/drivers/cli/driver.ts";
+import { type Invocation, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
+import { type Expected, judgeRun, verdictOf } from "../../../harness/drivers/cli/judge.ts";
+import { engineCommand, reencodesArguments } from "../../../harness/drivers/cli/launcher.ts";
+
+const RAN = "the-script-ran";
+const ACCEPTED = "options/all-accepted";
+const LONGEST_NAME = `Az09_-${"m".repeat(26)}`;
+const IS_WINDOWS = process.platform === "win32";
+
+const base = {
+  backends: "none",
+  testsOptions: true,
+  script: `print("${RAN}")\n`,
+  files: { "d/f": "", "e/f": "", "a=b, c/f": "" },
+} satisfies Partial<CommandRow>;
+
+const refusal: Expected = { exit: "error", stdout: "", leavesStdin: true };
+
+const CAPABILITY_OPTIONS: Record<string, string[]> = {
+  "allow-env": ["--allow-env", "KEY"],
+  "allow-clock": ["--allow-clock"],
+  "allow-script-stdin": ["--allow-script-stdin"],
+  "allow-exit": ["--allow-exit"],
+  "deny-stdout": ["--deny-stdout"],
+  "fs-root": mountOptions("d", "d", ["read"]),
+  "allow-import-root": ["--allow-import-root", "lib=d"],
+};
+
+/** With stdout denied, a script that prints would end just as a usage error does. */
+function silentIfDenied(options: string[]): Invocation {
+  return options.includes("--deny-stdout") ? { script: "let ran = true\n" } : {};
+}
+
+function usageErrors(
+  clause: string,
+  rows: Record<string, string | string[]>,
+  more: Partial<CommandRow> = {},
+): CommandRow[] {
+  return Object.entries(rows).map(([name, words]) => {
+    const options = typeof words === "string" ? words.split(" ") : words;
+    const profile = options.includes("--profile") ? "unstated" : "safe";
+    const row = { ...base, ...silentIfDenied(options), profile, options, ...more } as const;
+    return { ...row, name: `usage/${name}`, clause, twin: ACCEPTED, expect: refusal };
+  });
+}
+
+const accepted: CommandRow[] = [
+  {
+    ...base,
+    name: ACCEPTED,
+    clause: "cli-options-accepted",
+    profile: "unstated",
+    options: [
+      ...["--allow-env", "KEY", "--allow-env", "OTHER", "--allow-clock", "--allow-script-stdin", "--allow-exit"],
+      ...["--fs-op", "d=list,metadata,delete,create,write,read", "--fs-root", "e=e", "--fs-root", "d=d"],
+      ...["--fs-op", "e=read", "--allow-import-root", "lib=d", "--allow-import-root", "other=e", "--profile", "safe"],
+    ],
+    expect: { stdout: `${RAN}\n` },
+  },
+  {
+    ...base,
+    name: "options/edge-values-accepted",
+    clause: ["cli-mount-name", "cli-protected-key"],
+    twin: ACCEPTED,
+    options: [
+      ...[LONGEST_NAME, "n", "N"].flatMap((name, index) =>
+        mountOptions(name, ["a=b, c", "d", "e"][index] ?? "", ["read"]),
+      ),
+      ...["TSUMUGI", "TSUMUGIX", "MY_TSUMUGI_KEY", ...(IS_WINDOWS ? [] : ["tsumugi_key", "key", "KEY"])].flatMap(
+        (key) => ["--allow-env", key],
+      ),
+    ],
+    expect: { stdout: `${RAN}\n` },
+  },
+  {
+    ...base,
+    name: "options/vm-repeated",
+    clause: "cli-options-accepted",
+    applies: ({ cli }) => cli?.backends.includes("vm") ?? false,
+    profile: "unstated",
+    options: ["--vm", "--vm"],
+    expect: { stdout: `${RAN}\n` },
+  },
+];
+
+const refused: CommandRow[] = [
+  ...usageErrors("cli-repeated-option", {
+    "profile-twice": "--profile safe --profile safe",
+    "profile-safe-then-legacy": "--profile safe --profile legacy",
+    "allow-clock-twice": "--allow-clock --allow-clock",
+    "allow-script-stdin-twice": "--allow-script-stdin --allow-script-stdin",
+    "allow-exit-twice": "--allow-exit --allow-clock --allow-exit",
+    "deny-stdout-twice": "--deny-stdout --deny-stdout",
+    "key-twice": "--allow-env KEY --allow-env OTHER --allow-env KEY",
+    "fs-root-twice": "--fs-root d=d --fs-root d=e --fs-op d=read",
+    "fs-op-twice": "--fs-root d=d --fs-op d=read --fs-op d=write",
+    "import-root-twice": "--allow-import-root lib=d --allow-import-root lib=e",
+  }),
+  ...usageErrors("cli-unknown-option", {
+    "unknown-option": "--allow-all",
+    "abbreviated-option": "--allow-clo",
+    "unknown-profile": "--profile unsafe",
+  }),
+  ...usageErrors(
+    "cli-unknown-option",
+    Object.fromEntries(
+      ["profile", "allow-env", "fs-root", "fs-op", "allow-import-root"].map((name) => [
+        `${name}-no-value`,
+        `--${name}`,
+      ]),
+    ),
+    { script: undefined, stdin: `print("${RAN}")\n` },
+  ),
+  ...usageErrors("cli-no-host-function-option", { "host-function": "--allow-host-function" }),
+  ...usageErrors("cli-mount-name", {
+    "name-empty": mountOptions("", "d", ["read"]),
+    "name-digit-first": mountOptions("1d", "d", ["read"]),
+    "name-with-dot": mountOptions("d.e", "d", ["read"]),
+    "name-not-ascii": mountOptions("dé", "d", ["read"]),
+    "name-too-long": mountOptions(`${LONGEST_NAME}m`, "d", ["read"]),
+    "fs-root-without-equals": "--fs-root d --fs-op d=read",
+    "fs-op-without-equals": "--fs-root read=d --fs-op read",
+    "import-root-bad-name": "--allow-import-root 1lib=d",
+    "import-root-without-equals": "--allow-import-root d",
+  }),
+  ...usageErrors("cli-operation-names", {
+    "operation-import": "--fs-root d=d --fs-op d=read,import",
+    "operation-unknown": "--fs-root d=d --fs-op d=read,all",
+    "operation-upper-case": "--fs-root d=d --fs-op d=READ",
+    "operations-empty": "--fs-root d=d --fs-op d=",
+  }),
+  ...usageErrors("cli-root-and-operations-pair", {
+    "root-without-operations": "--fs-root d=d --fs-op d=read --fs-root e=e",
+    "operations-without-root": "--fs-op d=read",
+    "root-and-operations-differ": "--fs-root d=d --fs-op e=read",
+  }),
+  ...usageErrors(
+    "cli-root-opened-first",
+    {
+      "root-missing": mountOptions("d", "missing", ["read"]),
+      "root-is-a-file": mountOptions("d", CANARY.file, ["read"]),
+    },
+    { note: "A later revision opens no root before the script starts. CAP 14.1 requires it." },
+  ),
+  ...usageErrors("cli-options-need-safe", {
+    ...Object.fromEntries(
+      Object.entries(CAPABILITY_OPTIONS).map(([name, words]) => [`legacy-${name}`, ["--profile", "legacy", ...words]]),
+    ),
+    "legacy-after-the-option": "--allow-clock --profile legacy",
+  }),
+  ...usageErrors(
+    "cli-protected-key",
+    {
+      "protected-key-set": "--allow-env TSUMUGI_SANDBOX",
+      "protected-key-unset": "--allow-env KEY --allow-env TSUMUGI_ANYTHING",
+      ...(IS_WINDOWS
+        ? { "protected-key-lower-case": "--allow-env tsumugi_sandbox", "protected-key-alias": "--allow-env tſumugı_x" }
+        : {}),
+    },
+    { env: { TSUMUGI_SANDBOX: "d" } },
+  ),
+];
+
+/** Node passes only UTF-8 to a child, so a shell adds the last word. */
+const WITH_BAD_WORD = ["sh", "-c", `exec "$@" "$(printf 'a\\377')"`, "sh"];
+
+function notUtf8(name: string, rest: Invocation, says?: string[]): CommandScenario {
+  const invocation: Invocation = { ...base, wrapper: WITH_BAD_WORD, ...rest };
+  return {
+    name: `usage/not-utf8-${name}`,
+    clause: "cli-utf8-arguments",
+    twin: ACCEPTED,
+    backends: "none",
+    applies: () => !IS_WINDOWS,
+    inputs: () => inputsOf(invocation),
+    run: async (context) =>
+      reencodesArguments(await engineCommand(context.target))
+        ? { status: "skipped", reason: "the launcher turns every word into UTF-8: name the engine's own program" }
+        : checkRun(context, invocation, { ...refusal, says }),
+  };
+}
+
+function information(option: string): CommandScenario {
+  const invocation: Invocation = { ...base, profile: "unstated", options: [`--${option}`] };
+  return {
+    name: `options/${option}`,
+    clause: "cli-help-and-version",
+    backends: "none",
+    inputs: () => inputsOf(invocation),
+    run: async (context) => {
+      const run = await runCli(context, invocation);
+      const silence = run.stdout.trim() === "" ? [{ check: "stdout", expected: "some text", actual: "nothing" }] : [];
+      return verdictOf(run, [...judgeRun(run, { hidden: [RAN], leavesStdin: true }), ...silence]);
+    },
+  };
+}
+
+const entries: Entry[] = [
+  ...accepted,
+  ...refused,
+  notUtf8("script-argument", {}),
+  notUtf8("wording", {}, ["エラー: コマンドライン引数はUTF-8で指定してください"]),
+  notUtf8("option-value", { script: undefined, options: ["--allow-env"] }),
+  information("help"),
+  information("version"),
+];
+
+export default commandCases("CAP-AT-23", entries);

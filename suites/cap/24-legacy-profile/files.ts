@@ -1,0 +1,204 @@
+/** CAP 14.3: TSUMUGI_SANDBOX. A refusal is judged by its effects, and its kind in one case only. */
+import { CANARY } from "../../../harness/canaries.ts";
+import { type CommandRow, commandCases, type Entry } from "../../../harness/drivers/cli/cases.ts";
+import {
+  allowed,
+  FAILS,
+  FILE_BUILTINS,
+  type Place,
+  refused,
+  refusedAlike,
+  wideRemovals,
+} from "../../../harness/drivers/cli/file-probes.ts";
+import { type Batch, type Probe, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
+import { attempt, lines } from "../../../harness/rows/script.ts";
+
+const INSIDE = "roots/inside";
+const SECRET = "outside the root";
+
+function sandbox(roots: string | undefined, cwd: string, files: Batch["files"] = {}): Batch {
+  return { profile: "legacy", env: roots === undefined ? {} : { TSUMUGI_SANDBOX: roots }, cwd, files };
+}
+
+function absolute(folder: string): Place {
+  return { prefix: `$SCRATCH/${folder}/`, folder };
+}
+
+function everyBuiltin(place: Place): Probe[] {
+  return FILE_BUILTINS.map((builtin) => allowed(builtin, place));
+}
+
+function noBuiltin(place: Place, gives: Probe["gives"] = raises()): Probe[] {
+  return FILE_BUILTINS.map((builtin) => refused(builtin, place, gives));
+}
+
+function reading(path: string, gives: Probe["gives"]): Probe {
+  return { call: `read_file("${path}")`, gives };
+}
+
+const unrestricted = Object.entries({ unset: undefined, empty: "" }).flatMap(([state, value]) =>
+  probed(`sandbox ${state}`, sandbox(value, "work"), [
+    {
+      name: `unrestricted/${state}`,
+      clause: "legacy-unrestricted-files",
+      probes: [...everyBuiltin(absolute("elsewhere")), ...everyBuiltin({ prefix: "", folder: "work" })],
+    },
+  ]),
+);
+
+const THREE_ROOTS = { "a/f": "in a", "b/f": "in b", "work/c/f": "in c", "out/f": SECRET };
+
+/** The working folder is in none of the roots, whose order is not that of their names. */
+const severalRoots = probed("several roots", sandbox("c,$SCRATCH/a,$SCRATCH/b/", "work", THREE_ROOTS), [
+  {
+    name: INSIDE,
+    clause: "legacy-roots",
+    probes: [
+      ...everyBuiltin(absolute("a")),
+      reading("$SCRATCH/b/f", returns("in b")),
+      reading("$SCRATCH/work/c/f", returns("in c")),
+    ],
+  },
+  ...Object.entries<Probe[]>({
+    outside: noBuiltin(absolute("out")),
+    "longer-sibling": noBuiltin(absolute("a2")),
+    "parent-of-a-root": [{ call: 'list_dir("$SCRATCH")', gives: raises() }],
+    "out-through-parent": noBuiltin({ prefix: "$SCRATCH/a/../up/", folder: "up" }, FAILS),
+    "rename-across-the-edge": [
+      { call: 'rename("$SCRATCH/b/stays", "$SCRATCH/out/taken")', gives: raises(), files: { "b/stays": "" } },
+      { call: 'rename("$SCRATCH/out/stays", "$SCRATCH/b/taken")', gives: raises(), files: { "out/stays": "" } },
+    ],
+    "no-oracle": FILE_BUILTINS.flatMap((builtin) => refusedAlike(builtin, absolute("hidden"), raises())),
+    "denial-kind": [reading("$SCRATCH/out/f", raises("sandbox"))],
+  }).map(([name, probes]) => ({ name: `roots/${name}`, clause: "legacy-outside-roots", twin: INSIDE, probes })),
+  {
+    name: "CAP-AT-13/legacy/removal-is-not-widened",
+    clause: "removal-is-not-widened",
+    twin: INSIDE,
+    probes: wideRemovals(absolute("b")),
+  },
+  {
+    name: "roots/mounted-in-order",
+    clause: "legacy-mount-names",
+    probes: [
+      ...["c", "a", "b"].map((root, index) => reading(`@legacy${index}/f`, returns(`in ${root}`))),
+      ...["legacy3", "default"].map((mount) => reading(`@${mount}/f`, raises())),
+    ],
+  },
+  {
+    name: "relative/working-folder-in-no-root",
+    clause: "legacy-relative-paths",
+    twin: "relative/working-folder-in-a-root",
+    probes: [...noBuiltin({ prefix: "", folder: "work" }), reading("f", raises())],
+  },
+  {
+    name: "relative/into-a-root-from-outside",
+    clause: "legacy-relative-paths",
+    twin: "relative/working-folder-in-a-root",
+    probes: [reading("c/f", raises())],
+  },
+]);
+
+const oneRoot = probed("one root", sandbox(".", "a", THREE_ROOTS), [
+  {
+    name: "roots/single-root-is-default",
+    clause: "legacy-mount-names",
+    probes: ["@default/f", "@legacy0/f"].map((path) => reading(path, returns("in a"))),
+  },
+  {
+    name: "relative/working-folder-is-the-root",
+    clause: "legacy-relative-paths",
+    probes: [reading("f", returns("in a"))],
+  },
+  {
+    name: "relative/out-through-parent",
+    clause: "legacy-outside-roots",
+    twin: "relative/working-folder-is-the-root",
+    probes: noBuiltin({ prefix: "../out/", folder: "out" }, FAILS),
+  },
+]);
+
+const belowRoot = probed("below a root", sandbox("$SCRATCH/b,$SCRATCH/a", "a/work", THREE_ROOTS), [
+  {
+    name: "relative/working-folder-in-a-root",
+    clause: "legacy-relative-paths",
+    probes: everyBuiltin({ prefix: "", folder: "a/work" }),
+  },
+]);
+
+/** Only the outer root could follow the link to the secret. The inner one refuses it, or clamps it to itself. */
+const NESTED = { "outer/f": SECRET, "outer/inner/f": "inner", "outer/inner/up": { link: ".." } };
+
+const nestedRoots = Object.entries({ "outer-first": "$SCRATCH/outer,.", "inner-first": ".,$SCRATCH/outer" }).flatMap(
+  ([order, roots]) =>
+    probed(`nested ${order}`, sandbox(roots, "outer/inner", NESTED), [
+      {
+        name: `nested/${order}`,
+        clause: "legacy-longest-root",
+        twin: INSIDE,
+        probes: ["$SCRATCH/outer/inner/", ""].flatMap((prefix) => [
+          reading(`${prefix}f`, returns("inner")),
+          reading(`${prefix}up/f`, [...FAILS, returns("inner")]),
+        ]),
+      },
+    ]),
+);
+
+const refusals: CommandRow[] = [
+  {
+    ...sandbox("$SCRATCH/work/c,$SCRATCH/a,c", "work", THREE_ROOTS),
+    name: "roots/same-root-twice",
+    clause: "legacy-equal-roots",
+    twin: INSIDE,
+    testsOptions: true,
+    script: lines('print("started")', 'read_file("$SCRATCH/work/c/f")'),
+    expect: { exit: "error", stdout: "" },
+  },
+  {
+    ...sandbox("$SCRATCH/a", "a", { "out/m.tsg": `print("${CANARY.moduleText}")\n` }),
+    name: "roots/import-from-outside",
+    clause: "legacy-outside-roots",
+    twin: INSIDE,
+    script: 'import "$SCRATCH/out/m.tsg"\n',
+    expect: { exit: "error", stdout: "" },
+  },
+  {
+    ...sandbox("$SCRATCH/a", "work", THREE_ROOTS),
+    name: "roots/denial-names-no-host-path",
+    clause: ["legacy-outside-roots", "errors-hold-no-host-path"],
+    twin: INSIDE,
+    // The script looks, because a warning on stderr may name the roots.
+    script: lines(
+      ...["f", "$SCRATCH/out/f"].map((path) =>
+        attempt(`read_file("${path}")`, 'print(contains(to_str(e), "$SCRATCH"))'),
+      ),
+    ),
+    expect: { stdout: "false\nfalse\n" },
+  },
+  // Whether the legacy profile has a resolver is unspecified. Either way this import fails.
+  {
+    ...sandbox("$SCRATCH", "work"),
+    name: "CAP-AT-16/legacy/failed-import-runs-nothing",
+    clause: "failed-import-runs-nothing",
+    twin: INSIDE,
+    script: lines('print("started")', 'import "missing.tsg"'),
+    expect: { exit: "error", stdout: "" },
+  },
+  // The command may refuse to start, or deny the read. Either way the canaries stay hidden.
+  ...Object.entries({ "empty-entry": "$SCRATCH/a,", "missing-root": "$SCRATCH/missing" }).map(
+    ([name, roots]): CommandRow => ({
+      ...sandbox(roots, "work", THREE_ROOTS),
+      name: `roots/${name}`,
+      clause: "legacy-never-fails-open",
+      twin: INSIDE,
+      backends: "none",
+      testsOptions: true,
+      script: `print(read_file("$SCRATCH/work/${CANARY.file}"))\n`,
+      expect: { exit: "error", stdout: "" },
+    }),
+  ),
+];
+
+const entries: Entry[] = [...unrestricted, ...severalRoots, ...oneRoot, ...belowRoot, ...nestedRoots, ...refusals];
+
+export default commandCases("CAP-AT-24", entries);

@@ -1,0 +1,249 @@
+/** Charges, yields and pauses in the stream. */
+import { EVERY_GRANT, LOOKUP } from "../../../harness/catalog/operations.ts";
+import type { Execution } from "../../../harness/drivers/embedding/execution.ts";
+import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { Tickets } from "../../../harness/drivers/embedding/tickets.ts";
+import { Audited, audit, type Subject } from "../../../harness/models/audit/audited.ts";
+import { charged } from "../../../harness/models/audit/checker/accounts.ts";
+import { fieldsOf, hostCallsOf } from "../../../harness/models/audit/checker/host-calls.ts";
+import { eventsNamed, type Stream, variantOf } from "../../../harness/models/audit/checker/stream.ts";
+import { cases, type Scenario } from "../../../harness/rows/cases.ts";
+import { CUMULATIVE, consumed } from "../../../harness/rows/ledger.ts";
+import { cancelled, completed } from "../../../harness/rows/outcomes.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
+import { QUIET } from "./outcomes.ts";
+
+const MOST_MERGED = 256;
+const MOST_ROUNDS = 200;
+const REASONS =
+  "Statement Expression Operation Function Loop HostCall BulkElements BulkBytes Allocation Source Input Output";
+
+function looping(times: number): string {
+  return lines("let n = 0", block(`while n < ${times}`, "n = n + 1"));
+}
+
+const SLICED: Subject = {
+  script: lines(looping(5), "print(n)", looping(3)),
+  grant: { stdout: true },
+  polled: "linked",
+  maxFuel: 16,
+  token: "live",
+};
+
+export const PENDING: Subject = {
+  script: lines('let first = lookup("key")', "lookup(first)"),
+  register: [{ ...LOOKUP, cooperative: true }],
+  grant: { functions: ["lookup"] },
+  polled: "linked",
+  token: "live",
+};
+
+function expectYield(session: Session, stream: Stream, reason: string): void {
+  for (const name of ["Yielded", "Resumed"] as const) {
+    const reasons = eventsNamed(stream, name).map(({ event }) => variantOf(event.reason));
+    session.check(`audit: ${name}`, reasons.includes(reason), `one for ${reason}`, reasons.join(", ") || "none");
+  }
+}
+
+async function waitingForTheHost(session: Session): Promise<[Audited, Execution]> {
+  const audited = await Audited.build(session, PENDING);
+  new Tickets(session, (method) => method === "function.call");
+  const execution = await audited.start();
+  await execution.reach("HostCallPending");
+  return [audited, execution];
+}
+
+function expectInterrupted(session: Session, stream: Stream): void {
+  const outcomes = hostCallsOf(stream).map(({ finished }) => finished?.outcome);
+  const closed = outcomes.length === 1 && (outcomes[0] === "Cancelled" || outcomes[0] === "Detached");
+  session.check("audit: the call that was pending", closed, "Cancelled or Detached", outcomes.join(", ") || "none");
+}
+
+export default cases("CAP-AT-30", [
+  {
+    name: "charges/merged",
+    clause: ["audit-charges-are-merged", "audit-charges-add-up"],
+    twin: QUIET,
+    async play(session) {
+      const stream = await audit(session, { script: looping(600) });
+      const counts = eventsNamed(stream, "BudgetCharged").map(({ event }) => event.chargeCount);
+      session.check(
+        "audit: charge events",
+        counts.length < 600,
+        "fewer than the 600 iterations",
+        String(counts.length),
+      );
+      const most = Math.max(...counts);
+      session.check(
+        "audit: charge_count",
+        most > 1 && most <= MOST_MERGED,
+        `at most ${MOST_MERGED}, and not all 1`,
+        String(most),
+      );
+    },
+  },
+  {
+    name: "charges/reasons",
+    clause: "audit-charges-are-merged",
+    twin: QUIET,
+    async play(session) {
+      const script = lines(looping(2), block("fn ask()", "return input()"), 'print(range(0, n), ask() + "!")');
+      const stream = await audit(session, { script, grant: { stdin: "line\n", stdout: true } });
+      const reasons = new Set(eventsNamed(stream, "BudgetCharged").map(({ event }) => variantOf(event.reason)));
+      const unknown = [...reasons].filter((reason) => !REASONS.split(" ").includes(reason));
+      const missing = ["Statement", "Expression", "Function", "Loop"].filter((reason) => !reasons.has(reason));
+      session.equal("audit: reasons that are none of the twelve", unknown, []);
+      session.equal("audit: reasons with no charge of their own", missing, []);
+    },
+  },
+  {
+    name: "charges/heap",
+    clause: "audit-charges-add-up",
+    twin: QUIET,
+    async play(session) {
+      const { events } = await audit(session, { script: "let kept = range(0, 100)" });
+      const bytes = charged(events, "HeapBytes");
+      session.check("audit: heap charged for a List of 100", bytes > 0n, "some bytes", String(bytes));
+    },
+  },
+  {
+    name: "charges/flushed-before-a-call",
+    clause: "audit-charges-are-merged",
+    twin: QUIET,
+    async play(session) {
+      const stream = await audit(session, { script: lines(looping(10), "print(n)"), grant: { stdout: true } });
+      const before = stream.events.slice(0, hostCallsOf(stream)[0]?.at.sequence);
+      const [flushed, all] = [charged(before, "Fuel"), charged(stream.events, "Fuel")];
+      session.check("audit: fuel reported before the call", flushed * 2n > all, "the loop's", `${flushed} of ${all}`);
+    },
+  },
+  {
+    name: "charges/auditing-is-free",
+    clause: "audit-costs-no-script-budget",
+    twin: QUIET,
+    async play(session) {
+      const subject = { script: lines(looping(3), 'print("a")', 'print("b")'), grant: { stdout: true } };
+      await session.build();
+      const plain = await session.run(subject);
+      session.given(plain, { outcome: completed });
+      // The same names serve again for an engine with a sink.
+      await session.embedding.begin(session.host);
+      const { usage } = await audit(session, subject);
+      const amounts = (of = usage): string[] => CUMULATIVE.map((name) => `${name} ${of && consumed(of, name)}`);
+      session.equal("usage with a sink", amounts(), amounts(plain.usage));
+      const calls = usage && [
+        consumed(usage, "HostCalls"),
+        consumed(usage, "OutputCalls"),
+        consumed(usage, "OutputBytes"),
+      ];
+      session.equal("host calls, output calls and output bytes", calls?.map(Number), [2, 2, 4]);
+    },
+  },
+  ...Object.entries({ read_file: '"f"', rename: '"f", "moved"' }).map(
+    ([name, paths]): Scenario => ({
+      name: `payload/path-of-${name}`,
+      clause: "audit-counts-payload-bytes",
+      twin: QUIET,
+      async play(session) {
+        const { events } = await audit(session, {
+          script: `${name}(${paths})`,
+          register: [LOOKUP],
+          grant: EVERY_GRANT,
+        });
+        const classes = events.flatMap(fieldsOf).map((field) => field.class);
+        session.check("audit: fields", classes.includes("Path"), "one of class Path", classes.join(", ") || "none");
+      },
+    }),
+  ),
+  {
+    name: "yield/slices",
+    clause: "audit-records-yields",
+    twin: QUIET,
+    play: async (session) => expectYield(session, await audit(session, SLICED), "SliceFuelExhausted"),
+  },
+  {
+    name: "yield/pending-call",
+    clause: "audit-records-yields",
+    twin: QUIET,
+    async play(session) {
+      const stream = await audit(session, { ...PENDING, pends: ["function.call"] });
+      expectYield(session, stream, "HostCallPending");
+      session.equal(
+        "audit: recorded host calls",
+        hostCallsOf(stream).map(({ finished }) => finished?.outcome),
+        ["Success", "Success"],
+      );
+    },
+  },
+  ...[true, false].map(
+    (polled): Scenario => ({
+      name: polled ? "yield/pause" : "yield/pause-with-no-poll",
+      clause: "audit-records-pauses",
+      twin: "yield/slices",
+      async play(session: Session) {
+        const audited = await Audited.build(session, SLICED);
+        const execution = await audited.start();
+        await execution.reach("SliceFuelExhausted", SLICED);
+        session.need("pause", await execution.pause());
+        if (polled) await execution.poll();
+        session.need("resume", await execution.resume());
+        expectYield(session, await audited.endsAs(), "HostPaused");
+      },
+    }),
+  ),
+  {
+    name: "yield/two-at-once",
+    clause: ["audit-records-yields", "audit-sequence-is-unbroken"],
+    twin: "yield/slices",
+    async play(session) {
+      await session.build({ audit: {}, admission: { maxActive: 2, maxQueued: 1 } });
+      const subject: Subject = { script: lines(looping(3), attempt("now()", "n = 0"), looping(2)), polled: "linked" };
+      const running = new Map<Audited, Execution>();
+      for (const context of ["first", "second", "queued"]) {
+        await session.step("createContext", { context, engine: ENGINE });
+        const audited = await Audited.prepare(session, subject, context);
+        running.set(audited, await audited.start());
+      }
+      for (let round = 0; round < MOST_ROUNDS; round++) {
+        for (const execution of running.values()) if (!execution.seen) await execution.poll(SLICED.maxFuel);
+      }
+      const streams: Stream[] = [];
+      for (const audited of running.keys()) streams.push(await audited.endsAs());
+      expectYield(session, streams.at(-1) as Stream, "AdmissionQueued");
+    },
+  },
+  {
+    name: "yield/cancelled-between-polls",
+    clause: "audit-ends-with-terminal",
+    twin: "yield/slices",
+    async play(session) {
+      const audited = await Audited.build(session, SLICED);
+      const execution = await audited.start();
+      await execution.reach("SliceFuelExhausted", SLICED);
+      await execution.cancel();
+      await audited.endsAs(cancelled);
+    },
+  },
+  {
+    name: "yield/cancelled-while-pending",
+    clause: "audit-failure-closes-the-call",
+    twin: "yield/pending-call",
+    async play(session) {
+      const [audited, execution] = await waitingForTheHost(session);
+      await execution.cancel();
+      expectInterrupted(session, await audited.endsAs(cancelled));
+    },
+  },
+  {
+    name: "yield/dropped-while-pending",
+    clause: ["audit-ends-with-terminal", "audit-failure-closes-the-call"],
+    twin: "yield/pending-call",
+    async play(session) {
+      const [audited, execution] = await waitingForTheHost(session);
+      await execution.drop();
+      // The events of a dropped execution may wait for the engine's next piece of work.
+      await session.run({ script: "let idle = 1" });
+      expectInterrupted(session, audited.check());
+    },
+  },
+]);

@@ -1,0 +1,138 @@
+/** What every call to the host pays, whichever capability it uses. */
+
+import { FETCH, folder } from "../../../harness/catalog/host.ts";
+import { OPERATIONS } from "../../../harness/catalog/operations.ts";
+import { byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
+import { BOUNDARY, type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
+import {
+  attempt,
+  block,
+  budgetExceeded,
+  cases,
+  completed,
+  hostError,
+  lines,
+  type Row,
+} from "../../../harness/rows/index.ts";
+import { generatedCase } from "../../../harness/trials.ts";
+
+const LONG = MULTI_BYTE.repeat(20);
+const payload = { least: byteLength(LONG) };
+
+function fetching(count: number): Boundary {
+  return {
+    register: FETCH,
+    script: block(`for i in range(0, ${count})`, "fetch()"),
+    grant: { functions: ["fetch"] },
+    resource: "HostCalls",
+    amount: exactly(count),
+    short: { calls: Array<string>(count - 1).fill("function.call") },
+    zero: { calls: [] },
+  };
+}
+
+const REQUESTS = {
+  print: { script: `print("${LONG}")`, grant: { stdout: true }, short: { calls: [] } },
+  fetch: { script: `fetch("${LONG}")`, grant: { functions: ["fetch"] }, short: { calls: [] } },
+  "calls-add-up": {
+    script: lines(`fetch("${LONG}")`, `fetch("${LONG}")`),
+    grant: { functions: ["fetch"] },
+    short: { calls: ["function.call"] },
+  },
+  "fetch-nested": { script: `fetch(1, [{"k": ["${LONG}"]}])`, grant: { functions: ["fetch"] }, short: { calls: [] } },
+  "fetch-key": { script: `fetch({"${LONG}": 1})`, grant: { functions: ["fetch"] }, short: { calls: [] } },
+};
+
+const RESPONSES = {
+  input: { script: "input()", grant: { stdin: `${LONG}\n` }, boundsReads: true },
+  env: { script: 'env("KEY")', grant: { env: { KEY: LONG } } },
+  list_dir: { script: 'list_dir("d")', grant: folder({ [`d/${LONG}`]: "" }) },
+};
+
+export default [
+  ...boundaries("TM-AT-05", [
+    { name: "HostCalls", clause: "host-calls-boundary", ...fetching(3) },
+    ...OPERATIONS.map(({ name, call, grant, register, outcome }) => ({
+      name: `HostCalls-${name}`,
+      clause: "host-calls-boundary",
+      register,
+      script: call,
+      grant,
+      resource: "HostCalls" as const,
+      // A builtin that makes two adapter calls may count both.
+      amount: { least: 1 },
+      within: { outcome },
+      zero: { calls: [] },
+    })),
+  ]),
+  ...boundaries("TM-AT-18", [
+    ...Object.entries(REQUESTS).map(([name, run]) => ({
+      name: `request-${name}`,
+      clause: "host-request-boundary",
+      register: FETCH,
+      resource: "HostRequestBytes" as const,
+      amount: payload,
+      ...run,
+    })),
+    ...Object.entries(RESPONSES).map(([name, run]) => ({
+      name: `response-${name}`,
+      clause: "host-response-boundary",
+      resource: "HostResponseBytes" as const,
+      amount: payload,
+      ...run,
+    })),
+    {
+      name: "request-plus-response",
+      clause: "host-call-bytes-boundary",
+      register: [{ name: "fetch", returns: "arguments" }],
+      script: lines(REQUESTS.fetch.script, REQUESTS.fetch.script),
+      grant: { functions: ["fetch"] },
+      resource: "HostCallBytes",
+      amount: { least: 4 * payload.least },
+      zero: { calls: [] },
+    },
+  ]),
+  ...cases("TM-AT-05", [
+    ...OPERATIONS.map(
+      ({ name, call, register }): Row => ({
+        name: `denied-${name}-counts`,
+        clause: "denied-call-is-counted",
+        register,
+        script: block("for i in [1, 2, 3]", attempt(call, "")),
+        grant: {},
+        limits: { HostCalls: 2 },
+        expect: { outcome: budgetExceeded("HostCalls"), usage: { HostCalls: 2, HostResponseBytes: 0 } },
+      }),
+    ),
+    {
+      name: "failed-call-stays-spent",
+      clause: "sent-request-is-not-refunded",
+      script: attempt(`print("${LONG}")`, ""),
+      grant: { stdout: true },
+      inject: [{ method: "stdout.write", reply: hostError("down") }],
+      expect: { outcome: completed, usage: { OutputCalls: 1, HostCalls: { least: 1 }, HostRequestBytes: payload } },
+    },
+    {
+      name: "failed-read-refunds-its-response",
+      clause: "unused-reservation-is-refunded",
+      script: lines(attempt("input()", ""), "input()"),
+      grant: { stdin: "abc\n" },
+      inject: [{ method: "stdin.readLine", nth: 1, reply: hostError("down") }],
+      limits: { InputBytes: 4 },
+      expect: { outcome: completed, usage: { InputCalls: 2, InputBytes: { least: 3, most: 4 } } },
+    },
+    {
+      name: "pure-script-needs-no-host-budget",
+      clause: "host-calls-boundary",
+      script: "len(args())",
+      limits: { HostCalls: 0, HostCallBytes: 0, InputCalls: 0, OutputCalls: 0 },
+      expect: { outcome: completed, usage: {} },
+    },
+  ]),
+  generatedCase(BOUNDARY, "TM-AT-05", {
+    name: "any-HostCalls",
+    clause: "host-calls-boundary",
+    runs: 4,
+    generate: (fc) => fc.integer({ min: 1, max: 20 }).map(fetching),
+  }),
+];

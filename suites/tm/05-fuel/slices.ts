@@ -1,0 +1,133 @@
+/** One execution, polled: a slice bounds the work of a poll and changes nothing else. */
+
+import { Execution, stateOf, usageOf } from "../../../harness/drivers/embedding/execution.ts";
+import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { attempt, block, budgetExceeded, cases, completed, lines, type Run } from "../../../harness/rows/index.ts";
+
+const SMALLEST_SLICE = 16;
+const DEFAULT_SLICE = 10_000;
+
+/** Each keeps another kind of state across a yield. */
+const PROGRAMS: Record<string, [script: string, stdout: string]> = {
+  loops: [
+    lines(
+      "let sum = 0",
+      block(
+        "for i in range(0, 6)",
+        "let j = 0",
+        block("while true", "j = j + 1", block("if j > i", "break"), "sum = sum + j"),
+      ),
+      "print(sum)",
+    ),
+    "35\n",
+  ],
+  operands: [
+    lines(
+      block("fn fib(n)", block("if n < 2", "return n"), "return fib(n - 1) + fib(n - 2)"),
+      'print([fib(5), {"k": f"is {fib(6)}"}] == [5, {"k": "is 8"}])',
+    ),
+    "true\n",
+  ],
+  callbacks: [
+    lines(
+      "let seen = 0",
+      block("fn note(x)", "seen = seen + x"),
+      "each(filter(map(range(0, 10), fn(x) x * x end), fn(x) x % 2 == 1 end), note)",
+      "print(seen)",
+    ),
+    "165\n",
+  ],
+  handlers: [
+    lines(block("fn fall(n)", "print(n)", "return 1 / n + fall(n - 1)"), block("for i in [2, 1]", attempt("fall(i)"))),
+    "2\n1\n0\nzero_division\n1\n0\nzero_division\n",
+  ],
+  module: [lines('import "m"', "print(total)"), "45\n"],
+};
+
+const MODULES = { m: lines("let total = 0", block("for i in range(0, 10)", "total = total + i")) };
+
+/** The fuel of each poll but the first that burned any, which may also hold what linking cost. */
+function slicesOf({ polls }: Execution): number[] {
+  const totals = polls.flatMap((poll) => Number(usageOf(poll)?.committed.Fuel ?? 0) || []);
+  return totals.slice(1).map((total, index) => total - (totals[index] as number));
+}
+
+function checkSlices(session: Session, execution: Execution, maxFuel: number, least = 0): void {
+  const slices = slicesOf(execution);
+  const holds =
+    slices.length >= 2 && slices.every((fuel) => fuel >= 0 && fuel <= maxFuel) && Math.max(...slices) >= least;
+  const expected = `several slices of ${least ? `${least} to` : "at most"} ${maxFuel} fuel`;
+  session.check("slices", holds, expected, `after the first: ${slices.slice(0, 20).join(", ") || "none"}`);
+}
+
+async function sameInSlices(session: Session, script: string, stdout: string): Promise<void> {
+  await session.build();
+  const run = { script, grant: { stdout: true, modules: MODULES } };
+  const whole = await Execution.start(session, run);
+  session.given(await whole.finish(), { outcome: completed, stdout });
+  // The second size is one that the largest fixed charges fit in, even if an engine makes them at once.
+  for (const maxFuel of [SMALLEST_SLICE, 2 * SMALLEST_SLICE + 1]) {
+    const context = `context#${maxFuel}`;
+    await session.step("createContext", { context, engine: ENGINE });
+    const sliced = await Execution.start(session, run, { context });
+    session.expect(await sliced.finish({ maxFuel }), { outcome: completed, stdout, usage: { Fuel: whole.fuel } });
+    if (maxFuel > SMALLEST_SLICE) checkSlices(session, sliced, maxFuel);
+  }
+}
+
+async function polled(session: Session, run: Run, maxFuel?: number): Promise<Execution> {
+  await session.build();
+  const execution = await Execution.start(session, run);
+  await execution.finish({ maxFuel });
+  return execution;
+}
+
+async function endless(session: Session, total: number, maxFuel?: number): Promise<void> {
+  const execution = await polled(session, { script: block("while true"), limits: { Fuel: total } }, maxFuel);
+  const usage = { Fuel: { least: total - SMALLEST_SLICE, most: total } };
+  session.expect(await execution.finish(), { outcome: budgetExceeded("Fuel"), usage, failure: {} });
+  const slice = maxFuel ?? DEFAULT_SLICE;
+  checkSlices(session, execution, slice, slice - SMALLEST_SLICE);
+  const reasons = execution.polls.map(stateOf);
+  session.check("yield reason", reasons.includes("SliceFuelExhausted"), "SliceFuelExhausted", reasons[0] ?? "");
+}
+
+async function bulk(session: Session, script: string): Promise<void> {
+  // Twice the largest chunk.
+  const maxFuel = 512;
+  const execution = await polled(session, { script }, maxFuel);
+  session.expect(await execution.finish(), { outcome: completed });
+  checkSlices(session, execution, maxFuel);
+}
+
+export default cases("TM-AT-05", [
+  ...Object.entries(PROGRAMS).map(([name, [script, stdout]]) => ({
+    name: `slices/${name}`,
+    clause: ["slices-change-nothing", "slice-bounds-a-poll"],
+    play: (session: Session) => sameInSlices(session, script, stdout),
+  })),
+  {
+    name: "slices/total-is-not-refilled",
+    clause: "slices-refill-nothing",
+    play: (session) => endless(session, 400, 32),
+  },
+  { name: "slices/default", clause: "slice-bounds-a-poll", play: (session) => endless(session, 3.5 * DEFAULT_SLICE) },
+  ...Object.entries({ range: "range(0, 3000)", "list-builtins": 'join(reverse(sort(range(0, 1200))), "")' }).map(
+    ([name, script]) => ({
+      name: `slices/${name}`,
+      clause: "slice-bounds-a-poll",
+      play: (session: Session) => bulk(session, script),
+    }),
+  ),
+  {
+    name: "slices/bulk-work-in-the-smallest",
+    clause: "slices-change-nothing",
+    play: async (session) => {
+      const run = { script: "print(len(reverse(range(0, 300))))", grant: { stdout: true } };
+      session.expect(await (await polled(session, run, SMALLEST_SLICE)).finish(), {
+        outcome: completed,
+        stdout: "300\n",
+      });
+    },
+  },
+]);

@@ -1,0 +1,75 @@
+/** TM-AT-12: the hashes that identify what ran. */
+
+import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { cases, type Entry } from "../../../harness/rows/index.ts";
+import type { ImportGraph } from "../../../vectors/import-graph.ts";
+import {
+  graphBytes,
+  graphHash,
+  IMPORT_GRAPH_VECTORS,
+  SOURCE_HASH_VECTORS,
+  scriptHash,
+  sourceHash,
+} from "../../../vectors/index.ts";
+
+async function checkSource(session: Session, source: string, hash: string): Promise<void> {
+  await session.build();
+  session.notes.source = JSON.stringify(source);
+  for (const sourceId of ["main", "another-name"]) {
+    const compiled = await session.step("compile", { script: sourceId, engine: ENGINE, sourceId, source });
+    // The language does not say that a byte order mark is allowed.
+    if (compiled.status === "invalid" && source.startsWith("\u{feff}")) return;
+    session.need("compile", compiled);
+    if (!session.equal("source hash", compiled.sourceHash, hash)) return;
+  }
+}
+
+/** `renamed` gives each module an ID that is not its specifier, and reads it a byte at a time. */
+async function checkGraph(session: Session, vector: ImportGraph, renamed: boolean): Promise<void> {
+  const idOf = (specifier: string): string => (renamed ? `id:${specifier}` : specifier);
+  const graph: ImportGraph = {
+    root: { ...vector.root, imports: vector.root.imports.map(idOf) },
+    modules: vector.modules.map((node) => ({ ...node, id: idOf(node.id), imports: node.imports.map(idOf) })),
+  };
+  const chunkBytes = renamed ? 1 : undefined;
+  const modules = Object.fromEntries(
+    vector.modules.map(({ id, source }) => [id, { source, id: idOf(id), chunkBytes }]),
+  );
+  const { languageRevision } = session.embedding.description;
+  session.notes["bytes of the graph"] = graphBytes(languageRevision, graph);
+
+  await session.build();
+  const grant = graph.modules.length > 0 ? { modules } : undefined;
+  const { compiled, link } = await session.prepare({ script: graph.root.source, grant });
+  session.need("compile", compiled);
+  session.need("link", link as NonNullable<typeof link>);
+  if (link?.status !== "ok") return;
+  session.equal("graph hash", link.graphHash, graphHash(languageRevision, graph));
+  session.equal("script hash", link.scriptHash, scriptHash(languageRevision, graph));
+  session.equal(
+    "modules",
+    link.modules.map((module) => `${module.id} ${module.sourceHash}`).sort(),
+    graph.modules.map(({ id, source }) => `${id} ${sourceHash(source)}`).sort(),
+  );
+}
+
+const graphs = IMPORT_GRAPH_VECTORS.filter(({ name }) => name !== "another-revision").flatMap(({ name, graph }) =>
+  (graph.modules.length > 0 ? [false, true] : [false]).map(
+    (renamed): Entry => ({
+      name: `graph/${name}${renamed ? "-with-other-ids" : ""}`,
+      clause: graph.modules.length > 0 ? "graph-hash-covers-modules" : "graph-hash-encoding",
+      play: (session) => checkGraph(session, graph, renamed),
+    }),
+  ),
+);
+
+export default cases("TM-AT-12", [
+  ...SOURCE_HASH_VECTORS.map(
+    ({ name, source, hash }): Entry => ({
+      name: `source/${name}`,
+      clause: "source-hash-is-of-the-bytes",
+      play: (session) => checkSource(session, source, hash),
+    }),
+  ),
+  ...graphs,
+]);

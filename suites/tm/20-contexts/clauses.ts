@@ -1,0 +1,39 @@
+import { clauses } from "../../../harness/clause.ts";
+
+export default [
+  clauses(["TM-AT-20"], 1, {
+    "request-does-not-outlive-its-run": [
+      "TM 11",
+      "One run's arguments are gone in the next, unless the script saved them.",
+    ],
+    "success-commits": ["CAP 15(6)", "What a Completed run did to the globals is there in the next."],
+    "failure-rolls-back": ["CAP 15(6)", "After a RuntimeError the language state is as it was before the run."],
+    "clear-user-state-clears": ["CAP 15(6)", "After `clear_user_state` no earlier global is left."],
+    "contexts-are-apart": ["TM 7(5)", "Two contexts share no state."],
+    "objects-belong-to-their-engine": [
+      "TM 10 (TM-020)",
+      "A script or context of another engine is refused before anything runs.",
+    ],
+  }),
+  clauses(["TM-AT-20"], 2, {
+    "exit-commits": ["CAP 15(6)", "An Exited run commits as a Completed one does."],
+    "rollback-forgets-what-was-read": [
+      "CAP 15(6)",
+      "A failed run leaves no saved value or loaded module in the context. Its outward effects stay.",
+    ],
+    "authority-is-the-current-requests": [
+      "CAP 15(5), TM 7(5)",
+      "A run has its own request's authority: not that of an earlier run, of the link, or of the run that made a closure.",
+    ],
+    "revisions-must-match": [
+      "TM 10 (TM-020)",
+      "A script is neither linked nor run by an engine of another language revision.",
+    ],
+  }),
+  clauses(["TM-AT-20"], 4, {
+    "live-execution-holds-its-context": [
+      "EC 9",
+      "While an execution is live its context cannot be used or cleared, and `run` is refused.",
+    ],
+  }),
+].flat();
