@@ -6,6 +6,7 @@ import { CANARY } from "../canaries.ts";
 import { completed, exited, runtimeError } from "../rows/outcomes.ts";
 import type { Expectation, FunctionSpec, Grants, MountSpec, OutcomePattern, Run } from "../rows/schema.ts";
 import { literal } from "../rows/script.ts";
+import * as catalog from "./files.ts";
 
 export const FILES: Tree = { f: "alpha", "d/g": "beta", empty: { dir: true } };
 
@@ -32,52 +33,33 @@ export interface FileBuiltin {
   after?: Tree;
 }
 
-function filesWithout(path: string): Tree {
-  return Object.fromEntries(Object.entries(FILES).filter(([name]) => name !== path));
-}
+const SUBJECTS = { file: "f", folder: "d", "empty folder": "empty", nothing: "new" };
 
-type Particulars = Omit<FileBuiltin, "name" | "needs" | "call" | "calls" | "methods">;
-
-function builtin(name: string, needs: FsOperation[], request: string, particulars: Particulars): FileBuiltin {
+function onFiles(builtin: catalog.FileBuiltin): FileBuiltin {
+  const { name, needs, request, on, gives } = builtin;
+  const subject = SUBJECTS[on];
+  const sample = { path: subject, text: "alpha", entry: "g", written: "x", movedTo: "moved" };
+  const { moreArguments, changes, result } = catalog.exampleOf(builtin, sample);
   const [method, ...words] = request.split(" ");
-  const writes = needs.includes("Write");
-  const onFile: HostMethod[] = method === "dir.openFile" ? [writes ? "file.write" : "file.readToEnd"] : [];
-  const rest = writes ? ', "x"' : name === "rename" ? ', "moved"' : "";
+  const destination = builtin.effect === "moves" ? [`@default/${sample.movedTo}`] : [];
+  const onFile: HostMethod = catalog.writesText(builtin) ? "file.write" : "file.readToEnd";
+  const after = Object.entries({ ...FILES, ...changes }).filter(([, entry]) => entry !== null);
   return {
     name,
-    needs,
-    call: (path) => `${name}(${path}${rest})`,
-    calls: (path) => [[method, path, ...words].join(" ")],
-    methods: [method as HostMethod, ...onFile],
-    ...particulars,
+    needs: [...needs],
+    subject,
+    call: (path) => `${name}(${[path, ...moreArguments.map(literal)].join(", ")})`,
+    calls: (path) => [[method, path, ...destination, ...words].join(" ")],
+    methods: [method as HostMethod, ...(method === "dir.openFile" ? [onFile] : [])],
+    result: String(result),
+    isList: Array.isArray(result),
+    absent: gives ? "null" : "false",
+    after: builtin.effect && (Object.fromEntries(after) as Tree),
   };
 }
 
-const reading = (subject: string, result: string): Particulars => ({ subject, result, absent: "null" });
-const asking = (subject: string): Particulars => ({ subject, result: "true", absent: "false" });
-const changing = (subject: string, after: Tree): Particulars => ({ ...asking(subject), after });
-
-/** CAP 8.4. */
-export const FILE_BUILTINS: FileBuiltin[] = [
-  builtin("read_file", ["Read"], "dir.openFile ReadExisting", reading("f", "alpha")),
-  builtin("read_lines", ["Read"], "dir.openFile ReadExisting", { ...reading("f", "alpha"), isList: true }),
-  builtin("write_file", ["Write", "Create"], "dir.openFile Upsert Truncate", changing("f", { ...FILES, f: "x" })),
-  builtin("append_file", ["Write", "Create"], "dir.openFile Upsert Append", changing("f", { ...FILES, f: "alphax" })),
-  builtin("mkdir", ["Create"], "dir.createDir", changing("new", { ...FILES, new: { dir: true } })),
-  builtin("remove", ["Delete"], "dir.remove FileOrSymlink", changing("f", filesWithout("f"))),
-  builtin("remove_dir", ["Delete"], "dir.remove EmptyDirectory", changing("empty", filesWithout("empty"))),
-  builtin(
-    "rename",
-    ["Create", "Delete"],
-    "dir.rename @default/moved",
-    changing("f", { ...filesWithout("f"), moved: "alpha" }),
-  ),
-  builtin("list_dir", ["Metadata", "List"], "dir.list", { ...reading("d", "g"), isList: true }),
-  builtin("path_exists", ["Metadata"], "dir.metadata", asking("f")),
-  builtin("is_file", ["Metadata"], "dir.metadata", asking("f")),
-  builtin("is_dir", ["Metadata"], "dir.metadata", asking("d")),
-  builtin("file_size", ["Metadata"], "dir.metadata", reading("f", "5")),
-];
+/** Each file builtin as it is used on `FILES`. */
+export const FILE_BUILTINS: FileBuiltin[] = catalog.FILE_BUILTINS.map(onFiles);
 
 /** Each place where a builtin takes a path: the first argument of each, and the second of `rename`. */
 export const PATH_ARGUMENTS: Pick<FileBuiltin, "name" | "call" | "calls" | "subject" | "needs" | "after">[] = [
@@ -180,11 +162,6 @@ export const EVERY_GRANT: Grants = {
 
 export function operationNamed(name: string): Operation {
   return OPERATIONS.find((candidate) => candidate.name === name) as Operation;
-}
-
-/** The case in which an operation is granted and works: the twin of each refusal of it. */
-export function grantedCase({ name }: { name: string }): string {
-  return `CAP-AT-02/${name.replace(/-to$/, "")}/granted`;
 }
 
 /** An earlier run that gives the engine the operation's fake, so that "no calls" is something it could get wrong. */

@@ -1,8 +1,7 @@
 /** Each builtin that reaches outside, as a probe that succeeds and one that is denied. */
-import type { FsOperation } from "../../../adapter/names.ts";
 import type { Tree } from "../../../fakes/tree.ts";
 import { CANARY } from "../../canaries.ts";
-import { operationNamed } from "../../catalog/operations.ts";
+import * as catalog from "../../catalog/files.ts";
 import { literal } from "../../rows/script.ts";
 import { type CLI_OPERATIONS, under } from "./invocation.ts";
 import type { Expected } from "./judge.ts";
@@ -17,40 +16,28 @@ export interface FileBuiltin {
   before: Tree;
   result: string;
   after?: Expected["files"];
-  /** The arguments after the path. */
-  rest?(path: string): string;
+  /** Those after the path. */
+  moreArguments(path: string): string[];
 }
 
 const FOLDER = { dir: true } as const;
-const FILE = { "": "old" };
-const text = (): string => "new";
 
-const ON_DISK: Omit<FileBuiltin, "needs">[] = [
-  { name: "read_file", before: FILE, result: "old" },
-  { name: "read_lines", before: FILE, result: '["old"]' },
-  { name: "write_file", before: FILE, result: "true", after: { "": "new" }, rest: text },
-  { name: "append_file", before: FILE, result: "true", after: { "": "oldnew" }, rest: text },
-  { name: "mkdir", before: {}, result: "true", after: { "": FOLDER } },
-  { name: "remove", before: FILE, result: "true", after: { "": null } },
-  { name: "remove_dir", before: { "": FOLDER }, result: "true", after: { "": null } },
-  {
-    name: "rename",
-    before: FILE,
-    result: "true",
-    after: { "": null, "-moved": "old" },
-    rest: (path) => `${path}-moved`,
-  },
-  { name: "list_dir", before: { "/f": "old" }, result: '["f"]' },
-  { name: "path_exists", before: FILE, result: "true" },
-  { name: "is_file", before: FILE, result: "true" },
-  { name: "is_dir", before: { "": FOLDER }, result: "true" },
-  { name: "file_size", before: FILE, result: "3" },
-];
+function onDisk(builtin: catalog.FileBuiltin): FileBuiltin {
+  const sampleAt = (path: string): catalog.Example =>
+    catalog.exampleOf(builtin, { path, text: "old", entry: "f", written: "new", movedTo: `${path}-moved` });
+  const { before, changes, result } = sampleAt("");
+  return {
+    name: builtin.name,
+    needs: builtin.needs.map((operation) => operation.toLowerCase() as Operation),
+    before,
+    result: Array.isArray(result) ? JSON.stringify(result) : result,
+    after: changes,
+    moreArguments: (path) => sampleAt(path).moreArguments,
+  };
+}
 
-export const FILE_BUILTINS: FileBuiltin[] = ON_DISK.map((builtin) => {
-  const { needs } = operationNamed(builtin.name).file as { needs: FsOperation[] };
-  return { ...builtin, needs: needs.map((operation) => operation.toLowerCase() as Operation) };
-});
+/** Each file builtin as it is used on a real folder. */
+export const FILE_BUILTINS: FileBuiltin[] = catalog.FILE_BUILTINS.map(onDisk);
 
 /** With no filesystem at all, the specifications name both kinds. */
 export const NO_FILESYSTEM: Answer[] = [raises("sandbox"), raises("capability")];
@@ -59,8 +46,8 @@ export const NOT_DONE: Answer[] = [raises("host"), returns(null), returns(false)
 /** For a refusal whose form is unspecified. */
 export const FAILS: Answer[] = [raises(), returns(null), returns(false)];
 
-export function callOf({ name, rest }: FileBuiltin, path: string): string {
-  return `${name}(${[path, ...(rest ? [rest(path)] : [])].map(literal).join(", ")})`;
+export function callOf({ name, moreArguments }: FileBuiltin, path: string): string {
+  return `${name}(${[path, ...moreArguments(path)].map(literal).join(", ")})`;
 }
 
 /** A folder, as the script spells it (with its last `/`) and by its path from the scratch folder. */
@@ -92,7 +79,7 @@ export function refused(builtin: FileBuiltin, place: Place, gives: Probe["gives"
 
 /** Two refusals that must read the same: of a path that exists, and of one that does not. */
 export function refusedAlike(builtin: FileBuiltin, place: Place, gives: Probe["gives"]): Probe[] {
-  const states = { present: builtin.name === "mkdir" ? { "": FOLDER } : builtin.before, absent: {} };
+  const states = { present: Object.keys(builtin.before).length > 0 ? builtin.before : { "": FOLDER }, absent: {} };
   return Object.entries(states).map(([state, before]) => {
     const own = `${builtin.name}-${state}`;
     return {

@@ -4,7 +4,6 @@ import { BUILTIN_NAMES } from "../../../harness/catalog/builtins.ts";
 import {
   EVERY_GRANT,
   FILE_OPERATIONS,
-  grantedCase,
   handOver,
   LOOKUP,
   MODULE,
@@ -27,6 +26,7 @@ import {
   literal,
   product,
 } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 function denials(operation: Operation): Entry[] {
   const { name, call, register } = operation;

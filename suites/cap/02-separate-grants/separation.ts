@@ -3,7 +3,6 @@
 import {
   EVERY_GRANT,
   FILE_BUILTINS,
-  grantedCase,
   handOver,
   LOOKUP,
   mount,
@@ -26,6 +25,7 @@ import {
   subsets,
 } from "../../../harness/rows/index.ts";
 import { leakFindings } from "../../../harness/rows/judge.ts";
+import { grantedCase } from "../../twins.ts";
 
 const KINDS = Object.keys(EVERY_GRANT) as (keyof Grants)[];
 

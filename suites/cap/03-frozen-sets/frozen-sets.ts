@@ -2,17 +2,12 @@
 import type { Grant } from "../../../adapter/grants.ts";
 import { CAPABILITY_KINDS, type CapabilityKind } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
-import {
-  grantedCase,
-  LOOKUP,
-  OPERATIONS,
-  type Operation,
-  uncaughtDenial,
-} from "../../../harness/catalog/operations.ts";
+import { LOOKUP, OPERATIONS, type Operation, uncaughtDenial } from "../../../harness/catalog/operations.ts";
 import { attempts, building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { ENGINE } from "../../../harness/drivers/embedding/session.ts";
 import { cases, completed, type Entry, lines, runtimeError, subsets } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 /** A grant of a kind. Those with different serials differ in everything. */
 function grantOf(kind: CapabilityKind, serial: number): Grant {

@@ -3,7 +3,6 @@ import type { HostFailure, HostMethod } from "../../../adapter/host.ts";
 import { CANCELLED, DEADLINE_EXCEEDED, overLimit } from "../../../fakes/stops.ts";
 import {
   FILE_OPERATIONS,
-  grantedCase,
   HOST_CALLS,
   MODULE,
   mount,
@@ -29,6 +28,7 @@ import {
   runtimeError,
   terminalHostError,
 } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 const FAILURE = hostError("device_failed");
 

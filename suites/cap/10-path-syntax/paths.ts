@@ -1,6 +1,6 @@
 /** CAP-AT-10: a path is checked as text, before anything else, and then passed on as it stands. */
 
-import { grantedCase, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
+import { mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
 import {
   attempt,
   cases,
@@ -17,6 +17,7 @@ import {
 } from "../../../harness/rows/index.ts";
 import { PATH_VECTORS } from "../../../vectors/index.ts";
 import { type PathTarget, parsePath } from "../../../vectors/paths.ts";
+import { grantedCase } from "../../twins.ts";
 
 type PathArgument = (typeof PATH_ARGUMENTS)[number];
 

@@ -1,14 +1,7 @@
 /** CAP-AT-12: a script cannot learn what exists where it has no authority. */
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
 import { CANARY } from "../../../harness/canaries.ts";
-import {
-  FILE_BUILTINS,
-  FILES,
-  grantedCase,
-  MODULE,
-  mount,
-  PATH_ARGUMENTS,
-} from "../../../harness/catalog/operations.ts";
+import { FILE_BUILTINS, FILES, MODULE, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
 import type { Observation } from "../../../harness/drivers/embedding/observation.ts";
 import {
   attempt,
@@ -22,6 +15,7 @@ import {
   product,
   runtimeError,
 } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 const TREE = { ...FILES, link: { link: "f" }, dangling: { link: "nowhere" } };
 /** In the mount, in the process's real folder, and in neither. */

@@ -1,6 +1,6 @@
 /** CAP-AT-13: each filesystem builtin against each set of operations. */
 import { FS_OPERATIONS, type FsOperation } from "../../../adapter/names.ts";
-import { FILE_OPERATIONS, FILES, grantedCase, MODULE, mount } from "../../../harness/catalog/operations.ts";
+import { FILE_OPERATIONS, FILES, MODULE, mount } from "../../../harness/catalog/operations.ts";
 import {
   attempt,
   cases,
@@ -14,6 +14,7 @@ import {
   runtimeError,
   subsets,
 } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 const SANDBOX: Expectation = { outcome: runtimeError("sandbox"), stdout: "sandbox\n", calls: [] };
 

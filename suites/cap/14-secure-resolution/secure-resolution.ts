@@ -1,6 +1,6 @@
 /** CAP-AT-14: an adapter that cannot resolve safely refuses, and the engine looks for no other way in. */
 import { CANARY } from "../../../harness/canaries.ts";
-import { FILE_OPERATIONS, grantedCase, mount, REAL_PATHS } from "../../../harness/catalog/operations.ts";
+import { FILE_OPERATIONS, mount, REAL_PATHS } from "../../../harness/catalog/operations.ts";
 import {
   attempt,
   cases,
@@ -10,6 +10,7 @@ import {
   runtimeError,
   terminalHostError,
 } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 const UNSUPPORTED = { status: "secureResolutionUnsupported" } as const;
 const DIRECTORY_METHODS = [...new Set(FILE_OPERATIONS.flatMap(({ methods }) => methods.slice(0, 1)))];

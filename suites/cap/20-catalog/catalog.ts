@@ -1,12 +1,13 @@
 /** CAP-AT-20: one catalog of callables, checked by reading each view of it and by calling each name. */
 import type { CatalogEntry } from "../../../adapter/steps.ts";
 import { BUILTIN_NAMES, BUILTINS, type Builtin, callWith, wrongCountsOf } from "../../../harness/catalog/builtins.ts";
-import { EVERY_GRANT, grantedCase, LOOKUP } from "../../../harness/catalog/operations.ts";
+import { EVERY_GRANT, LOOKUP } from "../../../harness/catalog/operations.ts";
 import { attempts, configurations, registering } from "../../../harness/drivers/embedding/configuration.ts";
 import { playTrial } from "../../../harness/drivers/embedding/play.ts";
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { attempt, cases, completed, type Entry, lines, runtimeError } from "../../../harness/rows/index.ts";
 import { show } from "../../../harness/rows/judge.ts";
+import { grantedCase } from "../../twins.ts";
 
 const KEYWORDS =
   "let fn return if elif else while for in break continue end and or not true false null import try catch";

@@ -1,13 +1,7 @@
 /** Rows that put a whole matrix into one script, so that a command line can show it too at the price of one start. */
 
 import { BUILTINS, callWith, wrongCountsOf } from "../../../harness/catalog/builtins.ts";
-import {
-  EVERY_GRANT,
-  grantedCase,
-  OPERATIONS,
-  operationNamed,
-  parametersOf,
-} from "../../../harness/catalog/operations.ts";
+import { EVERY_GRANT, OPERATIONS, operationNamed, parametersOf } from "../../../harness/catalog/operations.ts";
 import {
   attempt,
   block,
@@ -18,6 +12,7 @@ import {
   lines,
   runtimeError,
 } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 const { functions: _functions, modules: _modules, ...OPTIONS } = EVERY_GRANT;
 const SILENT = OPERATIONS.filter(({ name, register }) => name !== "print" && !register);

@@ -1,7 +1,7 @@
 /** CAP-AT-21 and TM-AT-15: what comes back from native code, a panic included. */
 import type { HostMethod } from "../../../adapter/host.ts";
 import { type Plain, showValue } from "../../../fakes/values.ts";
-import { grantedCase, HOST_CALLS, LOOKUP, MODULE } from "../../../harness/catalog/operations.ts";
+import { HOST_CALLS, LOOKUP, MODULE } from "../../../harness/catalog/operations.ts";
 import { SITES } from "../../../harness/catalog/sites.ts";
 import { CONTEXT, ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import {
@@ -17,6 +17,7 @@ import {
   runtimeError,
   toValue,
 } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 const PANIC_TEXT = "panic-payload-4d1f9b";
 const panicIn = (method: HostMethod): Run["inject"] => [{ method, orders: [{ order: "panic", message: PANIC_TEXT }] }];

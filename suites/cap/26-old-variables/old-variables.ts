@@ -3,13 +3,13 @@ import { CANARY } from "../../../harness/canaries.ts";
 import {
   EVERY_GRANT,
   FILE_OPERATIONS,
-  grantedCase,
   LOOKUP,
   operationNamed,
   uncaughtDenial,
 } from "../../../harness/catalog/operations.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { cases, completed, type Entry, lines, product } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 /** Under the legacy profile the first would allow none of what the cases grant, and the second all that they do not. */
 const SETTINGS = {

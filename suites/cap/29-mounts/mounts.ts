@@ -2,7 +2,7 @@
 import type { Mount } from "../../../adapter/grants.ts";
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
-import { FILE_BUILTINS, FILES, grantedCase, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
+import { FILE_BUILTINS, FILES, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
 import { attempts, building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
 import {
   attempt,
@@ -16,6 +16,7 @@ import {
   product,
   runtimeError,
 } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 /** Mounts whose file `f` holds the mount's own name. */
 function naming(names: string[]): Grants {

@@ -3,15 +3,7 @@ import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
 import { BUILTINS } from "../../../harness/catalog/builtins.ts";
-import {
-  FILE_BUILTINS,
-  FILES,
-  grantedCase,
-  HOST_CALLS,
-  LOOKUP,
-  MODULE,
-  mount,
-} from "../../../harness/catalog/operations.ts";
+import { FILE_BUILTINS, FILES, HOST_CALLS, LOOKUP, MODULE, mount } from "../../../harness/catalog/operations.ts";
 import { writeTree } from "../../../harness/disk.ts";
 import { building } from "../../../harness/drivers/embedding/configuration.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
@@ -31,6 +23,7 @@ import {
   toValue,
 } from "../../../harness/rows/index.ts";
 import { leakFindings } from "../../../harness/rows/judge.ts";
+import { grantedCase } from "../../twins.ts";
 
 const SECRET = "hunter2-5c0e77d1";
 const hidden = [SECRET];

@@ -2,7 +2,6 @@
 
 import {
   FILES,
-  grantedCase,
   MODULE,
   mount,
   OPERATIONS,
@@ -28,6 +27,7 @@ import {
   refused,
   runtimeError,
 } from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
 
 const STATE = lines(
   "let number = 1",
