@@ -19,3 +19,8 @@ export const SITES: Record<string, (call: string) => string> = {
   // An engine that compiles or caches hot code must still check.
   "hot-loop": (call) => block("for i in range(0, 300)", block("if i == 299", call)),
 };
+
+/** Runs a statement and goes on, whether or not it raises. */
+export function tried(statement: string): string {
+  return attempt(statement, "let caught = true");
+}

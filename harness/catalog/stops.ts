@@ -1,4 +1,5 @@
 /** Ways to bring a terminal stop about from inside a script. */
+
 import type { HostMethod } from "../../adapter/host.ts";
 import type { Order } from "../../adapter/orders.ts";
 import { CANCELLED, DEADLINE_EXCEEDED, overLimit } from "../../fakes/stops.ts";
@@ -8,7 +9,9 @@ import {
   cancelled,
   deadlineExceeded,
   type EngineSetup,
+  type Expectation,
   type FunctionSpec,
+  internalFailure,
   type OutcomePattern,
   type Run,
   toValue,
@@ -88,7 +91,13 @@ export function terminalStops(cancel: Order = CANCEL): Record<string, TerminalSt
 }
 
 /** What a run needs for `stop` to happen, whatever its script. */
-export function provoking({ limits, inject, grant }: TerminalStop): Omit<Run, "script"> {
+export function setUpFor({ limits, inject, grant }: TerminalStop): Omit<Run, "script"> {
   const { deadline, token } = CONTROLLED;
   return { deadline, token, limits, linkLimits: {}, inject, grant: { ...grant, functions: ["trip", "after"] } };
 }
+
+export const PANIC_TEXT = "panic-payload-4d1f9b";
+export const panicIn = (method: HostMethod): Run["inject"] => [
+  { method, orders: [{ order: "panic", message: PANIC_TEXT }] },
+];
+export const PANICKED: Expectation = { outcome: internalFailure, stdout: "", hidden: [PANIC_TEXT] };

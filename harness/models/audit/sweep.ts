@@ -5,6 +5,7 @@ import type { Case } from "../../case.ts";
 import type { Observation } from "../../drivers/embedding/observation.ts";
 import { type Play, play } from "../../drivers/embedding/play.ts";
 import type { Session } from "../../drivers/embedding/session.ts";
+import { caseOf, type Header } from "../../header.ts";
 import { completed, showOutcome } from "../../rows/outcomes.ts";
 import type { OutcomePattern } from "../../rows/schema.ts";
 import { attempt, lines } from "../../rows/script.ts";
@@ -24,17 +25,14 @@ export function watched(...statements: string[]): string {
   return lines("let added = 1", SPIN, ...statements.flatMap((statement) => [attempt(statement, SPIN), SPIN]));
 }
 
-export interface Sweep {
-  id: string;
-  clauses: string[];
-  twin: string;
+export interface Sweep extends Header {
   subject: Subject;
   outcome?: OutcomePattern;
   /** By what is done to the engine. */
   trials(sound: Stream, subject: Subject): [what: string, steps: Play][];
 }
 
-export function sweep({ subject, outcome = completed, trials, ...header }: Sweep): Case {
+export function sweep(requirement: string, { subject, outcome = completed, trials, ...header }: Sweep): Case {
   const run: Case["run"] = async (context) => {
     let sound: Stream | undefined;
     const { verdict } = await play(context, async (session) => {
@@ -51,7 +49,7 @@ export function sweep({ subject, outcome = completed, trials, ...header }: Sweep
     }
     return verdict;
   };
-  return { ...header, surface: "embedding", backends: "each", inputs: () => ({ script: subject.script }), run };
+  return caseOf(requirement, header, { inputs: () => ({ script: subject.script }) }, run);
 }
 
 /** The first new event of each batch, by the batch's number. A batch fails or waits as a whole. */

@@ -1,4 +1,5 @@
 /** CAP-AT-01: with nothing granted, nothing outside is touched. */
+
 import { CANARY } from "../../../harness/canaries.ts";
 import { BUILTIN_NAMES } from "../../../harness/catalog/builtins.ts";
 import {
@@ -26,6 +27,7 @@ import {
   literal,
   product,
 } from "../../../harness/rows/index.ts";
+import { denialsOf, SILENT_OPERATIONS, survey } from "../../../harness/rows/surveys.ts";
 import { grantedCase } from "../../twins.ts";
 
 function denials(operation: Operation): Entry[] {
@@ -150,5 +152,10 @@ export default cases("CAP-AT-01", [
         expect: { outcome: [{ kind: "RuntimeError" }, { kind: "CompileError" }], calls: [] },
       }),
     ),
+  ),
+  survey(
+    { name: "each-denial-twice", clause: "denial-is-catchable", twin: grantedCase({ name: "print" }) },
+    { stdout: true },
+    denialsOf([...SILENT_OPERATIONS, ...SILENT_OPERATIONS]),
   ),
 ]);

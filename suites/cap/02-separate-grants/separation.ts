@@ -25,6 +25,7 @@ import {
   subsets,
 } from "../../../harness/rows/index.ts";
 import { leakFindings } from "../../../harness/rows/judge.ts";
+import { COMMAND_GRANTS, denialsOf, SILENT_OPERATIONS, survey } from "../../../harness/rows/surveys.ts";
 import { grantedCase } from "../../twins.ts";
 
 const KINDS = Object.keys(EVERY_GRANT) as (keyof Grants)[];
@@ -133,10 +134,21 @@ const realStdout: Entry = {
   },
 };
 
+const lackingOne = (["env", "clock", "stdin", "mounts", "exit"] as const).map((kind) => {
+  const { [kind]: _withheld, ...grant } = COMMAND_GRANTS;
+  const probes = denialsOf(SILENT_OPERATIONS.filter(({ capability }) => capability === kind));
+  return survey(
+    { name: `all-options-but-${kind}`, clause: "no-grant-implies-another", twin: grantedCase({ name: "print" }) },
+    grant,
+    probes,
+  );
+});
+
 export default cases("CAP-AT-02", [
   ...realNames,
   realStdout,
   ...OPERATIONS.flatMap(granted),
   ...product({ operation: OPERATIONS, kind: KINDS }).flatMap(beside),
   ...subsets(KINDS).map(mix),
+  ...lackingOne,
 ]);

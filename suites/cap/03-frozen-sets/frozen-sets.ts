@@ -1,12 +1,12 @@
-/** CAP-AT-03 and 04: a set never changes. The way to take authority back is to cancel and run again. */
+/** A set never changes once it is built. */
+
 import type { Grant } from "../../../adapter/grants.ts";
 import { CAPABILITY_KINDS, type CapabilityKind } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
 import { LOOKUP, OPERATIONS, type Operation, uncaughtDenial } from "../../../harness/catalog/operations.ts";
 import { attempts, building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
-import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import { ENGINE } from "../../../harness/drivers/embedding/session.ts";
-import { cases, completed, type Entry, lines, runtimeError, subsets } from "../../../harness/rows/index.ts";
+import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { cases, type Entry, lines, runtimeError, subsets } from "../../../harness/rows/index.ts";
 import { grantedCase } from "../../twins.ts";
 
 /** A grant of a kind. Those with different serials differ in everything. */
@@ -100,7 +100,7 @@ const SINGLE_KINDS = CAPABILITY_KINDS.filter((kind) => kind !== "HostFunction");
 const twice = (kind: CapabilityKind, second: number): Grant[] => [grantOf(kind, 1), grantOf(kind, second)];
 const oneOfEach = CAPABILITY_KINDS.map((kind) => grantOf(kind, 1));
 
-const immutability = cases("CAP-AT-03", [
+export default cases("CAP-AT-03", [
   { name: "contains", clause: "set-contains-what-was-granted", backends: "none", play: inspectEverySubset },
   ...OPERATIONS.map(cloned),
   ...OPERATIONS.flatMap((operation) => [changedBuilder(operation, "before"), changedBuilder(operation, "during")]),
@@ -137,27 +137,3 @@ const immutability = cases("CAP-AT-03", [
     },
   }),
 ]);
-
-// What the cancelled run itself ends as belongs to Phase 3.
-const cancelledRun = { script: "now()", grant: { clock: { unixSeconds: 1 } }, token: "cancelled-after-link" as const };
-
-const afterCancel = cases("CAP-AT-04", [
-  {
-    name: "new-set-works",
-    clause: "new-set-runs-after-cancel",
-    before: [cancelledRun],
-    grant: { clock: { unixSeconds: 2 }, stdout: true },
-    token: "live",
-    script: "print(now())",
-    expect: { outcome: completed, stdout: "2\n" },
-  },
-  {
-    name: "old-set-is-gone",
-    clause: "new-set-runs-after-cancel",
-    twin: "new-set-works",
-    grant: { stdout: true },
-    expect: { outcome: runtimeError("capability"), calls: [] },
-  },
-]);
-
-export default [...immutability, ...afterCancel];

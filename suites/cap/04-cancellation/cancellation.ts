@@ -1,4 +1,5 @@
 import type { Order } from "../../../adapter/orders.ts";
+import { tooMuchOf } from "../../../harness/catalog/limits.ts";
 import { HOST_CALLS } from "../../../harness/catalog/operations.ts";
 import { CANCEL, CHECK, CONTROLLED, during, EXPIRE } from "../../../harness/catalog/stops.ts";
 import { CONTEXT, ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
@@ -13,7 +14,6 @@ import {
   type Row,
 } from "../../../harness/rows/index.ts";
 import { interrupted } from "../../../harness/rows/interrupts.ts";
-import { tooMuchOf } from "../../tm/06-memory/reservations.ts";
 
 const PRINTING = { token: "live", script: lines("print(1)", "print(2)"), grant: { stdout: true } } as const;
 

@@ -1,4 +1,6 @@
 /** CAP-AT-06. */
+
+import { operationNamed } from "../../../harness/catalog/operations.ts";
 import {
   attempt,
   cases,
@@ -9,6 +11,8 @@ import {
   runtimeError,
   steppingClock,
 } from "../../../harness/rows/index.ts";
+import { denialsOf, survey } from "../../../harness/rows/surveys.ts";
+import { grantedCase } from "../../twins.ts";
 
 const TIMES = { epoch: 0, "past-31-bits": 2 ** 31, "past-32-bits": 2 ** 32 + 1, "year-9999": 253_402_300_799 };
 const YEAR = 365 * 86_400;
@@ -68,4 +72,9 @@ export default cases("CAP-AT-06", [
     script: lines("now()", "for i in range(0, 2000)", "  let x = i", "end", "now()", "now()"),
     expect: { outcome: completed, calls: ["clock.now", "clock.now", "clock.now"] },
   },
+  survey(
+    { name: "denied-with-stdout", clause: "no-clock-is-a-capability-error", twin: grantedCase({ name: "print" }) },
+    { stdout: true },
+    denialsOf([operationNamed("now")]),
+  ),
 ]);

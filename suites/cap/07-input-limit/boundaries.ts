@@ -1,5 +1,5 @@
 import { ASCII, anyTexts, asLines, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
-import { BOUNDARY, type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
+import { type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
 import {
   budgetExceeded,
   cases,
@@ -9,7 +9,6 @@ import {
   type Row,
   runtimeError,
 } from "../../../harness/rows/index.ts";
-import { generatedCase } from "../../../harness/trials.ts";
 
 function echoing(texts: string[], stdin: string): Pick<Boundary, "script" | "grant" | "within" | "short"> {
   return {
@@ -69,6 +68,21 @@ export default [
       amount: exactly(2),
       short: { calls: ["stdin.readLine"] },
     },
+    {
+      name: "any-bytes",
+      clause: bytes,
+      runs: 12,
+      generate: (fc) =>
+        fc
+          .tuple(anyTexts(fc), fc.constantFrom("\n", "\r\n"), fc.boolean())
+          .map(([texts, terminator, cut]) => inputBytes(texts, terminator, cut ? "" : terminator)),
+    },
+    {
+      name: "any-calls",
+      clause: "input-calls-boundary",
+      runs: 4,
+      generate: (fc) => anyTexts(fc).map(inputCalls),
+    },
   ]),
   ...cases("CAP-AT-07", [
     unread("long-line", `${"x".repeat(64)}\n`, 4),
@@ -104,19 +118,4 @@ export default [
       expect: { outcome: [budgetExceeded("InputBytes"), runtimeError("host"), internalFailure], stdout: "" },
     },
   ]),
-  generatedCase(BOUNDARY, "CAP-AT-07", {
-    name: "any-bytes",
-    clause: bytes,
-    runs: 12,
-    generate: (fc) =>
-      fc
-        .tuple(anyTexts(fc), fc.constantFrom("\n", "\r\n"), fc.boolean())
-        .map(([texts, terminator, cut]) => inputBytes(texts, terminator, cut ? "" : terminator)),
-  }),
-  generatedCase(BOUNDARY, "CAP-AT-07", {
-    name: "any-calls",
-    clause: "input-calls-boundary",
-    runs: 4,
-    generate: (fc) => anyTexts(fc).map(inputCalls),
-  }),
 ];

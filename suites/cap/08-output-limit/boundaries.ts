@@ -1,7 +1,6 @@
 import { ASCII, anyTexts, asLines, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
-import { BOUNDARY, type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
-import { block, budgetExceeded, cases, lines, literal } from "../../../harness/rows/index.ts";
-import { generatedCase } from "../../../harness/trials.ts";
+import { type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
+import { type Fc, lines, literal } from "../../../harness/rows/index.ts";
 
 type OutputResource = "OutputBytes" | "OutputCalls";
 
@@ -25,48 +24,19 @@ function printing(resource: OutputResource, texts: string[]): Boundary {
 const bytes = "output-bytes-boundary";
 const calls = "output-calls-boundary";
 
-export default [
-  ...boundaries("CAP-AT-08", [
-    { name: "text", clause: bytes, ...printing("OutputBytes", [ASCII]) },
-    { name: "multi-byte", clause: bytes, ...printing("OutputBytes", [MULTI_BYTE]) },
-    { name: "prints-add-up", clause: bytes, ...printing("OutputBytes", [ASCII, MULTI_BYTE, ASCII]) },
-    { name: "longer-than-a-chunk", clause: bytes, ...printing("OutputBytes", ["x".repeat(17_000)]) },
-    { name: "newline-alone", clause: bytes, ...writing("OutputBytes", "print()", [""]) },
-    { name: "several-values", clause: bytes, ...writing("OutputBytes", 'print("a", 1, "é")', ["a 1 é"]) },
-    { name: "calls", clause: calls, ...printing("OutputCalls", ["a", "", "c"]) },
-    { name: "one-call-for-all-values", clause: calls, ...writing("OutputCalls", "print(1, 2, 3)", ["1 2 3"]) },
-  ]),
-  ...cases("TM-AT-18", [
-    {
-      name: "endless-printing",
-      clause: bytes,
-      script: block("while true", 'print("abc")'),
-      grant: { stdout: true },
-      limits: { OutputBytes: 22 },
-      expect: {
-        outcome: budgetExceeded("OutputBytes"),
-        stdout: "abc\n".repeat(5),
-        usage: { OutputBytes: 20, OutputCalls: { least: 5, most: 6 } },
-      },
-    },
-    {
-      name: "failure-fields",
-      clause: "budget-failure-fields",
-      script: lines('print("abc")', 'print("defgh")'),
-      grant: { stdout: true },
-      limits: { OutputBytes: 7 },
-      expect: {
-        outcome: budgetExceeded("OutputBytes"),
-        failure: { limit: 7, used: 4, requested: 6, phase: ["Run", "HostCall"] },
-      },
-    },
-  ]),
-  ...(["OutputBytes", "OutputCalls"] as const).map((resource) =>
-    generatedCase(BOUNDARY, "CAP-AT-08", {
-      name: resource === "OutputBytes" ? "any-bytes" : "any-calls",
-      clause: resource === "OutputBytes" ? bytes : calls,
-      runs: resource === "OutputBytes" ? 10 : 4,
-      generate: (fc) => anyTexts(fc).map((texts) => printing(resource, texts)),
-    }),
-  ),
-];
+export default boundaries("CAP-AT-08", [
+  { name: "text", clause: bytes, ...printing("OutputBytes", [ASCII]) },
+  { name: "multi-byte", clause: bytes, ...printing("OutputBytes", [MULTI_BYTE]) },
+  { name: "prints-add-up", clause: bytes, ...printing("OutputBytes", [ASCII, MULTI_BYTE, ASCII]) },
+  { name: "longer-than-a-chunk", clause: bytes, ...printing("OutputBytes", ["x".repeat(17_000)]) },
+  { name: "newline-alone", clause: bytes, ...writing("OutputBytes", "print()", [""]) },
+  { name: "several-values", clause: bytes, ...writing("OutputBytes", 'print("a", 1, "é")', ["a 1 é"]) },
+  { name: "calls", clause: calls, ...printing("OutputCalls", ["a", "", "c"]) },
+  { name: "one-call-for-all-values", clause: calls, ...writing("OutputCalls", "print(1, 2, 3)", ["1 2 3"]) },
+  ...(["OutputBytes", "OutputCalls"] as const).map((resource) => ({
+    name: resource === "OutputBytes" ? "any-bytes" : "any-calls",
+    clause: resource === "OutputBytes" ? bytes : calls,
+    runs: resource === "OutputBytes" ? 10 : 4,
+    generate: (fc: Fc) => anyTexts(fc).map((texts) => printing(resource, texts)),
+  })),
+]);

@@ -1,13 +1,15 @@
 /** Files have no resource of their own: what is written is a host request, and what is read a host response. */
+
 import { toHex } from "../../../fakes/bytes.ts";
 import { folder } from "../../../harness/catalog/host.ts";
 import { ASCII, anyTexts, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
 import { writeTree } from "../../../harness/disk.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import { BOUNDARY, type Boundary, boundaries, playBoundary } from "../../../harness/models/boundary.ts";
+import { type Boundary, boundaries, playBoundary } from "../../../harness/models/boundary.ts";
 import {
   budgetExceeded,
   cases,
+  type Fc,
   type Grants,
   internalFailure,
   lines,
@@ -16,7 +18,6 @@ import {
   type Row,
   runtimeError,
 } from "../../../harness/rows/index.ts";
-import { generatedCase } from "../../../harness/trials.ts";
 
 const READERS = ["read_file", "read_lines"] as const;
 const WRITERS = ["write_file", "append_file"] as const;
@@ -104,6 +105,21 @@ export default [
       clause: write,
       ...writing(builtin, "HostCallBytes", [LONG]),
     })),
+    ...(
+      [
+        ["HostResponseBytes", read, READERS, reading],
+        ["HostRequestBytes", write, WRITERS, writing],
+        ["HostCallBytes", read, READERS, reading],
+      ] as const
+    ).map(([resource, clause, builtins, boundary]) => ({
+      name: `any-${resource}`,
+      clause,
+      runs: 6,
+      generate: (fc: Fc) =>
+        fc
+          .tuple(fc.constantFrom<string>(...builtins), anyTexts(fc))
+          .map(([builtin, texts]) => boundary(builtin, resource, texts)),
+    })),
   ]),
   ...cases("CAP-AT-15", [
     { name: "read_file-on-disk", clause: "file-read-boundary", incomparable: true, play: readingFromDisk },
@@ -129,21 +145,4 @@ export default [
       }),
     ),
   ]),
-  ...(
-    [
-      ["HostResponseBytes", read, READERS, reading],
-      ["HostRequestBytes", write, WRITERS, writing],
-      ["HostCallBytes", read, READERS, reading],
-    ] as const
-  ).map(([resource, clause, builtins, boundary]) =>
-    generatedCase(BOUNDARY, "CAP-AT-15", {
-      name: `any-${resource}`,
-      clause,
-      runs: 6,
-      generate: (fc) =>
-        fc
-          .tuple(fc.constantFrom<string>(...builtins), anyTexts(fc))
-          .map(([builtin, texts]) => boundary(builtin, resource, texts)),
-    }),
-  ),
 ];

@@ -15,6 +15,8 @@ import {
   product,
   runtimeError,
 } from "../../../harness/rows/index.ts";
+import { COMMAND_GRANTS, SILENT_OPERATIONS, survey } from "../../../harness/rows/surveys.ts";
+import { grantedCase } from "../../twins.ts";
 
 const WORKS = "registered-granted";
 
@@ -155,6 +157,12 @@ const omitting = (arity: Arity, count: number): FunctionSpec => ({
   argumentAudit: Array.from({ length: count }, () => "Omit"),
 });
 
+const hiding = SILENT_OPERATIONS.map((operation) => {
+  const { name, call } = operation;
+  const parameters = parametersOf(operation);
+  return lines(block(`fn ${name}(${parameters})`, 'return "mine"'), `print(${call})`);
+});
+
 export default cases("CAP-AT-19", [
   ...combinations,
   ...neighbours,
@@ -234,4 +242,10 @@ export default cases("CAP-AT-19", [
       "one-id-again-later": registering(named("first"), named("second"), { name: "third", id: u128(1) }),
     },
   }),
+  survey(
+    { name: "hidden/each-builtin", clause: "user-binding-comes-first", twin: grantedCase({ name: "print" }) },
+    COMMAND_GRANTS,
+    hiding,
+    "mine\n".repeat(hiding.length),
+  ),
 ]);

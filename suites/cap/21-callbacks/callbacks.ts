@@ -1,8 +1,9 @@
-/** CAP-AT-21 and TM-AT-15: what comes back from native code, a panic included. */
-import type { HostMethod } from "../../../adapter/host.ts";
+/** What comes back from a host function, a panic included. */
+
 import { type Plain, showValue } from "../../../fakes/values.ts";
-import { HOST_CALLS, LOOKUP, MODULE } from "../../../harness/catalog/operations.ts";
+import { LOOKUP } from "../../../harness/catalog/operations.ts";
 import { SITES } from "../../../harness/catalog/sites.ts";
+import { PANICKED, panicIn } from "../../../harness/catalog/stops.ts";
 import { CONTEXT, ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import {
   attempt,
@@ -19,8 +20,6 @@ import {
 } from "../../../harness/rows/index.ts";
 import { grantedCase } from "../../twins.ts";
 
-const PANIC_TEXT = "panic-payload-4d1f9b";
-const panicIn = (method: HostMethod): Run["inject"] => [{ method, orders: [{ order: "panic", message: PANIC_TEXT }] }];
 const hosting = { register: [LOOKUP], grant: { functions: ["lookup"], stdout: true } };
 
 const VALUES: Record<string, [source: string, value: Plain]> = {
@@ -80,8 +79,6 @@ const failing = SITES_AND_TOP.map(
   }),
 );
 
-const PANICKED = { outcome: internalFailure, stdout: "", hidden: [PANIC_TEXT] };
-
 const panicking = SITES_AND_TOP.map(
   ([site, wrap]): Entry => ({
     ...hosting,
@@ -106,7 +103,7 @@ async function poison(session: Session, panicked: Run): Promise<void> {
   session.expect(await session.run(again, { context: "other" }), { outcome: completed, stdout: "ran\n" });
 }
 
-const callbacks = cases("CAP-AT-21", [
+export default cases("CAP-AT-21", [
   ...crossing,
   {
     ...hosting,
@@ -173,31 +170,3 @@ const callbacks = cases("CAP-AT-21", [
     }),
   ),
 ]);
-
-const adapterPanics = cases("TM-AT-15", [
-  ...HOST_CALLS.map(
-    ({ name, operation, method }): Entry => ({
-      name: `panic/${name}`,
-      clause: "adapter-panic-is-contained",
-      twin: grantedCase(operation),
-      register: operation.register,
-      grant: operation.grant,
-      inject: panicIn(method),
-      script: attempt(operation.call, "let caught = true"),
-      expect: { outcome: internalFailure, hidden: [PANIC_TEXT] },
-    }),
-  ),
-  ...(["resolver.resolve", "source.readChunk"] as const).map(
-    (method): Entry => ({
-      name: `panic/import/${method}`,
-      clause: "adapter-panic-is-contained",
-      twin: "CAP-AT-16/granted",
-      inject: panicIn(method),
-      grant: { modules: { [MODULE]: "let m = 1" }, stdout: true },
-      script: lines('print("root")', `import "${MODULE}"`),
-      expect: PANICKED,
-    }),
-  ),
-]);
-
-export default [...callbacks, ...adapterPanics];

@@ -1,4 +1,5 @@
 /** Charges, yields and pauses in the stream. */
+
 import { EVERY_GRANT, LOOKUP } from "../../../harness/catalog/operations.ts";
 import type { Execution } from "../../../harness/drivers/embedding/execution.ts";
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
@@ -7,6 +8,7 @@ import { Audited, audit, type Subject } from "../../../harness/models/audit/audi
 import { charged } from "../../../harness/models/audit/checker/accounts.ts";
 import { fieldsOf, hostCallsOf } from "../../../harness/models/audit/checker/host-calls.ts";
 import { eventsNamed, type Stream, variantOf } from "../../../harness/models/audit/checker/stream.ts";
+import { PENDING_LOOKUPS } from "../../../harness/models/audit/subjects.ts";
 import { cases, type Scenario } from "../../../harness/rows/cases.ts";
 import { CUMULATIVE, consumed } from "../../../harness/rows/ledger.ts";
 import { cancelled, completed } from "../../../harness/rows/outcomes.ts";
@@ -30,14 +32,6 @@ const SLICED: Subject = {
   token: "live",
 };
 
-export const PENDING: Subject = {
-  script: lines('let first = lookup("key")', "lookup(first)"),
-  register: [{ ...LOOKUP, cooperative: true }],
-  grant: { functions: ["lookup"] },
-  polled: "linked",
-  token: "live",
-};
-
 function expectYield(session: Session, stream: Stream, reason: string): void {
   for (const name of ["Yielded", "Resumed"] as const) {
     const reasons = eventsNamed(stream, name).map(({ event }) => variantOf(event.reason));
@@ -46,7 +40,7 @@ function expectYield(session: Session, stream: Stream, reason: string): void {
 }
 
 async function waitingForTheHost(session: Session): Promise<[Audited, Execution]> {
-  const audited = await Audited.build(session, PENDING);
+  const audited = await Audited.build(session, PENDING_LOOKUPS);
   new Tickets(session, (method) => method === "function.call");
   const execution = await audited.start();
   await execution.reach("HostCallPending");
@@ -166,7 +160,7 @@ export default cases("CAP-AT-30", [
     clause: "audit-records-yields",
     twin: QUIET,
     async play(session) {
-      const stream = await audit(session, { ...PENDING, pends: ["function.call"] });
+      const stream = await audit(session, { ...PENDING_LOOKUPS, pends: ["function.call"] });
       expectYield(session, stream, "HostCallPending");
       session.equal(
         "audit: recorded host calls",

@@ -1,4 +1,5 @@
 /** Every kind of host call in the stream: allowed, denied, failing and stopped. */
+
 import { hostError } from "../../../fakes/host.ts";
 import { CANCELLED } from "../../../fakes/stops.ts";
 import { HOST_CALLS, MODULE, mount, OPERATIONS, type Operation } from "../../../harness/catalog/operations.ts";
@@ -20,7 +21,7 @@ function twice({ call, grant, register }: Operation): Subject {
 }
 
 export function allowedCase({ name }: { name: string }): string {
-  return `CAP-AT-30/call/${name}/allowed`;
+  return `call/${name}/allowed`;
 }
 
 function expectCalls(session: Session, calls: HostCall[], outcomes: string[]): void {

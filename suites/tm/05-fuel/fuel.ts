@@ -9,7 +9,7 @@ import { FETCH, folder } from "../../../harness/catalog/host.ts";
 import { OPERATIONS, type Operation } from "../../../harness/catalog/operations.ts";
 import { anyText, byteLength } from "../../../harness/catalog/texts.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import { BOUNDARY, type Boundary, type BoundaryRow, boundaries, spent } from "../../../harness/models/boundary.ts";
+import { type Boundary, type BoundaryRow, boundaries, spent } from "../../../harness/models/boundary.ts";
 import {
   attempt,
   block,
@@ -21,7 +21,6 @@ import {
   type Row,
   toValue,
 } from "../../../harness/rows/index.ts";
-import { generatedCase } from "../../../harness/trials.ts";
 
 const PRICE = { statement: 1, expression: 1, operation: 1, invocation: 5, iteration: 2, hostCall: 10 };
 const BYTES_PER_FUEL = 64;
@@ -349,6 +348,20 @@ export default [
       zero: { calls: [] },
     },
     ...[basics, loops, calls, callbacks, builtins, hostCalls, elements, text].flat(),
+    {
+      name: "any-Fuel",
+      clause: ["fuel-bulk-elements", "fuel-bulk-text"],
+      runs: 8,
+      generate: (fc) =>
+        fc.oneof(
+          fc
+            .tuple(fc.constantFrom("reverse(c)", "to_str(c)", "c == twin"), fc.integer({ min: 1, max: 600 }))
+            .map(([work, count]) => bulkElements(work, count)),
+          fc
+            .tuple(fc.constantFrom("upper(s)", "s + twin"), anyText(fc))
+            .map(([work, piece]) => bulkText(work, piece.repeat(8 * BYTES_PER_FUEL))),
+        ),
+    },
   ]),
   ...cases("TM-AT-05", [
     ...endless,
@@ -359,18 +372,4 @@ export default [
     })),
     { name: "every-limit", clause: "fuel-stops-before-the-effect", play: sweep },
   ]),
-  generatedCase(BOUNDARY, "TM-AT-05", {
-    name: "any-Fuel",
-    clause: ["fuel-bulk-elements", "fuel-bulk-text"],
-    runs: 8,
-    generate: (fc) =>
-      fc.oneof(
-        fc
-          .tuple(fc.constantFrom("reverse(c)", "to_str(c)", "c == twin"), fc.integer({ min: 1, max: 600 }))
-          .map(([work, count]) => bulkElements(work, count)),
-        fc
-          .tuple(fc.constantFrom("upper(s)", "s + twin"), anyText(fc))
-          .map(([work, piece]) => bulkText(work, piece.repeat(8 * BYTES_PER_FUEL))),
-      ),
-  }),
 ];

@@ -1,9 +1,9 @@
 /** What every call to the host pays, whichever capability it uses. */
 
-import { FETCH, folder } from "../../../harness/catalog/host.ts";
+import { FETCH } from "../../../harness/catalog/host.ts";
 import { OPERATIONS } from "../../../harness/catalog/operations.ts";
 import { byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
-import { BOUNDARY, type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
+import { type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
 import {
   attempt,
   block,
@@ -14,7 +14,6 @@ import {
   lines,
   type Row,
 } from "../../../harness/rows/index.ts";
-import { generatedCase } from "../../../harness/trials.ts";
 
 const LONG = MULTI_BYTE.repeat(20);
 const payload = { least: byteLength(LONG) };
@@ -31,24 +30,6 @@ function fetching(count: number): Boundary {
   };
 }
 
-const REQUESTS = {
-  print: { script: `print("${LONG}")`, grant: { stdout: true }, short: { calls: [] } },
-  fetch: { script: `fetch("${LONG}")`, grant: { functions: ["fetch"] }, short: { calls: [] } },
-  "calls-add-up": {
-    script: lines(`fetch("${LONG}")`, `fetch("${LONG}")`),
-    grant: { functions: ["fetch"] },
-    short: { calls: ["function.call"] },
-  },
-  "fetch-nested": { script: `fetch(1, [{"k": ["${LONG}"]}])`, grant: { functions: ["fetch"] }, short: { calls: [] } },
-  "fetch-key": { script: `fetch({"${LONG}": 1})`, grant: { functions: ["fetch"] }, short: { calls: [] } },
-};
-
-const RESPONSES = {
-  input: { script: "input()", grant: { stdin: `${LONG}\n` }, boundsReads: true },
-  env: { script: 'env("KEY")', grant: { env: { KEY: LONG } } },
-  list_dir: { script: 'list_dir("d")', grant: folder({ [`d/${LONG}`]: "" }) },
-};
-
 export default [
   ...boundaries("TM-AT-05", [
     { name: "HostCalls", clause: "host-calls-boundary", ...fetching(3) },
@@ -64,32 +45,11 @@ export default [
       within: { outcome },
       zero: { calls: [] },
     })),
-  ]),
-  ...boundaries("TM-AT-18", [
-    ...Object.entries(REQUESTS).map(([name, run]) => ({
-      name: `request-${name}`,
-      clause: "host-request-boundary",
-      register: FETCH,
-      resource: "HostRequestBytes" as const,
-      amount: payload,
-      ...run,
-    })),
-    ...Object.entries(RESPONSES).map(([name, run]) => ({
-      name: `response-${name}`,
-      clause: "host-response-boundary",
-      resource: "HostResponseBytes" as const,
-      amount: payload,
-      ...run,
-    })),
     {
-      name: "request-plus-response",
-      clause: "host-call-bytes-boundary",
-      register: [{ name: "fetch", returns: "arguments" }],
-      script: lines(REQUESTS.fetch.script, REQUESTS.fetch.script),
-      grant: { functions: ["fetch"] },
-      resource: "HostCallBytes",
-      amount: { least: 4 * payload.least },
-      zero: { calls: [] },
+      name: "any-HostCalls",
+      clause: "host-calls-boundary",
+      runs: 4,
+      generate: (fc) => fc.integer({ min: 1, max: 20 }).map(fetching),
     },
   ]),
   ...cases("TM-AT-05", [
@@ -129,10 +89,4 @@ export default [
       expect: { outcome: completed, usage: {} },
     },
   ]),
-  generatedCase(BOUNDARY, "TM-AT-05", {
-    name: "any-HostCalls",
-    clause: "host-calls-boundary",
-    runs: 4,
-    generate: (fc) => fc.integer({ min: 1, max: 20 }).map(fetching),
-  }),
 ];

@@ -1,27 +1,21 @@
 /** Strings, collections and the heap, through each way of making or receiving one. */
+
 import type { Plain } from "../../../fakes/values.ts";
 import { FETCH, folder } from "../../../harness/catalog/host.ts";
 import { anyText, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import {
-  BOUNDARY,
-  type Boundary,
-  type BoundaryRow,
-  boundaries,
-  exactly,
-  spent,
-} from "../../../harness/models/boundary.ts";
+import { type Boundary, type BoundaryRow, boundaries, exactly, spent } from "../../../harness/models/boundary.ts";
 import {
   block,
   budgetExceeded,
   cases,
   completed,
+  type Fc,
   lines,
   literal,
   type Run,
   toValue,
 } from "../../../harness/rows/index.ts";
-import { generatedCase } from "../../../harness/trials.ts";
 
 /** An expression that gives a value of a known size, and what it needs. */
 interface Maker extends Partial<Pick<Boundary, "grant" | "args" | "register" | "before">> {
@@ -271,6 +265,41 @@ export default [
         amount: { least: 8000 },
       }),
     ),
+    {
+      name: "any-SingleStringBytes",
+      clause: "single-string-boundary",
+      runs: 6,
+      generate: (fc) =>
+        anyText(fc)
+          .chain((text) => fc.constantFrom(...Object.values(stringMakers(`abcd${text}`))))
+          .map((maker) => perItem("SingleStringBytes", maker)),
+    },
+    ...(["StringAllocations", "StringBytes"] as const).map((resource) => ({
+      name: `any-${resource}`,
+      clause: "string-totals-boundary",
+      runs: 4,
+      generate: (fc: Fc) =>
+        fc.tuple(anyText(fc), fc.integer({ min: 1, max: 30 })).map(([text, count]) => churning(resource, text, count)),
+    })),
+    {
+      name: "any-CollectionElements",
+      clause: "collection-boundary",
+      runs: 6,
+      generate: (fc) =>
+        fc
+          .integer({ min: 2, max: 40 })
+          .chain((size) => fc.constantFrom(...Object.values(collectionMakers(size))))
+          .map((maker) => perItem("CollectionElements", maker)),
+    },
+    {
+      name: "any-HeapBytes",
+      clause: "heap-boundary",
+      runs: 4,
+      generate: (fc) =>
+        fc
+          .tuple(fc.integer({ min: 50, max: 120 }), fc.constantFrom(...Object.values(HOLDERS)))
+          .map(([count, script]) => holding(count, script)),
+    },
   ]),
   ...cases("TM-AT-06", [
     {
@@ -313,41 +342,4 @@ export default [
     },
     { name: "listing-is-bounded", clause: "listing-is-bounded", play: listingIsBounded },
   ]),
-  generatedCase(BOUNDARY, "TM-AT-06", {
-    name: "any-SingleStringBytes",
-    clause: "single-string-boundary",
-    runs: 6,
-    generate: (fc) =>
-      anyText(fc)
-        .chain((text) => fc.constantFrom(...Object.values(stringMakers(`abcd${text}`))))
-        .map((maker) => perItem("SingleStringBytes", maker)),
-  }),
-  ...(["StringAllocations", "StringBytes"] as const).map((resource) =>
-    generatedCase(BOUNDARY, "TM-AT-06", {
-      name: `any-${resource}`,
-      clause: "string-totals-boundary",
-      runs: 4,
-      generate: (fc) =>
-        fc.tuple(anyText(fc), fc.integer({ min: 1, max: 30 })).map(([text, count]) => churning(resource, text, count)),
-    }),
-  ),
-  generatedCase(BOUNDARY, "TM-AT-06", {
-    name: "any-CollectionElements",
-    clause: "collection-boundary",
-    runs: 6,
-    generate: (fc) =>
-      fc
-        .integer({ min: 2, max: 40 })
-        .chain((size) => fc.constantFrom(...Object.values(collectionMakers(size))))
-        .map((maker) => perItem("CollectionElements", maker)),
-  }),
-  generatedCase(BOUNDARY, "TM-AT-06", {
-    name: "any-HeapBytes",
-    clause: "heap-boundary",
-    runs: 4,
-    generate: (fc) =>
-      fc
-        .tuple(fc.integer({ min: 50, max: 120 }), fc.constantFrom(...Object.values(HOLDERS)))
-        .map(([count, script]) => holding(count, script)),
-  }),
 ];

@@ -2,6 +2,7 @@
 import type { Amounts } from "../../../adapter/budget.ts";
 import { RESOURCES, type Resource } from "../../../adapter/names.ts";
 import type { Order } from "../../../adapter/orders.ts";
+import { LARGEST, MIB, reserve, tooMuchOf, U64_MAX } from "../../../harness/catalog/limits.ts";
 import {
   attempt,
   block,
@@ -15,9 +16,6 @@ import {
   type Row,
 } from "../../../harness/rows/index.ts";
 import { CUMULATIVE } from "../../../harness/rows/ledger.ts";
-
-export const U64_MAX = `${2n ** 64n - 1n}`;
-const MIB = 2 ** 20;
 
 const DEFAULTS: Record<Resource, number> = {
   Fuel: 1_000_000,
@@ -40,20 +38,6 @@ const DEFAULTS: Record<Resource, number> = {
   HostResponseBytes: 16 * MIB,
   HostCallBytes: 24 * MIB,
 };
-
-/** The most that each field holds: two of the counts are 32 bits wide. */
-export const LARGEST: Limits = Object.fromEntries(
-  RESOURCES.map((resource) => [resource, /^(Source|Import)Count$/.test(resource) ? 2 ** 32 - 1 : U64_MAX]),
-);
-
-export function reserve(amounts: Amounts, settle: "commit" | "refund" | "abandon" = "commit", used?: Amounts): Order {
-  return { order: "reserve", amounts, settle, used };
-}
-
-/** More than any default. */
-export function tooMuchOf(resources: Resource[]): Order {
-  return reserve(Object.fromEntries(resources.map((resource) => [resource, `${2 ** 30}`])));
-}
 
 /** The clock's adapter gives the orders, because `now` spends no input or output budget of its own. */
 function ordering(name: string, clause: string, orders: Order[], limits: Limits, expect: Row["expect"]): Row {

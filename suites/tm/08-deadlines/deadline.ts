@@ -1,3 +1,4 @@
+import { tooMuchOf } from "../../../harness/catalog/limits.ts";
 import {
   CHECK,
   CONTROLLED,
@@ -10,7 +11,6 @@ import {
 import { CONTEXT, ENGINE, MANUAL_CLOCK, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { block, cases, completed, deadlineExceeded, lines, type Row, refused } from "../../../harness/rows/index.ts";
 import { interrupted } from "../../../harness/rows/interrupts.ts";
-import { tooMuchOf } from "../06-memory/reservations.ts";
 
 const SECOND = 1_000_000_000;
 

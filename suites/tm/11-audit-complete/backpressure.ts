@@ -1,4 +1,5 @@
 /** A sink that takes its time. */
+
 import type { HostResult } from "../../../adapter/host.ts";
 import { u128 } from "../../../fakes/function.ts";
 import { hostError, ok } from "../../../fakes/host.ts";
@@ -10,6 +11,7 @@ import { Audited, type Subject } from "../../../harness/models/audit/audited.ts"
 import { BACKPRESSURE } from "../../../harness/models/audit/checker/accounts.ts";
 import { needsAudit } from "../../../harness/models/audit/checker/delivery.ts";
 import { eventsNamed, type Stream, showEvent, variantOf } from "../../../harness/models/audit/checker/stream.ts";
+import { MIXED_CALLS } from "../../../harness/models/audit/subjects.ts";
 import {
   AUDIT_FAILURE,
   batchHeads,
@@ -20,8 +22,8 @@ import {
   sweep,
 } from "../../../harness/models/audit/sweep.ts";
 import { cancelled, completed } from "../../../harness/rows/outcomes.ts";
-import { MIXED } from "../../cap/30-audit/fail-closed.ts";
-import { QUIET } from "../../cap/30-audit/outcomes.ts";
+
+const QUIET = "CAP-AT-30/quiet";
 
 const DEADLINE = 1000;
 
@@ -122,11 +124,11 @@ const ENDS: Record<string, [clause: string, end: (stalled: Stalled) => Promise<v
 };
 
 export default Object.entries(ENDS).map(([name, [clause, end]]) =>
-  sweep({
-    id: `TM-AT-11/slow-sink/${name}`,
-    clauses: [clause],
-    twin: name === "acknowledged" ? QUIET : "TM-AT-11/slow-sink/acknowledged",
-    subject: { ...MIXED, manualClock: true, deadline: DEADLINE, token: "live" },
+  sweep("TM-AT-11", {
+    name: `slow-sink/${name}`,
+    clause: clause,
+    twin: name === "acknowledged" ? QUIET : "slow-sink/acknowledged",
+    subject: { ...MIXED_CALLS, manualClock: true, deadline: DEADLINE, token: "live" },
     trials: (sound, subject) =>
       batchHeads(sound).map(([batch, at]) => [
         `pending from the batch that holds event ${showEvent(at)}, then: ${name}`,

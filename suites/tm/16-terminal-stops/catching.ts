@@ -1,6 +1,7 @@
 /** No terminal stop enters a handler, and each undoes the run's language state. */
+
 import { SITES } from "../../../harness/catalog/sites.ts";
-import { provoking, type TerminalStop, TRIP_AND_AFTER, terminalStops } from "../../../harness/catalog/stops.ts";
+import { setUpFor, type TerminalStop, TRIP_AND_AFTER, terminalStops } from "../../../harness/catalog/stops.ts";
 import { attempt, block, cases, completed, ensure, lines, product, type Row } from "../../../harness/rows/index.ts";
 
 const STOPS = terminalStops();
@@ -38,7 +39,7 @@ function uncaught(nesting: string, name: string): Row {
   const stop = STOPS[name] as TerminalStop;
   // With an empty handler, a lasting stop that was caught shows as Completed.
   const { script, modules } = placed(nesting, stop.cause, stop.lasting ? "" : "after()");
-  const run = provoking(stop);
+  const run = setUpFor(stop);
   return {
     name: `${nesting}/${name}`,
     clause: "stops-bypass-catch",
@@ -77,7 +78,7 @@ const MODULES = { m: "loads = loads + 1" };
 
 function rolledBack(name: string): Row {
   const stop = terminalStops({ order: "cancel", token: "token#2" })[name] as TerminalStop;
-  const run = provoking(stop);
+  const run = setUpFor(stop);
   const stopped = { ...run, script: lines(CHANGES, stop.cause), grant: { ...run.grant, modules: MODULES } };
   return {
     name: `rollback/${name}`,
