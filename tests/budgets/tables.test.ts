@@ -1,20 +1,16 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { Embedding } from "../../harness/drivers/embedding/connection.ts";
-import control from "../../harness/models/schedules/index.ts";
 import reference from "../../impl/adapter/index.ts";
 import { casesFromTable } from "../../runner/input/tables.ts";
-import budgets from "../../suites/budgets/index.ts";
+import { SUITES } from "../../suites/index.ts";
+import { contextFor } from "../audit/context.ts";
 
 const page = readFileSync(new URL("../../docs/budgets-and-control.md", import.meta.url), "utf8");
 const [boundary, schedule] = [...page.matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parse(text));
 
 async function verdictOf(subject, adapter = reference) {
-  const embedding = await Embedding.open(adapter);
-  const target = { embedding: async () => embedding };
-  const shared = (_key, create) => create();
-  return subject.run({ target, backend: "tree", seed: 1, stressSeconds: 0, heartbeat() {}, shared });
+  return subject.run(await contextFor(adapter));
 }
 
 async function verdictOfTable(table, adapter?) {
@@ -22,8 +18,9 @@ async function verdictOfTable(table, adapter?) {
   return verdictOf(subject, adapter);
 }
 
+const all = (await Promise.all(SUITES.map(({ load }) => load()))).flatMap((suite) => suite.default);
 const changed = (table, changes) => ({ ...table, rows: [{ ...table.rows[0], ...changes }] });
-const named = (id) => [...budgets, ...control].find((each) => each.id === id);
+const named = (id) => all.find((each) => each.id === id);
 
 test("the tables in the manual pass", async () => {
   expect(await verdictOfTable(boundary)).toEqual({ status: "pass" });
@@ -41,7 +38,7 @@ test("a bad row is refused by its place", async () => {
 });
 
 test("each boundary and schedule exports a table that loads as the same case", async () => {
-  const own = [...budgets, ...control].filter(({ table }) => table && table().kind !== "script");
+  const own = all.filter(({ table }) => ["boundary", "schedule"].includes(table?.().kind));
   const loaded = await casesFromTable(JSON.parse(JSON.stringify(own.map(({ table }) => table()))), "export.json");
   expect(own.length).toBeGreaterThan(300);
   expect(loaded.map(({ id }) => id)).toEqual(own.map(({ id }) => id));
