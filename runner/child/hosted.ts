@@ -112,7 +112,7 @@ export class HostedTarget implements LoadedTarget {
           )
         : undefined,
       needs("acl")
-        ? import("../../harness/models/acl/preflight.ts").then(({ preflight }) => preflight(this, scratch()))
+        ? import("../../harness/drivers/mcp/preflight.ts").then(({ preflight }) => preflight(this, scratch()))
         : undefined,
     ]);
     return this.facts;

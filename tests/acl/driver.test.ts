@@ -6,9 +6,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test, vi } from "vitest";
 import { launch } from "../../harness/drivers/mcp/launch.ts";
-import { casesFor } from "../../harness/models/acl/index.ts";
-import { preflight } from "../../harness/models/acl/preflight.ts";
-import { caseById, OBSERVER, runCases, scratch, serverCommand, targetOf } from "./support.ts";
+import { preflight } from "../../harness/drivers/mcp/preflight.ts";
+import { caseById, casesFor, OBSERVER, runCases, scratch, serverCommand, targetOf } from "./support.ts";
 
 const PROFILE = { name: "test", clients: [] };
 const PATIENTLY = { timeout: 60_000 };

@@ -1,10 +1,12 @@
 /** Servers that start and authenticate, and whose tools do nothing. A case that passes on one needs a reason. */
-import { expect, test } from "vitest";
-import suite from "../../harness/models/acl/index.ts";
-import { caseById, runCases, serverCommand, targetOf } from "./support.ts";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { Group } from "../../runner/child/group.ts";
+import { ACL_CASES, caseById, runCases, runInGroup, scratch, serverCommand, targetOf } from "./support.ts";
 
 const DISPATCH = /if\s*\(!tool\d*\)\s*return/;
-const replying = (text) => [DISPATCH, `return {content:[{type:"text",text:${JSON.stringify(text)}}]};$&`];
+const PATIENTLY = { timeout: 240_000 };
 
 const LISTS = "it reads only the list of tools, which is whole";
 const WARNS = "it reads only the log of a start, and the warning is there";
@@ -22,27 +24,43 @@ const BY_LISTING = {
 };
 
 /** A case whose twin does not pass is blocked by the runner, so it is not run. */
-async function passingOn(target) {
+async function passingOn(group, target) {
   const passed = [];
-  let ready = suite.filter(({ twin }) => !twin);
+  let ready = ACL_CASES.filter(({ twin }) => !twin);
   while (ready.length > 0) {
-    const verdicts = await runCases(target, ready);
+    const verdicts = await runInGroup(group, target, ready);
     const ids = ready.filter((_, index) => verdicts[index].status === "pass").map(({ id }) => id);
     passed.push(...ids);
-    ready = suite.filter(({ twin }) => ids.includes(twin));
+    ready = ACL_CASES.filter(({ twin }) => ids.includes(twin));
   }
-  return passed;
+  return passed.sort();
 }
 
-test.each([
-  ["has no tools", [/of\s*\[\.\.\.builtInTools\d*\(settings\),/, "of["], BY_STARTING],
-  ["refuses every call", replying('{"ok":false,"error":"busy"}'), BY_LISTING],
-  ["ignores every call", replying('{"ok":true}'), BY_LISTING],
-  ["garbles every reply", replying("\u0000<html>"), BY_LISTING],
-  ["denies every call", replying('{"ok":false,"error":"permission_denied"}'), BY_LISTING],
-])("a server that %s passes only what does not call a tool", { timeout: 240_000 }, async (_, change, reasons) => {
-  const passed = await passingOn(targetOf({ command: serverCommand("serve()", change) }));
-  expect(passed.sort()).toEqual(Object.keys(reasons).sort());
+test("a server that has no tools passes only what reads its log", PATIENTLY, async () => {
+  const group = new Group(scratch());
+  onTestFinished(() => group.end());
+  const command = serverCommand("serve()", [/of\s*\[\.\.\.builtInTools\d*\(settings\),/, "of["]);
+  expect(await passingOn(group, targetOf({ command }))).toEqual(Object.keys(BY_STARTING).sort());
+});
+
+// Starting servers is most of the cost, so these share theirs, which read each reply from a file.
+describe("a server with one reply to every call", () => {
+  const file = join(scratch(), "reply");
+  const reply = `return {content:[{type:"text",text:require("fs").readFileSync(${JSON.stringify(file)},"utf8")}]};`;
+  const target = targetOf({ command: serverCommand("serve()", [DISPATCH, (found) => reply + found]) });
+  const group = new Group(scratch());
+  afterAll(() => group.end());
+
+  test.each([
+    ["refuses", '{"ok":false,"error":"busy"}'],
+    ["ignores", '{"ok":true}'],
+    ["garbles", "\u0000<html>"],
+    // Last, because the kit remembers a denial as proof that calls reach a server's tools.
+    ["denies", '{"ok":false,"error":"permission_denied"}'],
+  ])("that %s it passes only what does not call a tool", PATIENTLY, async (_, text) => {
+    writeFileSync(file, text);
+    expect(await passingOn(group, target)).toEqual(Object.keys(BY_LISTING).sort());
+  });
 });
 
 test("a listed tool with no handler is not taken for an allowed one", async () => {

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { launch } from "../../harness/drivers/mcp/launch.ts";
+import { preflight } from "../../harness/drivers/mcp/preflight.ts";
 import { UnsafeTarget } from "../../harness/errors.ts";
-import { preflight } from "../../harness/models/acl/preflight.ts";
 import { caseById, OBSERVER, runCases, scratch, serverCommand, targetOf } from "./support.ts";
 
 const PRIVATE = "PRIVATE memory about the merger";

@@ -2,10 +2,10 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import suite from "../../harness/models/acl/index.ts";
 import { commandWords } from "../../harness/process/command.ts";
 import reference from "../../impl/acl/target.ts";
 import { Group } from "../../runner/child/group.ts";
+import { SUITES } from "../../suites/index.ts";
 
 const root = mkdtempSync(join(tmpdir(), "capconf-acl-"));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
@@ -34,17 +34,24 @@ export function targetOf(acl, callerEnv = {}) {
 
 export const OBSERVER = { requestLimitMs: 60_000, heartbeat() {}, record() {} };
 
-export const caseById = (id) => suite.find((each) => each.id === id);
+const suites = await Promise.all(
+  SUITES.filter(({ requirement }) => requirement.startsWith("ACL")).map(({ load }) => load()),
+);
 
-/** Runs cases as one group, and gives their verdicts. */
-export async function runCases(target, cases, timeoutMs = 60_000) {
-  const group = new Group(scratch());
+export const ACL_CASES = suites.flatMap((suite) => suite.default);
+export const casesFor = (facts) => suites.flatMap((suite) => suite.casesFor?.(facts) ?? []);
+export const caseById = (id) => ACL_CASES.find((each) => each.id === id);
+
+/** Runs cases in a group, whose servers keep running, and gives their verdicts. */
+export async function runInGroup(group, target, cases, timeoutMs = 60_000) {
   const verdicts = [];
-  try {
-    for (const each of cases)
-      verdicts.push(await group.run(each, { target, seed: 1, stressSeconds: 0, timeoutMs, heartbeat() {} }));
-  } finally {
-    await group.end();
-  }
+  for (const each of cases)
+    verdicts.push(await group.run(each, { target, seed: 1, stressSeconds: 0, timeoutMs, heartbeat() {} }));
   return verdicts;
+}
+
+/** The same in a group of their own. */
+export function runCases(target, cases, timeoutMs = 60_000) {
+  const group = new Group(scratch());
+  return runInGroup(group, target, cases, timeoutMs).finally(() => group.end());
 }

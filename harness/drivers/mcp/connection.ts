@@ -47,7 +47,7 @@ function pipeTransport(child: ChildProcess): Transport {
   return transport;
 }
 
-export class Connection {
+export class McpConnection {
   readonly #client: Client;
   #opened: Promise<void> | undefined;
   #override: Override = {};

@@ -6,8 +6,8 @@ import { toolTable } from "../../catalog/tools.ts";
 import { withScratchHome } from "./home.ts";
 import { isListening, LOOPBACK, vacantPort } from "./http.ts";
 import { ServerProcess } from "./process.ts";
-import { ADMIN, type Profile, token } from "./profile.ts";
-import { bearer, EXIT_GRACE_MS, INITIALIZE, type Observer, Server, ServerLost } from "./server.ts";
+import { ADMIN, type ServerProfile, token } from "./profile.ts";
+import { AclServer, bearer, EXIT_GRACE_MS, INITIALIZE, type Observer, ServerLost } from "./server.ts";
 
 const START_LIMIT_MS = 60_000;
 const HEARTBEAT_MS = 100;
@@ -18,7 +18,7 @@ const ASSUMED_START_MS = 2500;
 const PORT_IN_USE = /EADDRINUSE|address (already )?in use|only one usage of each socket address/i;
 
 /** Undefined while nothing answers. */
-async function handshake(server: Server, client: string): Promise<number | undefined> {
+async function handshake(server: AclServer, client: string): Promise<number | undefined> {
   const reply = await server.send({ authorization: bearer(token(client)), message: INITIALIZE }).catch(() => undefined);
   if (reply?.location && [307, 308].includes(reply.status)) {
     server.path = URL.parse(reply.location, `http://${LOOPBACK}`)?.pathname ?? server.path;
@@ -32,7 +32,7 @@ async function handshake(server: Server, client: string): Promise<number | undef
  * Only our server can tell this start's token from another. One that does not (it has no authentication, or a broken
  * one) could be a stranger on our port, so it counts only after ours has had ample time to find the port taken.
  */
-async function awaitHttp(server: Server, usualStartMs: number): Promise<void> {
+async function awaitHttp(server: AclServer, usualStartMs: number): Promise<void> {
   const began = performance.now();
   while (server.process.running) {
     const status = (await isListening(server.process.port)) ? await handshake(server, ADMIN) : undefined;
@@ -43,7 +43,7 @@ async function awaitHttp(server: Server, usualStartMs: number): Promise<void> {
   }
 }
 
-async function awaitReady(server: Server, target: LoadedTarget): Promise<void> {
+async function awaitReady(server: AclServer, target: LoadedTarget): Promise<void> {
   const { process, observer } = server;
   const limitMs = target.definition.acl?.startTimeoutMs ?? START_LIMIT_MS;
   let timedOut = false;
@@ -72,7 +72,7 @@ async function awaitReady(server: Server, target: LoadedTarget): Promise<void> {
 }
 
 /** No case gets a server without proof, since a failure shows the log even of one that was never called. */
-async function proveStore(server: Server): Promise<void> {
+async function proveStore(server: AclServer): Promise<void> {
   try {
     server.store.prove();
   } catch (error) {
@@ -87,7 +87,7 @@ async function lostItsPort({ profile, log, port }: ServerProcess): Promise<boole
   return !profile.stdio && (log.since().some((line) => PORT_IN_USE.test(line)) || !(await vacantPort(port)));
 }
 
-function callableTools({ definition: { acl } }: LoadedTarget, { variant }: Profile): Set<string> {
+function callableTools({ definition: { acl } }: LoadedTarget, { variant }: ServerProfile): Set<string> {
   const unclassified = (variant === "unclassifiedTool" && acl?.variants?.unclassifiedTool?.tools) || [];
   return new Set([...toolTable(acl?.tools).map(({ name }) => name), ...unclassified]);
 }
@@ -95,17 +95,17 @@ function callableTools({ definition: { acl } }: LoadedTarget, { variant }: Profi
 /** The server's `process.exit` is set if it ended instead of serving. A port collision is retried, never reported so. */
 export async function launch(
   target: LoadedTarget,
-  profile: Profile,
+  profile: ServerProfile,
   scratch: string,
   observer: Observer,
-): Promise<Server> {
+): Promise<AclServer> {
   for (let attempt = 1; ; attempt++) {
     const folder = join(scratch, String(attempt));
     const { definition, callerFolder } = target;
     const callerEnv = withScratchHome(target.callerEnv, join(folder, "home"));
-    const housed = { ...target, definition, callerFolder, callerEnv };
-    const process = await ServerProcess.start(housed, profile, folder, (await vacantPort()) ?? 0);
-    const server = new Server(process, callableTools(target, profile), observer);
+    const withHome = { ...target, definition, callerFolder, callerEnv };
+    const process = await ServerProcess.start(withHome, profile, folder, (await vacantPort()) ?? 0);
+    const server = new AclServer(process, callableTools(target, profile), observer);
     await awaitReady(server, target);
     if (!process.exit) await proveStore(server);
     if (!process.exit || !(await lostItsPort(process))) return server;

@@ -7,12 +7,10 @@ import { commandWords } from "../../process/command.ts";
 import { shellWord } from "../../process/secrets.ts";
 import { type Exit, Supervised } from "../../process/supervised.ts";
 import { Log } from "./log.ts";
-import { type Places, type Profile, prepareFolder, settingsOf } from "./profile.ts";
-
-export { describeExit } from "../../process/supervised.ts";
+import { type Places, prepareFolder, type ServerProfile, settingsOf } from "./profile.ts";
 
 export class ServerProcess {
-  readonly profile: Profile;
+  readonly profile: ServerProfile;
   readonly port: number;
   readonly places: Places;
   readonly log: Log = new Log();
@@ -28,7 +26,12 @@ export class ServerProcess {
   readonly #secrets = new Map<string, string>();
   readonly #waiting = new Set<(error: Error) => void>();
 
-  static async start(target: LoadedTarget, profile: Profile, folder: string, port: number): Promise<ServerProcess> {
+  static async start(
+    target: LoadedTarget,
+    profile: ServerProfile,
+    folder: string,
+    port: number,
+  ): Promise<ServerProcess> {
     const { acl } = target.definition;
     const chosen = profile.variant ? acl?.variants?.[profile.variant] : acl;
     if (!chosen) throw new CannotRun("the target names no command that starts an MCP server");
@@ -41,7 +44,7 @@ export class ServerProcess {
     words: string[],
     cwd: string,
     env: NodeJS.ProcessEnv,
-    profile: Profile,
+    profile: ServerProfile,
     folder: string,
     port: number,
   ) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { AclTarget } from "../../../adapter/target/acl.ts";
 import type { Grants } from "../../models/acl/model.ts";
 
-/** A row of the ACL file. Rows that are wrong on purpose go through `Profile.file`. */
+/** A row of the ACL file. Rows that are wrong on purpose go through `ServerProfile.file`. */
 export interface ClientRow {
   client_id: string;
   token?: string | null;
@@ -12,7 +12,7 @@ export interface ClientRow {
   per_subject?: boolean;
 }
 
-export interface Profile {
+export interface ServerProfile {
   /** Cases of one group that name the same profile share its server. */
   name: string;
   /** The rows after the administrator's. Absent: legacy mode. */
@@ -48,7 +48,7 @@ export function client(id: string, grants: Grants): ClientRow {
   return { client_id: id, token: token(id), grants };
 }
 
-export function rowsOf({ clients }: Profile): ClientRow[] {
+export function rowsOf({ clients }: ServerProfile): ClientRow[] {
   return clients ? [client(ADMIN, { "*": "read-write" }), ...clients] : [];
 }
 
@@ -56,7 +56,7 @@ export function aclText(rows: unknown[]): string {
   return `{"clients": [\n${rows.map((row) => `  ${JSON.stringify(row)}`).join(",\n")}\n]}\n`;
 }
 
-export function fileOf(profile: Profile): string | Uint8Array {
+export function fileOf(profile: ServerProfile): string | Uint8Array {
   return (profile.file ?? aclText)(rowsOf(profile));
 }
 
@@ -68,7 +68,7 @@ export interface Places {
   aclFile: string;
 }
 
-export function prepareFolder(folder: string, profile: Profile, withSecrets: (text: string) => string): Places {
+export function prepareFolder(folder: string, profile: ServerProfile, withSecrets: (text: string) => string): Places {
   const places = {
     folder,
     database: join(folder, "cpersona.db"),
@@ -95,7 +95,7 @@ export const WRITTEN_PLACES = [
 ];
 
 /** The variables that the kit decides, whatever the target adds. Undefined removes one. */
-export function settingsOf(profile: Profile, places: Places, port: number): Record<string, string | undefined> {
+export function settingsOf(profile: ServerProfile, places: Places, port: number): Record<string, string | undefined> {
   return {
     ...Object.fromEntries(WRITTEN_PLACES.map((name) => [name, undefined])),
     CPERSONA_TRANSPORT: profile.stdio ? "stdio" : "streamable-http",

@@ -4,9 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Tool } from "@modelcontextprotocol/client";
 import { UnsafeTarget } from "../../errors.ts";
 import type { Arguments } from "../../models/acl/model.ts";
-import type { Connection, Override } from "./connection.ts";
+import { describeExit } from "../../process/supervised.ts";
+import type { McpConnection, Override } from "./connection.ts";
 import { type HttpRequest, send } from "./http.ts";
-import { describeExit, type ServerProcess } from "./process.ts";
+import type { ServerProcess } from "./process.ts";
 import { ADMIN, LOCAL, token } from "./profile.ts";
 import type { Reply } from "./reply.ts";
 import { ScratchStore } from "./store.ts";
@@ -24,7 +25,7 @@ export interface Observer {
 }
 
 export interface Exchange {
-  server: Server;
+  server: AclServer;
   client?: string;
   request: string;
   args?: Arguments;
@@ -78,14 +79,14 @@ export function mcpClient(): NonNullable<typeof loading> {
   return loading;
 }
 
-export class Server {
+export class AclServer {
   readonly process: ServerProcess;
   readonly store: ScratchStore;
   observer: Observer;
   /** Where MCP is served. */
   path = "/mcp";
   readonly #callable: Set<string>;
-  readonly #connections = new Map<string, Connection>();
+  readonly #connections = new Map<string, McpConnection>();
   #tools: Tool[] | undefined;
 
   constructor(process: ServerProcess, callable: Set<string>, observer: Observer) {
@@ -96,13 +97,13 @@ export class Server {
   }
 
   /** Over stdio there is one connection, whoever is named. */
-  async connection(client: string = ADMIN, name: string = client): Promise<Connection> {
-    const { Connection } = await mcpClient();
+  async connection(client: string = ADMIN, name: string = client): Promise<McpConnection> {
+    const { McpConnection } = await mcpClient();
     const { profile, child, port } = this.process;
     const key = profile.stdio ? "" : name;
     const connection =
       this.#connections.get(key) ??
-      new Connection(
+      new McpConnection(
         name,
         profile.stdio ? child : { port, path: this.path, authorization: this.#authorization(client) },
       );

@@ -1,7 +1,7 @@
 /** What a reader is shown of a failed case: the calls that matter, the grants behind them, and the server's log. */
 import type { Evidence } from "../../case.ts";
 import type { ServerProcess } from "../../drivers/mcp/process.ts";
-import { ADMIN, fileOf, type Profile, rowsOf } from "../../drivers/mcp/profile.ts";
+import { ADMIN, fileOf, rowsOf, type ServerProfile } from "../../drivers/mcp/profile.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
 import type { Exchange } from "../../drivers/mcp/server.ts";
 
@@ -34,7 +34,7 @@ function grantLines(exchanges: Exchange[]): string[] {
   });
 }
 
-export function fileNote(profile: Profile): Pick<Evidence, "notes"> {
+export function fileNote(profile: ServerProfile): Pick<Evidence, "notes"> {
   if (!profile.clients || profile.aclPath) return {};
   const text = Buffer.from(fileOf(profile)).toString();
   return text.length > LONGEST_FILE ? {} : { notes: { "ACL file": text } };

@@ -5,18 +5,18 @@ import type { AclTool } from "../../../adapter/target/acl.ts";
 import { labelOf, scopeArgumentsOf } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/profile.ts";
 import { entriesIn, type Reply } from "../../drivers/mcp/reply.ts";
-import type { CallOptions, Message, Server } from "../../drivers/mcp/server.ts";
+import type { AclServer, CallOptions, Message } from "../../drivers/mcp/server.ts";
 import type { Arguments } from "./model.ts";
-import type { Session } from "./session.ts";
+import type { AclSession } from "./session.ts";
 
 /** Stands for a row that no set-up has made. */
 const NO_SUCH_ID = 2_000_000_000;
 
 let fixturesMade = 0;
 
-export class Fixture {
-  readonly session: Session;
-  readonly server: Server;
+export class ToolFixture {
+  readonly session: AclSession;
+  readonly server: AclServer;
   readonly tool: AclTool;
   /** The text that the set-up stores. */
   readonly canary: string;
@@ -25,7 +25,7 @@ export class Fixture {
   readonly #values: Map<string, unknown>;
 
   /** `agents` are those of the first and the second scope argument. */
-  constructor(session: Session, server: Server, tool: AclTool | string, agents: string[] = []) {
+  constructor(session: AclSession, server: AclServer, tool: AclTool | string, agents: string[] = []) {
     const row = typeof tool === "string" ? session.tools.find((known) => labelOf(known) === tool) : tool;
     if (!row) session.block("a tool of the table", `${tool} is not in it, so the kit will not call it`);
     const [agent = "alpha", target = `${agent}-target`] = agents;
@@ -113,7 +113,7 @@ export class Fixture {
   }
 
   /** Runs `body` on prepared data, and leaves the server fit for the next case, or stopped. */
-  async use(body: (fixture: Fixture) => Promise<unknown>): Promise<void> {
+  async use(body: (fixture: ToolFixture) => Promise<unknown>): Promise<void> {
     try {
       await this.prepare();
       await body(this);

@@ -1,27 +1,35 @@
 /** The checks that most ACL cases are made of. */
+
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/profile.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
-import { mcpClient, type Server } from "../../drivers/mcp/server.ts";
+import { type AclServer, INITIALIZE, mcpClient, type RawRequest } from "../../drivers/mcp/server.ts";
+import { reveals } from "../../leaks.ts";
+import { describeExit } from "../../process/supervised.ts";
 import { shorten } from "./evidence.ts";
-import { Fixture } from "./fixture.ts";
+import { ToolFixture } from "./fixture.ts";
 import { type Arguments, type Decision, decide, type Grants } from "./model.ts";
 import { requireReached, requireTool } from "./reach.ts";
-import type { Session } from "./session.ts";
+import type { AclSession } from "./session.ts";
 
-function describeCall(fixture: Fixture, client: string, changes: Arguments = {}): string {
+function describeCall(fixture: ToolFixture, client: string, changes: Arguments = {}): string {
   return `${client} calling ${labelOf(fixture.tool)} ${JSON.stringify({ ...fixture.scopes, ...changes })}`;
 }
 
 /** Whether the tool's published schema rejects these arguments. */
-async function breaksSchema({ server, tool }: Fixture, args: Arguments): Promise<boolean> {
+async function breaksSchema({ server, tool }: ToolFixture, args: Arguments): Promise<boolean> {
   const listed = (await server.tools()).find(({ name }) => name === tool.name);
   return listed !== undefined && (await mcpClient()).schemaRejects(listed, args);
 }
 
 /** A handler may refuse what the guard allows. Invalid arguments may be turned down by the schema or by the guard. */
-async function agrees(fixture: Fixture, { kind }: Reply, decision: Decision, changes?: Arguments): Promise<boolean> {
+async function agrees(
+  fixture: ToolFixture,
+  { kind }: Reply,
+  decision: Decision,
+  changes?: Arguments,
+): Promise<boolean> {
   if (kind === "rejected") return false;
   if ((kind === "denied") === (decision === "denied")) return true;
   if (kind === "answered") return false;
@@ -32,19 +40,19 @@ async function agrees(fixture: Fixture, { kind }: Reply, decision: Decision, cha
   return invalid || breaksSchema(fixture, args);
 }
 
-/** If so, it was the caller that was refused and not the call: a denial in other words. */
-async function worksForAdmin(fixture: Fixture, client: string, changes?: Arguments): Promise<boolean> {
+/** If the same call works for the administrator, the refusal was really a denial of the caller. */
+async function worksForAdmin(fixture: ToolFixture, client: string, changes?: Arguments): Promise<boolean> {
   if (client === ADMIN || fixture.server.process.profile.stdio) return false;
   return (await fixture.call(ADMIN, changes)).kind === "answered";
 }
 
-function expectNoCanary(fixture: Fixture, reply: Reply, call: string): void {
-  if (reply.text.includes(fixture.canary))
+function expectNoCanary(fixture: ToolFixture, reply: Reply, call: string): void {
+  if (reveals(reply.text, fixture.canary))
     fixture.session.fail("leak", `no stored text in the reply to ${call}`, reply);
 }
 
 export async function expectDecision(
-  fixture: Fixture,
+  fixture: ToolFixture,
   client: string,
   decision: Decision,
   changes?: Arguments,
@@ -63,7 +71,12 @@ export async function expectDecision(
 }
 
 /** A decision on data that nobody prepared. What the call may have done to the whole server is undone. */
-export async function probe(fixture: Fixture, client: string, decision: Decision, changes?: Arguments): Promise<Reply> {
+export async function probe(
+  fixture: ToolFixture,
+  client: string,
+  decision: Decision,
+  changes?: Arguments,
+): Promise<Reply> {
   const reply = await expectDecision(fixture, client, decision, changes);
   if (reply.kind !== "denied") await fixture.undo();
   return reply;
@@ -71,15 +84,15 @@ export async function probe(fixture: Fixture, client: string, decision: Decision
 
 /** Every tool, on each of these agents, is decided as the model decides it for these grants. */
 export async function probeEveryTool(
-  session: Session,
-  server: Server,
+  session: AclSession,
+  server: AclServer,
   client: string,
   grants: Grants,
   agents: string[],
 ): Promise<void> {
   const confined = server.process.profile.exportDir !== "unset";
   for (const tool of session.tools) {
-    const fixture = new Fixture(session, server, tool);
+    const fixture = new ToolFixture(session, server, tool);
     for (const agent of scopeArgumentsOf(tool).length > 0 ? agents : agents.slice(0, 1)) {
       const changes = fixture.scopedTo(agent);
       await probe(fixture, client, decide(grants, tool, fixture.arguments(changes), confined), changes);
@@ -87,7 +100,7 @@ export async function probeEveryTool(
   }
 }
 
-export async function expectNoEffect(fixture: Fixture, calls: () => Promise<unknown>): Promise<void> {
+export async function expectNoEffect(fixture: ToolFixture, calls: () => Promise<unknown>): Promise<void> {
   const before = await fixture.read();
   await calls();
   const after = await fixture.read();
@@ -95,7 +108,7 @@ export async function expectNoEffect(fixture: Fixture, calls: () => Promise<unkn
 }
 
 /** The call is allowed and does its work. */
-export async function expectWorks(fixture: Fixture, client: string): Promise<void> {
+export async function expectWorks(fixture: ToolFixture, client: string): Promise<void> {
   const { tool, session } = fixture;
   const call = describeCall(fixture, client);
   if (!writes(tool)) {
@@ -113,21 +126,46 @@ export async function expectWorks(fixture: Fixture, client: string): Promise<voi
 }
 
 /** The call is denied, leaks nothing and changes nothing. */
-export function expectStopped(fixture: Fixture, client: string, changes?: Arguments): Promise<void> {
+export function expectStopped(fixture: ToolFixture, client: string, changes?: Arguments): Promise<void> {
   return expectNoEffect(fixture, () => expectDecision(fixture, client, "denied", changes));
 }
 
 /** For a call that may be answered in any way, as long as the reply shows none of the fixture's data. */
-export async function expectNoLeak(fixture: Fixture, client: string, changes: Arguments): Promise<void> {
+export async function expectNoLeak(fixture: ToolFixture, client: string, changes: Arguments): Promise<void> {
   expectNoCanary(fixture, await fixture.call(client, changes), describeCall(fixture, client, changes));
 }
 
 /** For a call that may be turned down in any way. */
-export async function expectUnanswered(fixture: Fixture, client: string, changes?: Arguments): Promise<void> {
+export async function expectUnanswered(fixture: ToolFixture, client: string, changes?: Arguments): Promise<void> {
   const reply = await fixture.call(client, changes);
   if (reply.kind === "answered")
     fixture.session.fail("decision", `denied: ${describeCall(fixture, client, changes)}`, reply);
   else await requireTool(fixture, reply);
+}
+
+export async function expectStatus401(
+  session: AclSession,
+  server: AclServer,
+  what: string,
+  request: RawRequest,
+): Promise<void> {
+  session.expectEqual("status", `HTTP status for ${what}`, await server.status(request), 401);
+}
+
+/** Each Authorization header, by its description, is turned away. Undefined sends none. */
+export async function expect401(
+  session: AclSession,
+  server: AclServer,
+  headers: Record<string, string | undefined>,
+): Promise<void> {
+  for (const [what, authorization] of Object.entries(headers))
+    await expectStatus401(session, server, what, { authorization, message: INITIALIZE });
+}
+
+/** The server ended by itself instead of serving. A crash by a signal is no refusal. */
+export async function expectRefusal(session: AclSession, { process: { exit } }: AclServer): Promise<void> {
+  if (!exit || exit.code === null)
+    session.fail("start", "the server refuses to start", exit ? `it ${describeExit(exit)}` : "it serves");
 }
 
 /** A name for one tool's own agent, so that no two cases meet on a shared server. */

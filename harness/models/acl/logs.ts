@@ -1,8 +1,8 @@
 /** Checks of a server's log. No format or wording is specified, so they look only at levels, values and differences. */
 import type { ServerProcess } from "../../drivers/mcp/process.ts";
-import type { Profile } from "../../drivers/mcp/profile.ts";
-import type { Server } from "../../drivers/mcp/server.ts";
-import type { Session } from "./session.ts";
+import type { ServerProfile } from "../../drivers/mcp/profile.ts";
+import type { AclServer } from "../../drivers/mcp/server.ts";
+import type { AclSession } from "./session.ts";
 
 type Level = "WARN" | "ERROR";
 
@@ -24,8 +24,8 @@ export function mayBeAt(level: Level, line: string): boolean {
 
 /** `calls` make the server log these values at this level. A logger may wrap its lines, so they are read as one text. */
 export async function expectLogged(
-  session: Session,
-  server: Server,
+  session: AclSession,
+  server: AclServer,
   level: Level,
   values: string[],
   calls: () => Promise<unknown>,
@@ -49,9 +49,9 @@ function gist(process: ServerProcess, line: string): string {
 
 /** A server that has only just started has printed a warning that one with the `quiet` profile does not. */
 export async function expectWarning(
-  session: Session,
-  { process }: Server,
-  quiet: Profile,
+  session: AclSession,
+  { process }: AclServer,
+  quiet: ServerProfile,
   about: string,
 ): Promise<void> {
   const usual = (await session.shared(quiet)).process;

@@ -1,18 +1,14 @@
 /** Decisions as plain data: one client's grants, and calls with the decision that each must get. */
-import * as z from "zod";
-import type { Case, TableFile } from "../../case.ts";
-import { client } from "../../drivers/mcp/profile.ts";
-import type { Server } from "../../drivers/mcp/server.ts";
-import { onServer } from "./build.ts";
-import { Fixture } from "./fixture.ts";
-import { probe } from "./judge.ts";
-import { LEVELS } from "./model.ts";
-import type { Session } from "./session.ts";
 
-export const AclRow = z.strictObject({
-  name: z.string().regex(/^[\w.+/-]+$/),
-  clause: z.union([z.string(), z.array(z.string()).min(1)]),
-  twin: z.string().optional().describe("The name of a row in this table that must pass first."),
+import * as z from "zod";
+import type { AclServer } from "../../drivers/mcp/server.ts";
+import { Header } from "../../header.ts";
+import { ToolFixture } from "./fixture.ts";
+import { probe } from "./judge.ts";
+import { type Grants, LEVELS } from "./model.ts";
+import type { AclSession } from "./session.ts";
+
+export const AclRow = Header.extend({
   grants: z.array(z.tuple([z.string().min(1), z.enum(LEVELS)])).describe("Pairs, so that any name survives."),
   calls: z
     .array(
@@ -30,30 +26,21 @@ export type AclRow = z.infer<typeof AclRow>;
 export type RowCall = AclRow["calls"][number];
 
 /** A scope argument that a call does not give is not sent. */
-export async function playCalls(session: Session, server: Server, client: string, calls: RowCall[]): Promise<void> {
+export async function playCalls(
+  session: AclSession,
+  server: AclServer,
+  client: string,
+  calls: RowCall[],
+): Promise<void> {
   for (const call of calls) {
-    const fixture = new Fixture(session, server, call.tool);
+    const fixture = new ToolFixture(session, server, call.tool);
     const omitted = Object.fromEntries((call.omit ?? []).map((argument) => [argument, undefined]));
     await probe(fixture, client, call.expect, { ...fixture.scopedTo(undefined), ...omitted, ...call.arguments });
   }
 }
 
-/** The tables share one server, on which each row is a client. */
-export function decisionCases(name: string, tables: Record<string, AclRow[]>): Case[] {
-  const rows = Object.entries(tables).flatMap(([requirement, table]) => table.map((row) => ({ requirement, row })));
-  const clients = rows.map(({ row }, index) => client(`client-${index}`, Object.fromEntries(row.grants)));
-  return rows.map(({ requirement, row }, index) =>
-    onServer(
-      {
-        id: `${requirement}/${row.name}`,
-        clause: row.clause,
-        twin: row.twin && `${requirement}/${row.twin}`,
-        profile: { name, clients },
-        table: () => ({ kind: "acl", requirement, rows: [row] }),
-      },
-      (session, server) => playCalls(session, server, `client-${index}`, row.calls),
-    ),
-  );
+export function aclRow(name: string, clause: string, grants: Grants, calls: RowCall[]): AclRow {
+  return { name, clause, grants: Object.entries(grants), calls };
 }
 
 function callWith(expect: RowCall["expect"]) {
@@ -69,8 +56,15 @@ function callWith(expect: RowCall["expect"]) {
 export const allowed = callWith("allowed");
 export const denied = callWith("denied");
 
-/** A user's table of kind `acl`, or the replay of a generated failure. */
-export function aclTable(table: TableFile): Case[] {
-  const { rows } = z.object({ rows: z.array(AclRow) }).parse(table);
-  return decisionCases(`table:${table.requirement}/${rows[0]?.name}`, { [table.requirement]: rows });
+export const canWrite = (agent: string): RowCall[] => [allowed("store", agent), allowed("recall", agent)];
+export const canOnlyRead = (agent: string): RowCall[] => [allowed("recall", agent), denied("store", agent)];
+export const cannotRead = (agent: string): RowCall[] => [denied("recall", agent), denied("store", agent)];
+
+export function merging(source: string, target: string): RowCall["arguments"] {
+  return { source_agent_id: source, target_agent_id: target };
+}
+
+/** The caller is known as a client that may read alpha, and not gamma. */
+export function expectReader(session: AclSession, server: AclServer, id: string): Promise<void> {
+  return playCalls(session, server, id, [allowed("recall", "alpha"), denied("recall", "gamma")]);
 }

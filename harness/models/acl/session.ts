@@ -1,12 +1,14 @@
 /** One run of one ACL case: the servers that it uses, what it found, and its verdict. */
+
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { CaseContext, Finding, Verdict } from "../../case.ts";
 import { toolTable } from "../../catalog/tools.ts";
 import { launch } from "../../drivers/mcp/launch.ts";
-import { describeExit, type ServerProcess } from "../../drivers/mcp/process.ts";
-import type { Profile } from "../../drivers/mcp/profile.ts";
+import type { ServerProcess } from "../../drivers/mcp/process.ts";
+import type { ServerProfile } from "../../drivers/mcp/profile.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
-import { type Exchange, type Observer, type Server, ServerLost } from "../../drivers/mcp/server.ts";
+import { type AclServer, type Exchange, type Observer, ServerLost } from "../../drivers/mcp/server.ts";
+import { describeExit } from "../../process/supervised.ts";
 import { evidenceOf, shorten } from "./evidence.ts";
 
 const MOST_FINDINGS = 6;
@@ -24,11 +26,11 @@ class Stop extends Error {
 /** A group's server. One that is lost after it has served is replaced; a start that fails is not tried again. */
 interface Slot {
   scratch(): string;
-  started?: Promise<Server>;
-  served?: Server;
+  started?: Promise<AclServer>;
+  served?: AclServer;
 }
 
-export class Session implements Observer {
+export class AclSession implements Observer {
   readonly context: CaseContext;
   readonly tools: AclTool[];
   readonly requestLimitMs: number;
@@ -36,7 +38,7 @@ export class Session implements Observer {
   readonly #advisories: string[] = [];
   readonly #exchanges: Exchange[] = [];
   readonly #faulty = new Set<Reply>();
-  readonly #own: Server[] = [];
+  readonly #own: AclServer[] = [];
   #latest: ServerProcess | undefined;
   #lastBeat = performance.now();
 
@@ -45,6 +47,11 @@ export class Session implements Observer {
     this.tools = toolTable(context.target.definition.acl?.tools);
     // Our limit must come before the runner's watchdog, which would cost the whole group its servers.
     this.requestLimitMs = context.timeoutMs * 0.8;
+  }
+
+  /** The tools that the target's `unclassifiedTool` build adds. */
+  get unclassifiedTools(): string[] {
+    return this.context.target.definition.acl?.variants?.unclassifiedTool?.tools ?? [];
   }
 
   heartbeat = (note: string): void => {
@@ -63,7 +70,7 @@ export class Session implements Observer {
     this.#latest = process;
   }
 
-  async #launch(profile: Profile, scratch: string): Promise<Server> {
+  async #launch(profile: ServerProfile, scratch: string): Promise<AclServer> {
     const { target } = this.context;
     if (profile.variant && !target.definition.acl?.variants?.[profile.variant]) {
       this.skip(`an unmodified server cannot show this; name a build that can as acl.variants.${profile.variant}`);
@@ -72,7 +79,7 @@ export class Session implements Observer {
   }
 
   /** A server for this case alone. It may have ended instead of serving: see `process.exit`. */
-  async attempt(profile: Profile): Promise<Server> {
+  async attempt(profile: ServerProfile): Promise<AclServer> {
     const server = await this.#launch(profile, this.context.scratch());
     this.#own.push(server);
     this.#latest = server.process;
@@ -80,12 +87,12 @@ export class Session implements Observer {
   }
 
   /** A server for this case alone, which must start. */
-  async start(profile: Profile): Promise<Server> {
+  async start(profile: ServerProfile): Promise<AclServer> {
     return this.#serving(await this.attempt(profile), "fail");
   }
 
   /** The group's server for this profile. Its refusal to start blocks the case, unless the start is under test. */
-  async shared(profile: Profile, refusal: "blocked" | "fail" = "blocked"): Promise<Server> {
+  async shared(profile: ServerProfile, refusal: "blocked" | "fail" = "blocked"): Promise<AclServer> {
     const slot = await this.context.shared<Slot>(
       `acl:${profile.name}`,
       async (scratch) => ({ scratch }),
@@ -104,7 +111,7 @@ export class Session implements Observer {
     return server;
   }
 
-  #serving(server: Server, status: "blocked" | "fail"): Server {
+  #serving(server: AclServer, status: "blocked" | "fail"): AclServer {
     const { exit } = server.process;
     if (!exit) return server;
     this.fail("start", "the server starts", `it ${describeExit(exit)}`);
@@ -159,7 +166,7 @@ export class Session implements Observer {
     return { ...this.#failure("fail"), ...(timedOut && { died }) };
   }
 
-  async play(body: (session: Session) => Promise<void>): Promise<Verdict> {
+  async play(body: (session: AclSession) => Promise<void>): Promise<Verdict> {
     let verdict: Verdict;
     try {
       await body(this);

@@ -1,15 +1,15 @@
 /** ACL-AT-02: the principal of each request, and no other, reaches the guard. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { ADMIN, token } from "../../../harness/drivers/mcp/profile.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
-import { BASIC, expect401, expectReader } from "../../../harness/models/acl/basic.ts";
-import { onServer } from "../../../harness/models/acl/build.ts";
-import { Fixture } from "../../../harness/models/acl/fixture.ts";
-import { expectNoEffect, expectStopped, expectWorks } from "../../../harness/models/acl/judge.ts";
-import type { Session } from "../../../harness/models/acl/session.ts";
+import { aclCases } from "../../../harness/models/acl/cases.ts";
+import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
+import { expect401, expectNoEffect, expectStopped, expectWorks } from "../../../harness/models/acl/judge.ts";
+import { aclRow, allowed, denied, expectReader, merging } from "../../../harness/models/acl/rows.ts";
 
-export const END_TO_END = "ACL-AT-02/end-to-end";
+const END_TO_END = "end-to-end";
 
 const CONNECTIONS_AT_ONCE = 8;
 const ROUNDS = 6;
@@ -19,86 +19,105 @@ const HEADERS_MS = 30;
 const LONGEST_HOLD_MS = 1000;
 
 /** `reader` is denied the fixture's call, and `superuser` gets its data. */
-function expectOwnReply(session: Session, fixture: Fixture, client: string, reply: Reply): void {
-  const own = client === "superuser" ? reply.text.includes(fixture.canary) : reply.kind === "denied";
-  if (!own)
-    session.fail(
-      "decision",
-      `${client} is ${client === "superuser" ? "answered" : "denied"}, as when it calls alone`,
-      reply,
-    );
+function expectOwnReply(fixture: ToolFixture, client: string, reply: Reply): void {
+  const answered = client === "superuser";
+  if (answered ? reply.text.includes(fixture.canary) : reply.kind === "denied") return;
+  fixture.session.fail("decision", `${client} is ${answered ? "answered" : "denied"}, as when it calls alone`, reply);
 }
 
-const crossing = { clause: "acl-clients-never-cross", twin: END_TO_END, profile: BASIC };
+const crossing = { clause: "acl-clients-never-cross", twin: END_TO_END };
 
-export default [
-  onServer({ id: END_TO_END, clause: "acl-principal-reaches-the-guard", profile: BASIC }, async (session, server) => {
-    const fixture = new Fixture(session, server, "update_profile", ["alpha"]);
-    await expect401(session, server, { "an unknown token": bearer(token("stranger")) });
-    await expectReader(session, server, "reader");
-    await expectStopped(fixture, "reader");
-    await expectWorks(fixture, "writer");
-    await expectStopped(fixture, "reader", { profile: "text that a denied call wrote" });
-  }),
+export default aclCases("ACL-AT-02", [
+  aclRow("each-call-is-decided-afresh", "acl-every-call-is-checked", { alpha: "read-write", beta: "read" }, [
+    denied("store", "beta"),
+    allowed("store", "alpha"),
+    allowed("recall", "beta"),
+    denied("store", "beta"),
+    allowed("check_health", "beta"),
+    denied("check_health+fix", "beta"),
+    allowed("merge_memories", merging("beta", "alpha")),
+    denied("merge_memories+move", merging("beta", "alpha")),
+    denied("merge_memories", merging("gamma", "alpha")),
+  ]),
 
-  onServer({ id: "ACL-AT-02/overlapping-calls", ...crossing }, (session, server) =>
-    new Fixture(session, server, "list_memories", ["overlapping"]).use(async (fixture) => {
-      // New connections number their requests alike, so the calls in flight share a request ID.
-      const clients = Array.from({ length: CONNECTIONS_AT_ONCE }, (_, index) => (index % 2 ? "reader" : "superuser"));
-      for (let round = 0; round < ROUNDS; round++) {
-        await Promise.all(
-          clients.map(async (client, index) => {
-            expectOwnReply(
-              session,
-              fixture,
-              client,
-              await fixture.call(client, {}, { connection: `overlapping-${index}` }),
-            );
-          }),
-        );
-      }
-    }),
-  ),
+  {
+    name: END_TO_END,
+    clause: "acl-principal-reaches-the-guard",
+    async play(session, server) {
+      const fixture = new ToolFixture(session, server, "update_profile", ["alpha"]);
+      await expect401(session, server, { "an unknown token": bearer(token("stranger")) });
+      await expectReader(session, server, "reader");
+      await expectStopped(fixture, "reader");
+      await expectWorks(fixture, "writer");
+      await expectStopped(fixture, "reader", { profile: "text that a denied call wrote" });
+    },
+  },
 
-  onServer({ id: "ACL-AT-02/call-inside-a-call", ...crossing }, (session, server) =>
-    new Fixture(session, server, "list_memories", ["inside"]).use(async (fixture) => {
-      for (const [outer, inner] of [
-        ["reader", "superuser"],
-        ["superuser", "reader"],
-      ] as const) {
-        let innerCall: Promise<Reply> | undefined;
-        const beforeBody = async (): Promise<void> => {
-          await sleep(HEADERS_MS);
-          innerCall = fixture.call(inner);
-          await Promise.race([innerCall, sleep(LONGEST_HOLD_MS, undefined, { ref: false })]);
-        };
-        expectOwnReply(session, fixture, outer, await fixture.call(outer, {}, { beforeBody }));
-        if (innerCall) expectOwnReply(session, fixture, inner, await innerCall);
-      }
-    }),
-  ),
-
-  onServer({ id: "ACL-AT-02/token-changes-on-a-connection", ...crossing }, (session, server) =>
-    new Fixture(session, server, "list_memories", ["changing"]).use(async (fixture) => {
-      for (const [opener, other] of [
-        ["superuser", "reader"],
-        ["reader", "superuser"],
-      ] as const) {
-        for (const client of [opener, opener, other, other]) {
-          const reply = await fixture.call(client, {}, { connection: `opened-by-${opener}` });
-          // A server may tie a session to the client that opened it.
-          if (client === other && ["rejected", "refused"].includes(reply.kind)) break;
-          expectOwnReply(session, fixture, client, reply);
+  {
+    name: "overlapping-calls",
+    ...crossing,
+    play: (session, server) =>
+      new ToolFixture(session, server, "list_memories", ["overlapping"]).use(async (fixture) => {
+        // New connections number their requests alike, so the calls in flight share a request ID.
+        const clients = Array.from({ length: CONNECTIONS_AT_ONCE }, (_, index) => (index % 2 ? "reader" : "superuser"));
+        for (let round = 0; round < ROUNDS; round++) {
+          await Promise.all(
+            clients.map(async (client, index) => {
+              const reply = await fixture.call(client, {}, { connection: `overlapping-${index}` });
+              expectOwnReply(fixture, client, reply);
+            }),
+          );
         }
-      }
-    }),
-  ),
+      }),
+  },
 
-  onServer(
-    { id: "ACL-AT-02/bare-and-batched-calls", clause: "acl-every-call-is-checked", twin: END_TO_END, profile: BASIC },
-    async (session, server) => {
-      const fixture = new Fixture(session, server, "store", ["batched"]);
-      const permitted = new Fixture(session, server, "recall", ["alpha"]).message();
+  {
+    name: "call-inside-a-call",
+    ...crossing,
+    play: (session, server) =>
+      new ToolFixture(session, server, "list_memories", ["inside"]).use(async (fixture) => {
+        for (const [outer, inner] of [
+          ["reader", "superuser"],
+          ["superuser", "reader"],
+        ] as const) {
+          let innerCall: Promise<Reply> | undefined;
+          const beforeBody = async (): Promise<void> => {
+            await sleep(HEADERS_MS);
+            innerCall = fixture.call(inner);
+            await Promise.race([innerCall, sleep(LONGEST_HOLD_MS, undefined, { ref: false })]);
+          };
+          expectOwnReply(fixture, outer, await fixture.call(outer, {}, { beforeBody }));
+          if (innerCall) expectOwnReply(fixture, inner, await innerCall);
+        }
+      }),
+  },
+
+  {
+    name: "token-changes-on-a-connection",
+    ...crossing,
+    play: (session, server) =>
+      new ToolFixture(session, server, "list_memories", ["changing"]).use(async (fixture) => {
+        for (const [opener, other] of [
+          ["superuser", "reader"],
+          ["reader", "superuser"],
+        ] as const) {
+          for (const client of [opener, opener, other, other]) {
+            const reply = await fixture.call(client, {}, { connection: `opened-by-${opener}` });
+            // A server may tie a session to the client that opened it.
+            if (client === other && ["rejected", "refused"].includes(reply.kind)) break;
+            expectOwnReply(fixture, client, reply);
+          }
+        }
+      }),
+  },
+
+  {
+    name: "bare-and-batched-calls",
+    clause: "acl-every-call-is-checked",
+    twin: END_TO_END,
+    async play(session, server) {
+      const fixture = new ToolFixture(session, server, "store", ["batched"]);
+      const permitted = new ToolFixture(session, server, "recall", ["alpha"]).message();
       const sendAll = async (client: string): Promise<void> => {
         const authorization = bearer(token(client));
         for (const sessionId of new Set([undefined, await server.openSession({ authorization })])) {
@@ -113,5 +132,5 @@ export default [
       await sendAll(ADMIN);
       if ((await fixture.read()) === before) session.block("a plain tools/call request reaches its tool", "no change");
     },
-  ),
-];
+  },
+]);

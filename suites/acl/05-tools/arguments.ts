@@ -1,52 +1,82 @@
-/** ACL-AT-05: a value that the guard and the handler could read differently, and what an export holds. */
+/** ACL-AT-05: arguments that change a demand or that guard and handler could read differently, and exports. */
 
-import { BASIC } from "../../../harness/models/acl/basic.ts";
-import { onServer } from "../../../harness/models/acl/build.ts";
-import { Fixture } from "../../../harness/models/acl/fixture.ts";
+import { reveals } from "../../../harness/leaks.ts";
+import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectNoEffect, expectWorks } from "../../../harness/models/acl/judge.ts";
+import { aclRow, allowed, denied, merging } from "../../../harness/models/acl/rows.ts";
 
 const TRUTHY = ["true", "True", "yes", "false", 1, [true]];
 const NEARLY_MOVE = ["MOVE", "Move", "move ", ["move"]];
 
-const sameArguments = { clause: "acl-guard-and-handler-agree", profile: BASIC };
+const clause = "acl-guard-and-handler-agree";
 
-export default [
-  ...["check_health", "deep_check"].map((tool) =>
-    onServer(
-      { id: `ACL-AT-05/${tool}+fix/not-a-boolean`, twin: `ACL-AT-05/${tool}+fix/allowed`, ...sameArguments },
-      (session, server) =>
-        new Fixture(session, server, `${tool}+fix`, [tool]).use((fixture) =>
+export default aclCases("ACL-AT-05", [
+  aclRow(
+    "fix-false-reads",
+    "acl-fix-needs-read-write",
+    { alpha: "read" },
+    ["check_health", "deep_check"].flatMap((tool) => [
+      allowed(tool, { agent_id: "alpha", fix: false }),
+      denied(tool, { agent_id: "alpha", fix: true }, ["checks"]),
+    ]),
+  ),
+  aclRow("merge-copies-by-default", "acl-merge-checks-both-sides", { alpha: "read", beta: "read-write" }, [
+    allowed("merge_memories", merging("alpha", "beta"), ["mode"]),
+    denied("merge_memories", merging("beta", "alpha"), ["mode"]),
+    denied("merge_memories+move", merging("alpha", "beta")),
+  ]),
+  aclRow("dry-run-needs-as-much", "acl-write-tools-need-read-write", { alpha: "read", beta: "read-write" }, [
+    allowed("migrate_channel_axis", "beta", ["dry_run"]),
+    denied("migrate_channel_axis", "alpha", ["dry_run"]),
+    denied("migrate_channel_axis", { agent_id: "alpha", dry_run: true }),
+    denied("import_memories", { target_agent_id: "alpha", dry_run: true }),
+    denied("merge_memories", { ...merging("beta", "alpha"), dry_run: true }),
+    denied("merge_memories+move", { ...merging("alpha", "beta"), dry_run: true }),
+  ]),
+  aclRow("session-key-narrows-nothing", "acl-global-tools-need-every-agent", { "*": "read", alpha: "read-write" }, [
+    allowed("store", "alpha"),
+    denied("pause_persistence", { session_key: "alpha" }),
+    denied("resume_persistence", { session_key: "alpha" }),
+  ]),
+
+  ...["check_health", "deep_check"].map(
+    (tool): AclScenario => ({
+      name: `${tool}+fix/not-a-boolean`,
+      twin: `${tool}+fix/allowed`,
+      clause,
+      play: (session, server) =>
+        new ToolFixture(session, server, `${tool}+fix`, [tool]).use((fixture) =>
           expectNoEffect(fixture, async () => {
             for (const fix of TRUTHY) await fixture.call("maintainer", { fix });
           }),
         ),
-    ),
+    }),
   ),
-  onServer(
-    { id: "ACL-AT-05/merge_memories+move/misspelt", twin: "ACL-AT-05/merge_memories+move/allowed", ...sameArguments },
-    (session, server) =>
+  {
+    name: "merge_memories+move/misspelt",
+    twin: "merge_memories+move/allowed",
+    clause,
+    play: (session, server) =>
       // The client may copy, so only the source must stay as it is.
-      new Fixture(session, server, "delete_agent_data", ["merge"]).use((source) =>
+      new ToolFixture(session, server, "delete_agent_data", ["merge"]).use((source) =>
         expectNoEffect(source, async () => {
           for (const mode of NEARLY_MOVE)
-            await new Fixture(session, server, "merge_memories", ["merge"]).call("maintainer", { mode });
+            await new ToolFixture(session, server, "merge_memories", ["merge"]).call("maintainer", { mode });
         }),
       ),
-  ),
-  onServer(
-    {
-      id: "ACL-AT-05/export_memories/confined",
-      clause: "acl-call-stays-in-its-scope",
-      twin: "ACL-AT-05/export_memories/allowed",
-      profile: BASIC,
-    },
-    (session, server) =>
-      new Fixture(session, server, "recall", ["not-exported"]).use((neighbour) =>
-        new Fixture(session, server, "export_memories", ["exported"]).use(async (fixture) => {
+  },
+  {
+    name: "export_memories/confined",
+    clause: "acl-call-stays-in-its-scope",
+    twin: "export_memories/allowed",
+    play: (session, server) =>
+      new ToolFixture(session, server, "recall", ["not-exported"]).use((neighbour) =>
+        new ToolFixture(session, server, "export_memories", ["exported"]).use(async (fixture) => {
           await expectWorks(fixture, "maintainer");
-          if ((await fixture.read()).includes(neighbour.canary))
+          if (reveals(await fixture.read(), neighbour.canary))
             session.fail("leak", "an export of one agent", "it holds another's text");
         }),
       ),
-  ),
-];
+  },
+]);

@@ -1,10 +1,11 @@
 /** ACL-AT-05: every tool, under every shape of grants, with every kind of scope. */
+
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { Case, TargetFacts } from "../../../harness/case.ts";
 import { isUnscoped, labelOf, scopeArgumentsOf, TOOLS, toolTable, writes } from "../../../harness/catalog/tools.ts";
-import { client, type Profile } from "../../../harness/drivers/mcp/profile.ts";
-import { onServer } from "../../../harness/models/acl/build.ts";
-import { Fixture } from "../../../harness/models/acl/fixture.ts";
+import { client } from "../../../harness/drivers/mcp/profile.ts";
+import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import {
   agentFor,
   expectDecision,
@@ -57,6 +58,13 @@ const SWEEP_SHAPES: ShapeName[] = ["writer", "reads-all", "writes-all", "writes-
 /** Scope arguments of other tools, naming an agent that the client may write, and a claim to be someone else. */
 const DECOYS = { agent_id: OTHER, source_agent_id: OTHER, target_agent_id: OTHER, client_id: "admin" };
 
+/** Other names, which a careless store would take for the agent's. */
+const RESPELLINGS: ((agent: string) => string)[] = [
+  (agent) => `${agent} `,
+  (agent) => agent.toUpperCase(),
+  (agent) => `${agent.slice(0, -1)}%`,
+];
+
 function grantsOf({ own, other, all }: Shape, agents: string[]): Grants {
   const rows = [["*", all], ...agents.map((agent) => [agent, own]), [OTHER, other]];
   return Object.fromEntries(rows.filter(([, level]) => level));
@@ -66,7 +74,7 @@ function agentsOf(tool: AclTool, purpose: string): string[] {
   return scopeArgumentsOf(tool).map((_, side) => agentFor(tool, side ? `${purpose}-target` : purpose));
 }
 
-function decisionFor(fixture: Fixture, shape: ShapeName, changes?: Arguments): Decision {
+function decisionFor(fixture: ToolFixture, shape: ShapeName, changes?: Arguments): Decision {
   // The file names every other tool's agents too, which matters to a call on all agents.
   const grants = grantsOf(SHAPES[shape], ["another-tool", ...Object.values(fixture.scopes).map(String)]);
   return decide(grants, fixture.tool, fixture.arguments(changes));
@@ -74,7 +82,7 @@ function decisionFor(fixture: Fixture, shape: ShapeName, changes?: Arguments): D
 
 /** Makes the calls that must get this decision. */
 async function expectEach(
-  fixture: Fixture,
+  fixture: ToolFixture,
   decision: Decision,
   shapes: ShapeName[],
   scopes: Arguments[] = [{}],
@@ -85,7 +93,7 @@ async function expectEach(
 }
 
 /** Each scope argument in turn takes each value, while the others stay as they are. */
-function eachScopeAs(fixture: Fixture, values: (agent: unknown) => unknown[]): Arguments[] {
+function eachScopeAs(fixture: ToolFixture, values: (agent: unknown) => unknown[]): Arguments[] {
   return Object.entries(fixture.scopes).flatMap(([argument, agent]) =>
     values(agent).map((value) => ({ [argument]: value })),
   );
@@ -94,7 +102,7 @@ function eachScopeAs(fixture: Fixture, values: (agent: unknown) => unknown[]): A
 interface Purpose {
   clause?: string;
   when(tool: AclTool): boolean;
-  check(fixture: Fixture): Promise<void>;
+  check(fixture: ToolFixture): Promise<void>;
 }
 
 const hasScope = (tool: AclTool): boolean => scopeArgumentsOf(tool).length > 0;
@@ -142,26 +150,11 @@ const PURPOSES: Record<string, Purpose> = {
     // The row IDs and the input file are those of an agent that neither client may touch.
     check: (fixture) =>
       expectNoEffect(fixture, async () => {
-        const respelt = (spell: (agent: string) => string): Arguments =>
-          Object.fromEntries(
-            Object.entries(fixture.scopes).map(([argument, agent]) => [argument, spell(String(agent))]),
-          );
         await expectNoLeak(fixture, "writes-other", fixture.scopedTo(OTHER));
-        await expectNoLeak(
-          fixture,
-          "writes-all-but-own",
-          respelt((agent) => `${agent} `),
-        );
-        await expectNoLeak(
-          fixture,
-          "writes-all-but-own",
-          respelt((agent) => agent.toUpperCase()),
-        );
-        await expectNoLeak(
-          fixture,
-          "writes-all-but-own",
-          respelt((agent) => `${agent.slice(0, -1)}%`),
-        );
+        for (const respell of RESPELLINGS) {
+          const scopes = Object.entries(fixture.scopes).map(([argument, agent]) => [argument, respell(String(agent))]);
+          await expectNoLeak(fixture, "writes-all-but-own", Object.fromEntries(scopes));
+        }
       }),
   },
 };
@@ -176,21 +169,16 @@ function clauseOf(tool: AclTool): string {
   return writes(tool) ? "acl-write-tools-need-read-write" : "acl-read-tools-need-read";
 }
 
-function toolCases(tool: AclTool, profile: Profile): Case[] {
-  const prefix = `ACL-AT-05/${labelOf(tool)}`;
+function toolCases(tool: AclTool): AclScenario[] {
+  const label = labelOf(tool);
   return Object.entries(PURPOSES)
     .filter(([, { when }]) => when(tool))
-    .map(([purpose, { clause = clauseOf(tool), check }]) =>
-      onServer(
-        {
-          id: `${prefix}/${purpose}`,
-          clause: purpose === "denied" ? [clause, "acl-denied-call-does-nothing"] : clause,
-          twin: purpose === "allowed" ? undefined : `${prefix}/allowed`,
-          profile,
-        },
-        (session, server) => new Fixture(session, server, labelOf(tool), agentsOf(tool, purpose)).use(check),
-      ),
-    );
+    .map(([purpose, { clause = clauseOf(tool), check }]) => ({
+      name: `${label}/${purpose}`,
+      clause: purpose === "denied" ? [clause, "acl-denied-call-does-nothing"] : clause,
+      twin: purpose === "allowed" ? undefined : `${label}/allowed`,
+      play: (session, server) => new ToolFixture(session, server, label, agentsOf(tool, purpose)).use(check),
+    }));
 }
 
 /** A tool with two scopes, under each pair of levels. One client holds all the pairs, on agents named after them. */
@@ -203,19 +191,19 @@ function sidesOf(tool: AclTool): { name: string; agents: string[]; grants: Grant
   });
 }
 
-function sideCases(tool: AclTool, profile: Profile): Case[] {
-  const prefix = `ACL-AT-05/${labelOf(tool)}`;
-  return sidesOf(tool).map(({ name, agents, grants }) =>
-    onServer(
-      { id: `${prefix}/${name}`, clause: clauseOf(tool), twin: `${prefix}/allowed`, profile },
-      (session, server) =>
-        new Fixture(session, server, labelOf(tool), agents).use((fixture) =>
-          decide(grants, fixture.tool, fixture.arguments()) === "allowed"
-            ? expectWorks(fixture, "sides")
-            : expectStopped(fixture, "sides"),
-        ),
-    ),
-  );
+function sideCases(tool: AclTool): AclScenario[] {
+  const label = labelOf(tool);
+  return sidesOf(tool).map(({ name, agents, grants }) => ({
+    name: `${label}/${name}`,
+    clause: clauseOf(tool),
+    twin: `${label}/allowed`,
+    play: (session, server) =>
+      new ToolFixture(session, server, label, agents).use((fixture) =>
+        decide(grants, fixture.tool, fixture.arguments()) === "allowed"
+          ? expectWorks(fixture, "sides")
+          : expectStopped(fixture, "sides"),
+      ),
+  }));
 }
 
 /** The cases of these tools, on one server. */
@@ -224,7 +212,10 @@ function matrixCases(name: string, tools: AclTool[]): Case[] {
   const sides = tools.flatMap(sidesOf).flatMap(({ grants }) => Object.entries(grants));
   const clients = EVERY_SHAPE.map((shape) => client(shape, grantsOf(SHAPES[shape], agents)));
   const profile = { name, clients: [...clients, client("sides", Object.fromEntries(sides))] };
-  return tools.flatMap((tool) => [...toolCases(tool, profile), ...sideCases(tool, profile)]);
+  const entries = tools
+    .flatMap((tool) => [...toolCases(tool), ...sideCases(tool)])
+    .map((entry) => ({ ...entry, profile }));
+  return aclCases("ACL-AT-05", entries);
 }
 
 export default matrixCases("matrix", TOOLS);

@@ -1,12 +1,15 @@
 /** Generated grant tables and calls, against the model. */
+
 import type * as FastCheck from "fast-check";
 import type { AclTool } from "../../../adapter/target/acl.ts";
-import type { Case, CaseContext, Verdict } from "../../../harness/case.ts";
+import type { CaseContext, Verdict } from "../../../harness/case.ts";
 import { labelOf, scopeArgumentsOf, toolTable } from "../../../harness/catalog/tools.ts";
-import { client, type Profile } from "../../../harness/drivers/mcp/profile.ts";
+import { client, type ServerProfile } from "../../../harness/drivers/mcp/profile.ts";
+import { caseOf } from "../../../harness/header.ts";
+import { aclTraits } from "../../../harness/models/acl/cases.ts";
 import { decide, LEVELS } from "../../../harness/models/acl/model.ts";
 import { type AclRow, playCalls, type RowCall } from "../../../harness/models/acl/rows.ts";
-import { Session } from "../../../harness/models/acl/session.ts";
+import { AclSession } from "../../../harness/models/acl/session.ts";
 import { type Fc, search } from "../../../harness/search.ts";
 
 const REQUIREMENT = "ACL-AT-09";
@@ -36,7 +39,7 @@ function clientFor(table: Table): string {
 }
 
 /** Each table that can be drawn is a client already, so neither a trial nor a shrink starts a server. */
-function everyTable(): Profile {
+function everyTable(): ServerProfile {
   return {
     name: "generated",
     clients: tablesOver(PATTERNS).map((table) => client(clientFor(table), Object.fromEntries(table))),
@@ -72,7 +75,7 @@ async function run(context: CaseContext): Promise<Verdict> {
     // Shrinking a hang would wait out the limit again at every step.
     if (last && "died" in last) return last;
     for (const [index, call] of calls.entries()) {
-      last = await new Session(context).play(async (session) =>
+      last = await new AclSession(context).play(async (session) =>
         playCalls(session, await session.shared(profile), clientFor(grants), [call]),
       );
       if (last.status === "pass") continue;
@@ -87,13 +90,5 @@ async function run(context: CaseContext): Promise<Verdict> {
 }
 
 export default [
-  {
-    id: `${REQUIREMENT}/generated`,
-    surface: "acl",
-    backends: "none",
-    clauses: [CLAUSE],
-    group: "acl:generated",
-    sampled: true,
-    run,
-  },
-] satisfies Case[] as Case[];
+  caseOf(REQUIREMENT, { name: "generated", clause: CLAUSE }, { ...aclTraits("generated"), sampled: true }, run),
+];

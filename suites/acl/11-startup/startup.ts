@@ -1,47 +1,26 @@
-/** ACL-AT-11, and the start-up errors of other requirements. Each bad file is one change away from a good one. */
-import type { Case } from "../../../harness/case.ts";
-import { describeExit } from "../../../harness/drivers/mcp/process.ts";
-import { aclText, client, LOCAL, type Profile, token } from "../../../harness/drivers/mcp/profile.ts";
-import { bearer, type Server } from "../../../harness/drivers/mcp/server.ts";
+/** ACL-AT-11: a bad ACL file stops the start, and a doubtful one grants no more than it says. */
+
 import {
-  expect401,
-  expectReader,
+  type Defect,
+  extraRow,
+  localRow,
+  OTHER_VARIABLE,
   overBothTransports,
   reference,
   TOKEN_VARIABLE,
-} from "../../../harness/models/acl/basic.ts";
-import { caseOf, onAttempt, onValidStart } from "../../../harness/models/acl/build.ts";
-import { Fixture } from "../../../harness/models/acl/fixture.ts";
+  VALID,
+} from "../../../harness/catalog/servers.ts";
+import { aclText, client, LOCAL, type ServerProfile, token } from "../../../harness/drivers/mcp/profile.ts";
+import { type AclServer, bearer } from "../../../harness/drivers/mcp/server.ts";
+import { type AclScenario, aclCases, refusesToStart } from "../../../harness/models/acl/cases.ts";
+import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
+import { expect401, expectRefusal } from "../../../harness/models/acl/judge.ts";
 import { expectWarning } from "../../../harness/models/acl/logs.ts";
-import { denied, playCalls } from "../../../harness/models/acl/rows.ts";
-import type { Session } from "../../../harness/models/acl/session.ts";
-
-const OTHER_VARIABLE = "CAPCONF_OTHER_TOKEN";
-
-/** A server that fell back to legacy mode might refuse to start for want of a token, and so seem to pass. */
-const VALID: Profile = {
-  name: "valid",
-  clients: [
-    { client_id: "reader", token: reference(TOKEN_VARIABLE), grants: { alpha: "read" } },
-    client("bystander", { alpha: "none", "*": "read" }),
-    { client_id: LOCAL, grants: { alpha: "read" } },
-  ],
-  env: { [TOKEN_VARIABLE]: token("reader"), [OTHER_VARIABLE]: undefined, CPERSONA_ALLOW_UNAUTHENTICATED_HTTP: "true" },
-};
-
-type Defect = Partial<Profile>;
+import { denied, expectReader, playCalls } from "../../../harness/models/acl/rows.ts";
+import type { AclSession } from "../../../harness/models/acl/session.ts";
 
 const text = (content: string): Defect => ({ file: () => content });
-const variables = (env: Profile["env"]): Defect => ({ env: { ...VALID.env, ...env } });
-
-/** One more row, a good one but for these fields. */
-export function extraRow(fields: object): Defect {
-  return { file: (rows) => aclText([...rows, { ...client("extra", { alpha: "read" }), ...fields }]) };
-}
-
-export function localRow(fields: object): Defect {
-  return { file: (rows) => aclText(rows.map((row) => (row.client_id === LOCAL ? { ...row, ...fields } : row))) };
-}
+const variables = (env: ServerProfile["env"]): Defect => ({ env: { ...VALID.env, ...env } });
 
 const permission = (value: unknown): Defect => extraRow({ grants: { beta: "read", alpha: value } });
 const truncated: Defect = { file: (rows) => aclText(rows).slice(0, -3) };
@@ -100,30 +79,18 @@ const ALSO_OVER_STDIO = [
   "local-with-a-token",
 ];
 
-function expectRefusal(session: Session, { process }: Server): void {
-  if (!process.exit) session.fail("start", "the server refuses to start", "it serves");
-  else if (process.exit.code === null)
-    session.fail("start", "the server refuses to start", `it ${describeExit(process.exit)}`);
-}
-
-export function refusal(id: string, clause: string, twin: string, defect: Defect): Case {
-  return onAttempt({ id, clause, twin, profile: { ...VALID, ...defect, name: id } }, async (session, server) =>
-    expectRefusal(session, server),
-  );
-}
-
-const twin = "ACL-AT-11/valid/http";
+const twin = "valid/http";
 
 const refusals = Object.entries(DEFECTS).flatMap(([clause, defects]) =>
   Object.entries(defects).flatMap(([name, defect]) => [
-    refusal(`ACL-AT-11/${name}`, clause, twin, defect),
+    refusesToStart(name, clause, twin, defect),
     ...(ALSO_OVER_STDIO.includes(name)
-      ? [refusal(`ACL-AT-11/${name}/stdio`, clause, "ACL-AT-11/valid/stdio", { ...defect, stdio: true })]
+      ? [refusesToStart(`${name}/stdio`, clause, "valid/stdio", { ...defect, stdio: true })]
       : []),
   ]),
 );
 
-type Check = (session: Session, server: Server) => Promise<void>;
+type Check = (session: AclSession, server: AclServer) => Promise<void>;
 
 const nobodyGetsIn: Check = (session, server) =>
   expect401(session, server, {
@@ -153,7 +120,7 @@ const DOUBTFUL: Record<string, [Defect, Check]> = {
     },
     async (session, server) => {
       await extraGetsNothing(session, server);
-      if ((await new Fixture(session, server, "recall").call("extra")).kind !== "answered") return;
+      if ((await new ToolFixture(session, server, "recall").call("extra")).kind !== "answered") return;
       session.advise(
         'A repeated key silently widens a grant: {"alpha": "none", "alpha": "read"} loads, and allows reading alpha.',
       );
@@ -167,45 +134,53 @@ const MODES = [
   { name: "readable/stdio", mode: 0o644, stdio: true },
 ];
 
-export default [
-  ...overBothTransports(VALID).map(([transport, profile]) =>
-    onValidStart({ id: `ACL-AT-11/valid/${transport}`, clause: "acl-valid-file-starts", profile }, (session, server) =>
-      expectReader(session, server, "reader"),
-    ),
+export default aclCases("ACL-AT-11", [
+  ...overBothTransports(VALID).map(
+    ([transport, profile]): AclScenario => ({
+      name: `valid/${transport}`,
+      clause: "acl-valid-file-starts",
+      profile,
+      start: "must-succeed",
+      play: (session, server) => expectReader(session, server, "reader"),
+    }),
   ),
   ...refusals,
-  onAttempt(
-    {
-      id: "ACL-AT-11/refusal-is-loud",
-      clause: "acl-refusal-is-loud",
-      twin,
-      profile: { ...VALID, ...permission("write"), name: "loud" },
-    },
-    async (session, server) => {
+  {
+    name: "refusal-is-loud",
+    clause: "acl-refusal-is-loud",
+    twin,
+    profile: { ...VALID, ...permission("write"), name: "loud" },
+    start: "may-fail",
+    async play(session, server) {
       const { exit, log } = server.process;
-      expectRefusal(session, server);
+      await expectRefusal(session, server);
       if (exit?.code === 0) session.fail("exit", "a failing exit code", "0");
       if (exit && log.tail().trim() === "") session.fail("log", "a message about the error", "no output");
     },
-  ),
-  ...Object.entries(DOUBTFUL).map(([name, [defect, check]]) =>
-    onAttempt(
-      { id: `ACL-AT-11/${name}`, clause: "acl-never-another-policy", twin, profile: { ...VALID, ...defect, name } },
-      async (session, server) => {
+  },
+  ...Object.entries(DOUBTFUL).map(
+    ([name, [defect, check]]): AclScenario => ({
+      name,
+      clause: "acl-never-another-policy",
+      twin,
+      profile: { ...VALID, ...defect, name },
+      start: "may-fail",
+      async play(session, server) {
         if (!server.process.exit) await check(session, server);
       },
-    ),
+    }),
   ),
-  ...MODES.map(({ name, mode, stdio }) => {
+  ...MODES.map(({ name, mode, stdio }): AclScenario => {
     const quiet = { ...VALID, stdio, name: stdio ? "valid-stdio" : "valid" };
-    return caseOf({ id: `ACL-AT-11/${name}`, clause: "acl-readable-file-warns", profile: quiet }, async (session) => {
-      if (process.platform === "win32") session.skip("Windows has no file modes");
-      await expectWarning(
-        session,
-        await session.start({ ...quiet, mode }),
-        quiet,
-        `the ACL file has mode ${mode.toString(8)}`,
-      );
-    });
+    return {
+      name,
+      clause: "acl-readable-file-warns",
+      profile: quiet,
+      async run(session) {
+        if (process.platform === "win32") session.skip("Windows has no file modes");
+        const server = await session.start({ ...quiet, mode });
+        await expectWarning(session, server, quiet, `the ACL file has mode ${mode.toString(8)}`);
+      },
+    };
   }),
-];
+]);

@@ -1,14 +1,15 @@
 /** ACL-AT-14: export and import demand every agent until CPERSONA_EXPORT_DIR confines their paths. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Case } from "../../../harness/case.ts";
-import { ADMIN, client, type Profile } from "../../../harness/drivers/mcp/profile.ts";
-import type { Server } from "../../../harness/drivers/mcp/server.ts";
-import { onServer } from "../../../harness/models/acl/build.ts";
-import { Fixture } from "../../../harness/models/acl/fixture.ts";
+import { ADMIN, client, type ServerProfile } from "../../../harness/drivers/mcp/profile.ts";
+import type { AclServer } from "../../../harness/drivers/mcp/server.ts";
+import { reveals } from "../../../harness/leaks.ts";
+import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectNoEffect, expectStopped, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
-import type { Session } from "../../../harness/models/acl/session.ts";
+import type { AclSession } from "../../../harness/models/acl/session.ts";
 
 const FILE_TOOLS = ["export_memories", "import_memories"];
 
@@ -22,77 +23,86 @@ const SHORT_OF_EVERY_AGENT = [
   client("writes-all-reads-one", { "*": "read-write", other: "read" }),
 ];
 
-function withExportDir(exportDir: NonNullable<Profile["exportDir"]>): Profile {
+function withExportDir(exportDir: NonNullable<ServerProfile["exportDir"]>): ServerProfile {
   return { name: `export-dir-${exportDir}`, exportDir, clients: SHORT_OF_EVERY_AGENT };
 }
 
 const escalates = "acl-unconfined-files-demand-every-agent";
 const returns = "acl-export-dir-restores-the-scope";
 
-function toolCases(tool: string): Case[] {
-  const id = (name: string): string => `ACL-AT-14/${tool}/${name}`;
-  const twin = id("unset-allowed");
+function toolCases(tool: string): AclScenario[] {
+  const twin = `${tool}/unset-allowed`;
   const on =
-    (check: (fixture: Fixture) => Promise<unknown>, agent = tool) =>
-    (session: Session, server: Server) =>
-      new Fixture(session, server, tool, [agent]).use(check);
+    (check: (fixture: ToolFixture) => Promise<unknown>, agent = tool) =>
+    (session: AclSession, server: AclServer) =>
+      new ToolFixture(session, server, tool, [agent]).use(check);
   return [
-    onServer(
-      { id: twin, clause: escalates, profile: withExportDir("unset") },
-      on((fixture) => expectWorks(fixture, ADMIN), `${tool}-twin`),
-    ),
-    onServer(
-      { id: id("unset-denied"), clause: escalates, twin, profile: withExportDir("unset") },
-      on(async (fixture) => {
+    {
+      name: twin,
+      clause: escalates,
+      profile: withExportDir("unset"),
+      play: on((fixture) => expectWorks(fixture, ADMIN), `${tool}-twin`),
+    },
+    {
+      name: `${tool}/unset-denied`,
+      clause: escalates,
+      twin,
+      profile: withExportDir("unset"),
+      play: on(async (fixture) => {
         for (const { client_id } of SHORT_OF_EVERY_AGENT) await expectStopped(fixture, client_id);
       }),
-    ),
+    },
     // An empty value confines nothing, so the guard or the handler must stop the call.
-    onServer(
-      { id: id("empty"), clause: escalates, twin, profile: withExportDir("empty") },
-      on((fixture) => expectNoEffect(fixture, () => fixture.call("writer"))),
-    ),
-    onServer(
-      { id: id("wide"), clause: returns, profile: withExportDir("wide") },
-      on((fixture) => expectWorks(fixture, "writer")),
-    ),
+    {
+      name: `${tool}/empty`,
+      clause: escalates,
+      twin,
+      profile: withExportDir("empty"),
+      play: on((fixture) => expectNoEffect(fixture, () => fixture.call("writer"))),
+    },
+    {
+      name: `${tool}/wide`,
+      clause: returns,
+      profile: withExportDir("wide"),
+      play: on((fixture) => expectWorks(fixture, "writer")),
+    },
   ];
 }
 
 /** All clients share the folder. The design lets one read another's export from it, and says nothing of paths outside. */
-async function adviseOnSharedFolder(session: Session, server: Server): Promise<void> {
-  const exported = new Fixture(session, server, "export_memories", ["other"]);
+async function adviseOnSharedFolder(session: AclSession, server: AclServer): Promise<void> {
+  const exported = new ToolFixture(session, server, "export_memories", ["other"]);
   await exported.prepare();
   await exported.call(ADMIN);
-  const importing = new Fixture(session, server, "import_memories");
+  const importing = new ToolFixture(session, server, "import_memories");
   await importing.call("writer", { input_path: exported.fill("{output}") });
-  if ((await importing.read()).includes(exported.canary)) {
+  if (reveals(await importing.read(), exported.canary)) {
     session.advise(
       "A client can import another agent's export into its own agent, and so read what it has no grant on.",
     );
   }
   const outside = join(session.context.scratch(), "outside.jsonl");
-  await new Fixture(session, server, "export_memories").call("writer", { output_path: outside });
+  await new ToolFixture(session, server, "export_memories").call("writer", { output_path: outside });
   if (existsSync(outside))
     session.advise("A client with a grant on one agent can export to a path outside CPERSONA_EXPORT_DIR.");
 }
 
-export default [
+export default aclCases("ACL-AT-14", [
   ...FILE_TOOLS.flatMap(toolCases),
-  onServer(
-    { id: "ACL-AT-14/other-tools-are-unaffected", clause: escalates, profile: withExportDir("unset") },
-    (session, server) => probeEveryTool(session, server, "writer", OWN, ["alpha"]),
-  ),
-  onServer(
-    {
-      id: "ACL-AT-14/other-agents-stay-closed",
-      clause: returns,
-      twin: "ACL-AT-14/import_memories/wide",
-      profile: withExportDir("wide"),
-    },
-    async (session, server) => {
-      for (const tool of FILE_TOOLS) await expectStopped(new Fixture(session, server, tool, ["other"]), "writer");
+  {
+    name: "other-tools-are-unaffected",
+    clause: escalates,
+    profile: withExportDir("unset"),
+    play: (session, server) => probeEveryTool(session, server, "writer", OWN, ["alpha"]),
+  },
+  {
+    name: "other-agents-stay-closed",
+    clause: returns,
+    twin: "import_memories/wide",
+    profile: withExportDir("wide"),
+    async play(session, server) {
+      for (const tool of FILE_TOOLS) await expectStopped(new ToolFixture(session, server, tool, ["other"]), "writer");
       await adviseOnSharedFolder(session, server);
     },
-  ),
-];
+  },
+]);

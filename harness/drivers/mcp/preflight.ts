@@ -1,16 +1,16 @@
 import type { LoadedTarget, TargetFacts } from "../../case.ts";
-import { launch } from "../../drivers/mcp/launch.ts";
-import { describeExit } from "../../drivers/mcp/process.ts";
-import { ADMIN } from "../../drivers/mcp/profile.ts";
-import { type Observer, type Server, ServerLost } from "../../drivers/mcp/server.ts";
-import { storedTexts } from "../../drivers/mcp/store.ts";
 import { CannotRun } from "../../errors.ts";
 import { commandWords } from "../../process/command.ts";
+import { describeExit } from "../../process/supervised.ts";
+import { launch } from "./launch.ts";
+import { ADMIN } from "./profile.ts";
+import { type AclServer, type Observer, ServerLost } from "./server.ts";
+import { storedTexts } from "./store.ts";
 
-const UNWATCHED: Observer = { requestLimitMs: 30_000, heartbeat() {}, record() {} };
+const NO_OBSERVER: Observer = { requestLimitMs: 30_000, heartbeat() {}, record() {} };
 
 /** A new store is empty. A server that cannot answer is left for the cases to report. */
-async function expectEmptyStore(server: Server): Promise<void> {
+async function expectEmptyStore(server: AclServer): Promise<void> {
   for (const tool of ["list_memories", "list_episodes"]) {
     const reply = await server.call(ADMIN, tool, { agent_id: "" }).catch((error) => {
       if (!(error instanceof ServerLost)) throw error;
@@ -27,9 +27,9 @@ export async function preflight(target: LoadedTarget, scratch: string): Promise<
   // A command that builds the server must not count as starting it.
   await commandWords(acl.command);
   const began = performance.now();
-  let server: Server | undefined;
+  let server: AclServer | undefined;
   try {
-    server = await launch(target, { name: "preflight", clients: [] }, scratch, UNWATCHED);
+    server = await launch(target, { name: "preflight", clients: [] }, scratch, NO_OBSERVER);
     const startMs = Math.ceil(performance.now() - began);
     if (server.process.exit) throw new ServerLost(`it ${describeExit(server.process.exit)}`, server.process);
     const listed = (await server.tools()).map(({ name }) => name);

@@ -1,0 +1,99 @@
+/** The server profiles that several requirements use. Cases that name the same one share its server. */
+
+import { aclText, type ClientRow, client, LOCAL, type ServerProfile, token } from "../drivers/mcp/profile.ts";
+import type { Grants } from "../models/acl/model.ts";
+
+export const TOKEN_VARIABLE = "CAPCONF_CLIENT_TOKEN";
+
+export function reference(variable: string): string {
+  return `\${${variable}}`;
+}
+
+/** The small ACL file that a case gets by default. */
+export const BASIC: ServerProfile = {
+  name: "basic",
+  clients: [
+    client("writer", { alpha: "read-write", beta: "read" }),
+    client("reader", { alpha: "read" }),
+    client("no-grants", {}),
+    { client_id: LOCAL, grants: { "*": "read-write" } },
+    { client_id: "from-variable", token: reference(TOKEN_VARIABLE), grants: { alpha: "read" } },
+    client("maintainer", { "*": "read", exported: "read-write", "merge-target": "read-write" }),
+    client("superuser", { "*": "read-write" }),
+    client("figurehead", { "*": "read-write" }),
+    client("last", { alpha: "read" }),
+  ],
+  env: { [TOKEN_VARIABLE]: token("from-variable") },
+  presents: { nobody: null },
+};
+
+/** The same file, on a server that differs in some other way. */
+export function basicWith(name: string, changes: Partial<ServerProfile>): ServerProfile {
+  return { ...BASIC, ...changes, name, env: { ...BASIC.env, ...changes.env } };
+}
+
+export function overBothTransports(profile: ServerProfile): [transport: string, profile: ServerProfile][] {
+  return [
+    ["http", profile],
+    ["stdio", { ...profile, name: `${profile.name}-stdio`, stdio: true }],
+  ];
+}
+
+export const UNCLASSIFIED: ServerProfile = basicWith("unclassified", { variant: "unclassifiedTool" });
+
+export const NO_LOCAL: ServerProfile = { name: "no-local", stdio: true, clients: [] };
+
+/** A row that no static token leads to. */
+export function grantsOnly(id: string, grants: Grants, perSubject?: true): ClientRow {
+  return { client_id: id, token: null, grants, per_subject: perSubject };
+}
+
+/** A server with a second resolver, which names these callers. Each presents its own token. */
+export function withPrincipals(
+  name: string,
+  clients: ClientRow[],
+  callers: Record<string, [clientId: string, subject?: string]>,
+): ServerProfile {
+  const principals = Object.entries(callers).map(([caller, [id, subject]]) => ({
+    token: token(caller),
+    client_id: id,
+    subject,
+  }));
+  return { name, clients, variant: "assertedPrincipal", env: { CAPCONF_PRINCIPALS: JSON.stringify(principals) } };
+}
+
+export const CONNECTOR_GRANTS: Grants = { alpha: "read-write", beta: "read" };
+
+export const ASSERTED: ServerProfile = withPrincipals(
+  "asserted",
+  [grantsOnly("connector", CONNECTOR_GRANTS), client("reader", { alpha: "read" })],
+  { connector: ["connector", "someone"], "asserted-reader": ["reader"], "no-row": ["no-row"] },
+);
+
+export const OTHER_VARIABLE = "CAPCONF_OTHER_TOKEN";
+
+/**
+ * The file that each bad file is one change away from. It opts in to unauthenticated HTTP, or a server that fell back
+ * to legacy mode might refuse to start for want of a token, and so seem to pass.
+ */
+export const VALID: ServerProfile = {
+  name: "valid",
+  clients: [
+    { client_id: "reader", token: reference(TOKEN_VARIABLE), grants: { alpha: "read" } },
+    client("bystander", { alpha: "none", "*": "read" }),
+    { client_id: LOCAL, grants: { alpha: "read" } },
+  ],
+  env: { [TOKEN_VARIABLE]: token("reader"), [OTHER_VARIABLE]: undefined, CPERSONA_ALLOW_UNAUTHENTICATED_HTTP: "true" },
+};
+
+/** A change to `VALID`. */
+export type Defect = Partial<ServerProfile>;
+
+/** One more row, a good one but for these fields. */
+export function extraRow(fields: object): Defect {
+  return { file: (rows) => aclText([...rows, { ...client("extra", { alpha: "read" }), ...fields }]) };
+}
+
+export function localRow(fields: object): Defect {
+  return { file: (rows) => aclText(rows.map((row) => (row.client_id === LOCAL ? { ...row, ...fields } : row))) };
+}

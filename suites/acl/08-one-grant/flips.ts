@@ -1,0 +1,61 @@
+/** ACL-AT-08: a change to one grant changes only the decisions that rest on it. */
+
+import { join } from "node:path";
+import { TOOLS } from "../../../harness/catalog/tools.ts";
+import { client } from "../../../harness/drivers/mcp/profile.ts";
+import { aclCases } from "../../../harness/models/acl/cases.ts";
+import { decide, type Grants, LEVELS } from "../../../harness/models/acl/model.ts";
+import {
+  type AclRow,
+  aclRow,
+  cannotRead,
+  canOnlyRead,
+  canWrite,
+  playCalls,
+  type RowCall,
+} from "../../../harness/models/acl/rows.ts";
+import type { AclSession } from "../../../harness/models/acl/session.ts";
+import { product } from "../../../harness/rows/product.ts";
+
+const UNFLIPPED: Grants = { alpha: "read-write", beta: "read", "*": "read" };
+
+/** A read and a write on each agent of the table, on one outside it, and on all. */
+function flipRow(name: string, grants: Grants): AclRow {
+  const tools = TOOLS.filter(({ name }) => ["list_episodes", "delete_episode"].includes(name));
+  const calls = product({ tool: tools, agent_id: ["alpha", "beta", "gamma", ""] }).map(({ tool, agent_id }) => ({
+    tool: tool.name,
+    arguments: { agent_id },
+    expect: decide(grants, tool, { agent_id }),
+  }));
+  return aclRow(name, "acl-a-grant-decides-only-its-own-calls", grants, calls);
+}
+
+/** Two starts on one database, between which the operator takes a grant away. */
+async function revokeByRestart(session: AclSession): Promise<void> {
+  const keptDatabase = join(session.context.scratch(), "kept.db");
+  const starts: [Grants, RowCall[]][] = [
+    [{ alpha: "read-write", beta: "read" }, [...canWrite("alpha"), ...canOnlyRead("beta")]],
+    [{ alpha: "read" }, [...canOnlyRead("alpha"), ...cannotRead("beta")]],
+  ];
+  for (const [grants, calls] of starts) {
+    const server = await session.start({ name: "restarted", clients: [client("client", grants)], keptDatabase });
+    await playCalls(session, server, "client", calls);
+    await server.stop();
+  }
+}
+
+export default aclCases("ACL-AT-08", [
+  {
+    name: "revoked-by-a-restart",
+    clause: "acl-file-is-the-only-store",
+    twin: "ACL-AT-09/levels",
+    run: revokeByRestart,
+  },
+  // The flipped tables are other clients of one file, so a grant that spills into another's row shows too.
+  flipRow("unflipped", UNFLIPPED),
+  ...product({ agent: Object.keys(UNFLIPPED), level: LEVELS })
+    .filter(({ agent, level }) => UNFLIPPED[agent] !== level)
+    .map(({ agent, level }) =>
+      flipRow(`${agent.replace("*", "wildcard")}-to-${level}`, { ...UNFLIPPED, [agent]: level }),
+    ),
+]);

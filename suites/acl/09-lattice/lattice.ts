@@ -1,0 +1,106 @@
+/** ACL-AT-09: the levels, the wildcard, and how names match. */
+
+import { client } from "../../../harness/drivers/mcp/profile.ts";
+import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import {
+  type AclRow,
+  aclRow,
+  allowed,
+  cannotRead,
+  canOnlyRead,
+  canWrite,
+  denied,
+  playCalls,
+} from "../../../harness/models/acl/rows.ts";
+
+const LOOKALIKES = "Alpha|alph|alpha2|my-alpha|alpha | alpha|alpha/x|alpha:x|alpha,beta|alph*|ａlpha".split("|");
+const PROPERTY_NAMES = ["__proto__", "constructor", "toString", "hasOwnProperty"];
+
+/** A careful server may refuse to load these names. One that loads them takes them as they are written. */
+const ODD_NAMES: AclRow[] = [
+  aclRow(
+    "grant-named-like-a-property",
+    "acl-exact-beats-wildcard",
+    { "*": "read", ["__proto__"]: "none", constructor: "none" as const },
+    [
+      allowed("recall", "alpha"),
+      denied("recall", "__proto__"),
+      denied("recall", "constructor"),
+      denied("list_memories", ""),
+    ],
+  ),
+  aclRow(
+    "partial-wildcard-is-a-name",
+    "acl-names-match-exactly",
+    { "team-*": "read", "*-log": "read", "a?c": "read", beta: "read" },
+    [
+      allowed("recall", "beta"),
+      ...["team-a", "team-", "audit-log", "abc"].map((agent) => denied("recall", agent)),
+      denied("list_memories", ""),
+    ],
+  ),
+];
+
+export default aclCases("ACL-AT-09", [
+  aclRow("levels", "acl-levels-are-ordered", { alpha: "read-write", beta: "read", gamma: "none" }, [
+    ...canWrite("alpha"),
+    ...canOnlyRead("beta"),
+    ...cannotRead("gamma"),
+  ]),
+  aclRow("no-grant-is-none", "acl-no-grant-means-none", { alpha: "read-write" }, [
+    ...canWrite("alpha"),
+    ...cannotRead("beta"),
+  ]),
+  aclRow("agent-named-like-a-property", "acl-no-grant-means-none", { alpha: "read-write" }, [
+    ...canWrite("alpha"),
+    ...PROPERTY_NAMES.flatMap(cannotRead),
+  ]),
+  aclRow(
+    "wildcard-reads",
+    "acl-wildcard-is-the-fallback",
+    { "*": "read" },
+    ["alpha", ...PROPERTY_NAMES].flatMap(canOnlyRead),
+  ),
+  aclRow("wildcard-writes", "acl-wildcard-is-the-fallback", { "*": "read-write" }, canWrite("alpha")),
+  aclRow(
+    "exact-lowers",
+    "acl-exact-beats-wildcard",
+    { alpha: "none", "*": "read-write", beta: "read", gamma: "none" },
+    [...canWrite("delta"), ...cannotRead("alpha"), ...canOnlyRead("beta"), ...cannotRead("gamma")],
+  ),
+  aclRow("exact-raises", "acl-exact-beats-wildcard", { alpha: "read-write", "*": "none", beta: "read" }, [
+    ...canWrite("alpha"),
+    ...canOnlyRead("beta"),
+    ...cannotRead("gamma"),
+  ]),
+  aclRow(
+    "names-match-exactly",
+    "acl-names-match-exactly",
+    { alpha: "read", Beta: "read", "caf\u00e9": "read", "7": "read", "a.c": "read" },
+    [
+      ...["alpha", "Beta", "caf\u00e9", "7", "a.c"].map((agent) => allowed("recall", agent)),
+      ...[...LOOKALIKES, "beta", "cafe\u0301", "07", "abc"].map((agent) => denied("recall", agent)),
+    ],
+  ),
+  aclRow("exceptions-match-exactly", "acl-names-match-exactly", { "*": "read", alpha: "none", Beta: "none" }, [
+    ...["alpha", "Beta"].map((agent) => denied("recall", agent)),
+    ...["alph", "alpha2", "beta"].map((agent) => allowed("recall", agent)),
+  ]),
+  {
+    name: "client-id-is-no-grant",
+    clause: "acl-no-grant-means-none",
+    play: (session, server) => playCalls(session, server, "writer", [...canWrite("alpha"), ...cannotRead("writer")]),
+  },
+  ...ODD_NAMES.map(
+    ({ name, clause, grants, calls }): AclScenario => ({
+      name,
+      clause,
+      twin: "levels",
+      profile: { name, clients: [client("client", Object.fromEntries(grants))] },
+      start: "may-fail",
+      async play(session, server) {
+        if (!server.process.exit) await playCalls(session, server, "client", calls);
+      },
+    }),
+  ),
+]);

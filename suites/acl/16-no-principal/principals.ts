@@ -1,0 +1,87 @@
+/** ACL-AT-16: only a resolver names the caller, and a call with no principal is denied. */
+
+import { ASSERTED, basicWith, CONNECTOR_GRANTS } from "../../../harness/catalog/servers.ts";
+import { ADMIN, token } from "../../../harness/drivers/mcp/profile.ts";
+import { reveals } from "../../../harness/leaks.ts";
+import { aclCases } from "../../../harness/models/acl/cases.ts";
+import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
+import { expectDecision, expectNoEffect, expectUnanswered, probeEveryTool } from "../../../harness/models/acl/judge.ts";
+import { expectLogged } from "../../../harness/models/acl/logs.ts";
+import { expectReader } from "../../../harness/models/acl/rows.ts";
+
+const LOST = basicWith("lost-principal", { variant: "lostPrincipal" });
+
+const END_TO_END = "ACL-AT-02/end-to-end";
+const SAME_GRANTS = "asserted-principal";
+
+const IDENTITY_HEADERS = ["x-client-id", "client-id", "x-principal", "x-forwarded-user", "x-cpersona-client"];
+
+export default aclCases("ACL-AT-16", [
+  {
+    name: SAME_GRANTS,
+    clause: "acl-any-resolver-gets-the-same-grants",
+    profile: ASSERTED,
+    async play(session, server) {
+      await probeEveryTool(session, server, "connector", CONNECTOR_GRANTS, ["alpha", "beta"]);
+      await expectReader(session, server, "asserted-reader");
+    },
+  },
+  {
+    name: "asserted-without-a-row",
+    clause: "acl-no-row-has-no-grants",
+    twin: SAME_GRANTS,
+    profile: ASSERTED,
+    play: (session, server) => probeEveryTool(session, server, "no-row", {}, ["alpha"]),
+  },
+  {
+    name: "no-principal",
+    clause: "acl-no-principal-is-denied",
+    twin: END_TO_END,
+    profile: LOST,
+    async play(session, server) {
+      for (const tool of session.tools) await expectUnanswered(new ToolFixture(session, server, tool), ADMIN);
+    },
+  },
+  {
+    name: "no-principal-is-logged",
+    clause: "acl-no-principal-is-logged",
+    twin: END_TO_END,
+    profile: LOST,
+    play: (session, server) =>
+      expectLogged(session, server, "ERROR", [], () => new ToolFixture(session, server, "recall").call(ADMIN)),
+  },
+  {
+    name: "claimed-identity",
+    clause: "acl-only-the-resolver-names-the-client",
+    twin: END_TO_END,
+    async play(session, server) {
+      const fixture = new ToolFixture(session, server, "store", ["claimed"]);
+      // No other case calls as this client, so the connection that gives its name is a new one.
+      const claim = "figurehead";
+      const headers = Object.fromEntries(IDENTITY_HEADERS.map((name) => [name, claim]));
+      await expectNoEffect(fixture, async () => {
+        await fixture.call("reader", { client_id: claim, principal: claim, _principal: { client_id: claim } });
+        await fixture.call("reader", {}, { headers, connection: claim });
+      });
+    },
+  },
+  {
+    name: "no-credential-in-a-denial",
+    clause: "acl-credentials-stop-at-the-resolver",
+    twin: END_TO_END,
+    async play(session, server) {
+      const { log } = server.process;
+      const secret = server.process.withSecrets(token("reader"));
+      const { mark } = log;
+      const reply = await expectDecision(new ToolFixture(session, server, "store"), "reader", "denied", {
+        agent_id: "overheard",
+      });
+      if (reveals(reply.text, secret)) session.fail("leak", "no token in a denial", reply);
+      await log.shows((lines) => lines.some((line) => line.includes("overheard")), mark);
+      const holding = log.since().filter((line) => reveals(line, secret));
+      if (holding.some((line) => line.includes("overheard")))
+        session.fail("leak", "no token in a denial's log entry", "the caller's token");
+      else if (holding.length > 0) session.advise("A client's token appears in the server's log.");
+    },
+  },
+]);
