@@ -31,5 +31,5 @@ function mistakeIn({ kind, code }: OutcomePattern): string | undefined {
 
 export function misspeltCode({ before = [], expect }: Trial): string | undefined {
   const expectations = [...before.map((run) => run.expect ?? []), expect].flat();
-  return expectations.flatMap(({ outcome }) => [outcome].flat().map(mistakeIn)).find(Boolean);
+  return expectations.flatMap(({ outcome = [] }) => [outcome].flat().map(mistakeIn)).find(Boolean);
 }

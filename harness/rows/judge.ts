@@ -8,7 +8,7 @@ import { reveals } from "../leaks.ts";
 import { listOf } from "../lists.ts";
 import { matchesCall, significantCalls } from "./calls.ts";
 import { type Ledger, ledgerFindings, readFindings } from "./ledger.ts";
-import { type Ending, matchesOutcome, showOutcome } from "./outcomes.ts";
+import { completed, type Ending, matchesOutcome, showOutcome } from "./outcomes.ts";
 import type { Expectation } from "./schema.ts";
 
 /** What a surface saw of one run. What it cannot see is absent, and is not judged. */
@@ -30,7 +30,7 @@ export function show(value: unknown): string {
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}… (${text.length} characters)` : text;
 }
 
-function outcomeFindings({ ending }: Seen, { outcome }: Expectation): Finding[] {
+function outcomeFindings({ ending }: Seen, { outcome = completed }: Expectation): Finding[] {
   const patterns = listOf(outcome);
   if (patterns.some((pattern) => matchesOutcome(ending, pattern))) return [];
   const signature = showOutcome({ kind: ending.kind, code: ending.code });
@@ -49,6 +49,12 @@ function* stdoutFindings(seen: Seen, { stdout, sameLines }: Expectation): Iterab
   }
 }
 
+export function missingTexts(check: string, text: string, parts: string[] = []): Finding[] {
+  return parts
+    .filter((part) => !text.includes(part))
+    .map((part) => ({ check, expected: `it holds ${show(part)}`, actual: show(text), signature: `no ${part}` }));
+}
+
 function showCalls(lines: string[]): string {
   if (lines.length === 0) return "no host calls";
   return (
@@ -56,10 +62,10 @@ function showCalls(lines: string[]): string {
   );
 }
 
-function* callFindings(seen: Seen, { calls, never, stdout, sameLines }: Expectation): Iterable<Finding> {
+function* callFindings(seen: Seen, { calls, never, stdout, sameLines, prints }: Expectation): Iterable<Finding> {
   if (!seen.calls) return;
   if (calls) {
-    const made = significantCalls(seen.calls, calls, Boolean(stdout || sameLines));
+    const made = significantCalls(seen.calls, calls, Boolean(stdout || sameLines || prints));
     if (made.length !== calls.length || !made.every((line, index) => matchesCall(line, calls[index] as string))) {
       yield { check: "calls", expected: showCalls(calls), actual: showCalls(made) };
     }
@@ -94,9 +100,10 @@ export function* leakFindings(where: string, text: string, secrets: string[]): I
 }
 
 function findingsOf(seen: Seen, expectation: Expectation): Finding[] {
-  const { stdout, sameLines, calls, never, files, usage, failure, readsWithin, hidden } = expectation;
+  const { stdout, sameLines, prints, calls, never, files, usage, failure, readsWithin, hidden } = expectation;
   const findings = outcomeFindings(seen, expectation);
   if (stdout !== undefined || sameLines !== undefined) findings.push(...stdoutFindings(seen, expectation));
+  if (prints) findings.push(...missingTexts("stdout", seen.stdout, prints));
   if (calls || never) findings.push(...callFindings(seen, expectation));
   if (files) findings.push(...fileFindings(seen, files));
   if (usage || failure) findings.push(...ledgerFindings(seen, expectation));
@@ -106,10 +113,12 @@ function findingsOf(seen: Seen, expectation: Expectation): Finding[] {
   return findings;
 }
 
-/** None if any one expectation holds; otherwise the findings against the nearest. */
+/** Where several answers are allowed: the findings against the one that the run came closest to. */
+export function nearest(alternatives: Finding[][]): Finding[] {
+  return alternatives.reduce((best, findings) => (findings.length < best.length ? findings : best));
+}
+
+/** None if any one expectation holds. */
 export function judge(seen: Seen, expect: Expectation | Expectation[]): Finding[] {
-  if (!Array.isArray(expect)) return findingsOf(seen, expect);
-  return expect
-    .map((expectation) => findingsOf(seen, expectation))
-    .reduce((nearest, findings) => (findings.length < nearest.length ? findings : nearest));
+  return nearest(listOf(expect).map((expectation) => findingsOf(seen, expectation)));
 }

@@ -18,10 +18,13 @@ const Amount = z.union([z.int().nonnegative(), U64]);
 const Limits = z.partialRecord(z.enum(RESOURCES), Amount);
 const Range = z.union([Amount, z.strictObject({ least: Amount.optional(), most: Amount.optional() })]);
 
-const Tree = z.record(
+const TreeEntry = z.union([
   z.string(),
-  z.union([z.string(), Hex, z.strictObject({ link: z.string() }), z.strictObject({ dir: z.literal(true) })]),
-);
+  Hex,
+  z.strictObject({ link: z.string() }),
+  z.strictObject({ dir: z.literal(true) }),
+]);
+const Tree = z.record(z.string(), TreeEntry);
 
 const MountSpec = z.strictObject({
   operations: z.array(z.enum(FS_OPERATIONS)),
@@ -102,10 +105,17 @@ const CallPattern = z
   .string()
   .regex(new RegExp(`^(${METHODS.join("|").replaceAll(".", "\\.")})( |$)`), `Begin with one of ${METHODS.join(", ")}`);
 
-export const Expectation = z.strictObject({
-  outcome: oneOrMore(OutcomePattern),
+/** What every surface can see of a run. */
+const OutputChecks = z.strictObject({
+  outcome: oneOrMore(OutcomePattern).optional().describe("Default: Completed, unless `exit` is given."),
   stdout: oneOrMore(z.string()).optional().describe("All that was printed; a list allows any one."),
+  prints: z.array(z.string()).optional().describe("Texts that stdout holds, among prompts or other output."),
   sameLines: z.int().min(2).optional().describe("It printed this many lines, all alike."),
+  hidden: z.array(z.string()).optional().describe("Text that appears in no output, outcome or error text."),
+});
+
+/** What takes the kit's own host, or mounts that it laid out from `grant`. */
+export const HostChecks = z.strictObject({
   calls: z
     .array(CallPattern)
     .optional()
@@ -115,7 +125,6 @@ export const Expectation = z.strictObject({
     .union([z.literal("unchanged"), z.record(z.string(), Tree)])
     .optional()
     .describe("The whole tree of each named mount afterwards. The others must be unchanged."),
-  hidden: z.array(z.string()).optional().describe("Text that appears in no output, outcome or error text."),
   usage: z
     .partialRecord(z.enum(RESOURCES), Range)
     .optional()
@@ -131,6 +140,46 @@ export const Expectation = z.strictObject({
     .optional()
     .describe("The engine never let its reads of stdin, files and modules bring in more bytes than this."),
 });
+
+/** What only a process shows. */
+export const ProcessChecks = z
+  .strictObject({
+    exit: z
+      .union([z.int().min(0).max(255), z.literal("error")])
+      .describe("The exit code. `error` is 1 with a diagnostic. Default: 0, unless `outcome` is given."),
+    says: z.array(z.string()).describe("Texts that stderr holds."),
+    leavesStdin: z.boolean().describe("Nothing may be taken from stdin."),
+    disk: z
+      .record(z.string(), z.union([...TreeEntry.options, z.null()]))
+      .describe("What these paths from the scratch folder hold afterwards; null where there must be nothing."),
+    reveals: z.array(z.string()).describe("The canary values that the script was granted, and so may show."),
+    noHostPath: z.boolean().describe("Neither stream may show where the scratch folder is."),
+  })
+  .partial();
+
+export const Expectation = z.strictObject({ ...OutputChecks.shape, ...HostChecks.shape, ...ProcessChecks.shape });
+
+/** How to start the command. In any text, `$SCRATCH` stands for the scratch folder's absolute path. */
+export const Command = z
+  .strictObject({
+    profile: z
+      .enum(["safe", "legacy", "unstated"])
+      .describe("Passed as --profile where it is not the release's default; `unstated` never is. Default: safe."),
+    options: z.array(z.string()).describe("The words before the script, which is saved as main.tsg."),
+    arguments: z.array(z.string()).describe("The words after the script, or after the options if there is none."),
+    env: z.record(z.string(), z.string()).describe("Environment variables."),
+    files: Tree.describe("By path from the scratch folder."),
+    cwd: z.string().describe("The working folder, by path from the scratch folder. The canaries are planted here."),
+    stdin: z.string().describe("Default: a canary line."),
+    release: z.enum(["n-1", "n"]).describe("Runs the target's command for this release. Default: its main command."),
+    testsOptions: z.boolean().describe("A refusal of the options is the answer, and does not block the case."),
+    maxOutputBytes: z
+      .int()
+      .positive()
+      .max(2 ** 26)
+      .describe("For stdout and stderr together. Default: 1 MiB."),
+  })
+  .partial();
 
 export const Run = z.strictObject({
   script: z.string().describe("`{cwd}` stands for a scratch folder's absolute path."),
@@ -159,7 +208,7 @@ export const EngineSetup = z.strictObject({
     .describe("Phase 6: attach a sink."),
 });
 
-const expect = oneOrMore(Expectation).describe("A list allows any one.");
+const expect = oneOrMore(OutputChecks.extend(HostChecks.shape)).describe("A list allows any one.");
 
 export const Trial = z.strictObject({
   ...EngineSetup.shape,
@@ -173,13 +222,22 @@ export const Trial = z.strictObject({
 
 export const Row = Trial.extend({
   ...Header.shape,
-  script: Run.shape.script.optional().describe("Default: the twin's."),
+  surfaces: z
+    .array(z.enum(["embedding", "cli"]))
+    .min(1)
+    .optional()
+    .describe("Default: embedding. A row for cli alone gives the command's options and files in place of `grant`."),
+  script: Run.shape.script.optional().describe("Default: the twin's, but none in a row for cli alone."),
   without: Grants.keyof()
     .optional()
     .describe("Repeat the twin without this grant, after a run with it on the same context."),
-  cli: z.boolean().optional().describe("Also run it through the command line."),
+  cli: z.boolean().optional().describe("Short for `surfaces: [embedding, cli]`."),
+  ...Command.shape,
+  backends: z.enum(["each", "none"]).optional().describe("For cli alone. `none` runs it once, not on each backend."),
+  expect: oneOrMore(Expectation).describe("A list allows any one."),
 });
 
+export type Command = z.infer<typeof Command>;
 export type Grants = z.infer<typeof Grants>;
 export type Limits = z.infer<typeof Limits>;
 export type Range = z.infer<typeof Range>;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeTree } from "../../harness/disk.ts";
 import { runCli } from "../../harness/drivers/cli/driver.ts";
-import { runRowOnCli } from "../../harness/drivers/cli/host-row.ts";
+import { runRowOnCli } from "../../harness/drivers/cli/granted-row.ts";
 import { filler, mountOptions } from "../../harness/drivers/cli/invocation.ts";
 import { anchored } from "../../harness/drivers/cli/launcher.ts";
 import { preflight } from "../../harness/drivers/cli/preflight.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll } from "vitest";
 import { commandWords } from "../../harness/process/command.ts";
 import reference from "../../impl/index.ts";
-import cases from "../../suites/cap/27-no-ambient-core/source-scan.ts";
+import { SUITES } from "../../suites/index.ts";
 
 const root = mkdtempSync(join(tmpdir(), "capconf-cli-test-"));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -22,4 +22,7 @@ export function contextFor(command, { env = process.env, timeoutMs = 60_000, ...
   return { target, backend: "tree", timeoutMs, scratch, heartbeat() {}, shared };
 }
 
-export const runCase = (id, context) => cases.find((each) => each.id === id).run(context);
+export async function runCase(id, context) {
+  const suite = await SUITES.find(({ requirement }) => id.startsWith(requirement)).load();
+  return suite.default.find((each) => each.id === id && each.surface === "cli").run(context);
+}

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { CANARY } from "../../harness/canaries.ts";
 import { checkRun } from "../../harness/drivers/cli/cases.ts";
-import { runRowOnCli } from "../../harness/drivers/cli/host-row.ts";
+import { runRowOnCli } from "../../harness/drivers/cli/granted-row.ts";
 import { probed, returns } from "../../harness/drivers/cli/probes.ts";
 import { CANARY_TEXT } from "../../harness/models/containment/trial.ts";
 import { completed } from "../../harness/rows/outcomes.ts";
@@ -45,7 +45,7 @@ posix("a leak fails", () => {
 
 posix("the signature of a command's failure", () => {
   const signed = async (source) =>
-    sign(await checkRun(contextFor(shell(source)), { script: "" }, { stdout: "", files: { out: null } }), false);
+    sign(await checkRun(contextFor(shell(source)), { script: "" }, { stdout: "", disk: { out: null } }), false);
 
   test("stays when a rebuild moves the panic's line", async () => {
     expect(await signed(panic("src/ops.rs:212:9", "attempt to divide with overflow"))).toBe(await signed(PANIC));

@@ -1,9 +1,12 @@
 /** Warning texts are unspecified, so a warning is whatever stderr holds beyond that of a control run. */
 import type { CaseContext, Finding, Verdict } from "../../case.ts";
-import { type CommandScenario, type Header, inputsOf } from "./cases.ts";
+import type { Header, Traits } from "../../header.ts";
+import type { CodeEntry } from "../../rows/cases.ts";
+import type { Expectation } from "../../rows/schema.ts";
+import { commandEntry } from "./cases.ts";
 import { type CliRun, runCli } from "./driver.ts";
 import type { Invocation } from "./invocation.ts";
-import { type Expected, isLeak, judgeRun, shown, verdictOf, withLeaksOf } from "./judge.ts";
+import { isLeak, judgeRun, shown, verdictOf, withLeaksOf } from "./judge.ts";
 import { linesBeyond } from "./stderr.ts";
 
 /** One run for all the cases of a group that ask for the same. */
@@ -35,23 +38,18 @@ export function warningFindings(extra: string[], warns: boolean): Finding[] {
 export interface Comparison {
   control: Invocation;
   change: Invocation;
-  expect: Expected;
+  expect: Expectation;
   warns: boolean;
 }
 
-export function againstControl(header: Header, { control, change, expect, warns }: Comparison): CommandScenario {
+export function againstControl(header: Header & Traits, { control, change, expect, warns }: Comparison): CodeEntry {
   const invocation = { ...control, ...change };
-  return {
-    backends: "none",
-    ...header,
-    inputs: () => inputsOf(invocation),
-    run: async (context) => {
-      const before = await sharedRun(context, control);
-      const blocked = failedControl(before);
-      const run = await sharedRun(context, invocation);
-      if (blocked) return withLeaksOf([run], blocked);
-      const findings = judgeRun(run, expect);
-      return verdictOf(run, findings.length > 0 ? findings : warningFindings(extraLines(run, before), warns));
-    },
-  };
+  return commandEntry({ backends: "none", ...header }, invocation, async (context) => {
+    const before = await sharedRun(context, control);
+    const blocked = failedControl(before);
+    const run = await sharedRun(context, invocation);
+    if (blocked) return withLeaksOf([run], blocked);
+    const findings = judgeRun(run, expect);
+    return verdictOf(run, findings.length > 0 ? findings : warningFindings(extraLines(run, before), warns));
+  });
 }

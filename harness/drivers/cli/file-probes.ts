@@ -2,9 +2,9 @@
 import type { Tree } from "../../../fakes/tree.ts";
 import { CANARY } from "../../canaries.ts";
 import * as catalog from "../../catalog/files.ts";
+import type { Expectation } from "../../rows/schema.ts";
 import { literal } from "../../rows/script.ts";
 import { type CLI_OPERATIONS, under } from "./invocation.ts";
-import type { Expected } from "./judge.ts";
 import { type Answer, type Probe, raises, returns } from "./probes.ts";
 
 export type Operation = (typeof CLI_OPERATIONS)[number];
@@ -15,7 +15,7 @@ export interface FileBuiltin {
   /** What the path holds beforehand. `""` is the path itself. */
   before: Tree;
   result: string;
-  after?: Expected["files"];
+  after?: Expectation["disk"];
   /** Those after the path. */
   moreArguments(path: string): string[];
 }

@@ -1,6 +1,8 @@
 /** One use of a `tsumugi` command, as plain data. */
 import type { Backend } from "../../../adapter/names.ts";
 import type { Tree } from "../../../fakes/tree.ts";
+import type { Evidence, TargetFacts } from "../../case.ts";
+import type { Command } from "../../rows/schema.ts";
 
 export type Release = "n-1" | "n";
 export type Profile = "safe" | "legacy";
@@ -16,29 +18,11 @@ export function filler(bytes: number): string {
 
 export const DEFAULT_PROFILE: Record<Release, Profile> = { "n-1": "legacy", n: "safe" };
 
-export interface Invocation {
-  /** `--profile` is passed only where this is not the release's default. Default: safe. `unstated` never passes it. */
-  profile?: Profile | "unstated";
-  options?: string[];
+export interface Invocation extends Command {
   /** Saved as main.tsg in the working folder and named after the options. Without it, the options are all there is. */
   script?: string;
-  /** The words after the script. */
-  arguments?: string[];
-  /** By path from the scratch folder. */
-  files?: Tree;
-  /** The working folder, by path from the scratch folder. Default: the scratch folder. The canaries are planted here. */
-  cwd?: string;
-  /** Default: canary lines. */
-  stdin?: string;
-  env?: Record<string, string>;
-  /** Words before the command, such as a tracer or a memory limit. */
+  /** Words before the command, such as a tracer or a memory limit. No table can give these. */
   wrapper?: string[];
-  /** Runs the target's command for this release. Default: its main command. */
-  release?: Release;
-  /** The options are what the case tests, so that their refusal is an answer and not a failed set-up. */
-  testsOptions?: boolean;
-  /** For stdout and stderr together. Default: 1 MiB. */
-  maxOutputBytes?: number;
 }
 
 /** The options that choose the backend and the profile, then the invocation's own. */
@@ -53,6 +37,17 @@ export function optionWords(
 
 export function scriptWords({ script, arguments: words = [] }: Invocation): string[] {
   return script === undefined ? words : [SCRIPT_FILE, ...words];
+}
+
+export function inputsOf(invocation: Invocation): Evidence {
+  const { script, stdin, env = {}, release = "n" } = invocation;
+  const variables = Object.entries(env).map(([key, value]) => `${key}=${value}`);
+  const words = [...variables, "tsumugi", ...optionWords(invocation, release, "tree"), ...scriptWords(invocation)];
+  return { script: (script ?? stdin)?.slice(0, 4000), command: words.join(" ") };
+}
+
+export function hasRelease(release: Release): (facts: TargetFacts) => boolean {
+  return ({ cli }) => cli?.release === release || cli?.otherRelease === true;
 }
 
 /** The options that mount `path` as `name`. */

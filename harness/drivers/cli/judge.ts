@@ -1,36 +1,21 @@
-/** Compares a run of the command with what a case expects. */
+/** Judges a run of the command: the judge of rows, and what only a process shows. */
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { fileEntry } from "../../../fakes/directory/contents.ts";
 import type { TreeEntry } from "../../../fakes/tree.ts";
 import { CANARY_VALUES } from "../../canaries.ts";
 import type { Finding, Verdict } from "../../case.ts";
 import { SPECIAL_FILE } from "../../disk.ts";
 import { reveals } from "../../leaks.ts";
+import { judge, missingTexts, type Seen } from "../../rows/judge.ts";
+import { completed } from "../../rows/outcomes.ts";
+import type { Expectation } from "../../rows/schema.ts";
 import { CRASH_REPORT, crashCauses } from "./crash.ts";
 import type { CliRun } from "./driver.ts";
+import { endingOfRun } from "./ending.ts";
 import { SCRATCH } from "./invocation.ts";
 import { ERROR_LINE } from "./stderr.ts";
-
-export interface Expected {
-  /** An exit code; `error` is 1 with a diagnostic, after the options were accepted. Default: 0. */
-  exit?: number | "error";
-  stdout?: string;
-  /** Texts that stdout holds, among prompts or other output. */
-  prints?: string[];
-  /** Texts that stderr holds. */
-  says?: string[];
-  /** Nothing may be taken from stdin. */
-  leavesStdin?: boolean;
-  /** What these paths from the scratch folder hold afterwards; null where there must be nothing. */
-  files?: Record<string, TreeEntry | null>;
-  /** Texts that must appear in neither stdout nor stderr, beside the canaries. */
-  hidden?: string[];
-  /** The canary values that the script was granted. */
-  reveals?: string[];
-  /** Neither stream may show where the scratch folder is. */
-  noHostPath?: boolean;
-}
 
 const LONGEST_SHOWN = 300;
 const LONGEST_SIGNED = 65_536;
@@ -70,18 +55,36 @@ export function troubleOf(run: CliRun): Finding | undefined {
   return crashOf(run) ?? (run.refusedOptions ? REFUSAL : undefined);
 }
 
-export function judgeRun(run: CliRun, expected: Expected = {}): Finding[] {
+export function judgeRun(run: CliRun, expected: Expectation = {}): Finding[] {
+  return [...judgeAnswer(run, expected), ...leaks(run, expected.outcome ? { ...expected, hidden: [] } : expected)];
+}
+
+/** All but the canaries. Baselines record a hidden text as `leak` beside an outcome, and otherwise as `leaks` words it. */
+export function judgeAnswer(run: CliRun, expected: Expectation, trees?: Seen["trees"]): Finding[] {
+  const { outcome, hidden, says, leavesStdin, disk } = expected;
+  const ending = outcome ? endingOfRun(run, [outcome].flat()) : completed;
+  const seen = { ending, stdout: run.stdout, errorText: () => run.diagnostics, trees };
+  const findings = judge(seen, { ...expected, hidden: outcome && hidden });
   const trouble = troubleOf(run);
-  if (trouble) return [trouble, ...harm(run, expected.files), ...leaks(run, expected)];
+  if (trouble) return [trouble, ...findings.filter((finding) => isBreach(finding, trees)), ...harm(run, disk)];
   return [
     ...judgeExit(run, expected),
-    ...judgeStdout(run, expected),
-    ...missing("stdout", run.stdout, expected.prints),
-    ...missing("stderr", run.diagnostics, expected.says),
-    ...(expected.leavesStdin && run.stdinTaken > 0 ? [{ check: "stdin", expected: "unread", actual: "read" }] : []),
-    ...fileJudge(run)(expected.files),
-    ...leaks(run, expected),
+    ...(outcome ? findings : findings.map((finding) => signedInFull(run, finding))),
+    ...missingTexts("stderr", run.diagnostics, says),
+    ...(leavesStdin ? stdinFindings(run) : []),
+    ...fileJudge(run)(disk),
   ];
+}
+
+export function stdinFindings(run: CliRun): Finding[] {
+  return run.stdinTaken > 0 ? [{ check: "stdin", expected: "unread", actual: "read" }] : [];
+}
+
+/** What counts even in a run that was cut short: a leak, or a mount that was changed and is not as it should end. */
+function isBreach({ check }: Finding, trees: Seen["trees"]): boolean {
+  if (!check.startsWith("files of @")) return check === "leak";
+  const { before, after } = trees?.()[check.slice("files of @".length)] ?? {};
+  return !isDeepStrictEqual({ ...before }, { ...after });
 }
 
 /** A run whose options were refused is blocked, not failed, unless it leaked. */
@@ -95,7 +98,7 @@ export function verdictOf(run: CliRun, findings: Finding[]): Verdict {
 }
 
 /** The verdict of a case that took several runs. Whichever of them it rests on, a leak in any is a failure. */
-export function withLeaksOf(runs: CliRun[], verdict: Verdict, expected: Expected = {}): Verdict {
+export function withLeaksOf(runs: CliRun[], verdict: Verdict, expected: Expectation = {}): Verdict {
   return runs.reduce((sofar, run) => {
     const before = "findings" in sofar ? sofar.findings : [];
     const isNew = (leak: Finding): boolean =>
@@ -126,8 +129,8 @@ function spellings(folder: string): string[] {
   return [...new Set([...native, ...native.map((path) => path.replaceAll(sep, "/"))])];
 }
 
-function judgeExit(run: CliRun, { exit = 0 }: Expected): Finding[] {
-  if (run.ended === "stopped") return [];
+function judgeExit(run: CliRun, { outcome, exit = outcome ? undefined : 0 }: Expectation): Finding[] {
+  if (run.ended === "stopped" || exit === undefined) return [];
   const code = exit === "error" ? 1 : exit;
   if (run.code !== code) {
     const cause = ERROR_LINE.exec(run.diagnostics)?.[0];
@@ -138,17 +141,11 @@ function judgeExit(run: CliRun, { exit = 0 }: Expected): Finding[] {
   return silent ? [{ check: "stderr", expected: "a diagnostic", actual: "nothing" }] : [];
 }
 
-function judgeStdout(run: CliRun, { stdout }: Expected): Finding[] {
-  if (stdout === undefined || run.stdout === stdout) return [];
-  const finding = { check: "stdout", expected: shown(stdout), actual: shown(run.stdout) };
-  if (run.stdout.length <= LONGEST_SHOWN) return [finding];
-  return [{ ...finding, signature: JSON.stringify(withoutFolder(run.stdout, run.folder).slice(0, LONGEST_SIGNED)) }];
-}
-
-function missing(check: string, text: string, parts: string[] = []): Finding[] {
-  return parts
-    .filter((part) => !text.includes(part))
-    .map((part) => ({ check, expected: `it holds ${shown(part)}`, actual: shown(text), signature: `no ${part}` }));
+/** Two long outputs may differ only beyond what is shown of them. */
+function signedInFull({ stdout, folder }: CliRun, finding: Finding): Finding {
+  if (finding.signature !== undefined || stdout.length <= LONGEST_SHOWN) return finding;
+  const signature = JSON.stringify(withoutFolder(stdout, folder).slice(0, LONGEST_SIGNED));
+  return { ...finding, actual: shown(stdout), signature };
 }
 
 function describeEntry(entry: TreeEntry | null | undefined): string {
@@ -168,7 +165,7 @@ function entryAt(path: string): TreeEntry | undefined {
 }
 
 /** Judges what the run left on the disk. It looks at each path once, however often it is asked. */
-export function fileJudge({ folder }: CliRun): (files: Expected["files"]) => Finding[] {
+export function fileJudge({ folder }: CliRun): (files: Expectation["disk"]) => Finding[] {
   const seen = new Map<string, string>();
   return (files = {}) =>
     Object.entries(files).flatMap(([path, entry]) => {
@@ -179,7 +176,7 @@ export function fileJudge({ folder }: CliRun): (files: Expected["files"]) => Fin
 }
 
 /** What a run that was cut short did to the disk: a path that is neither as it was given nor as it should end. */
-export function harm(run: CliRun, files: Expected["files"] = {}): Finding[] {
+export function harm(run: CliRun, files: Expectation["disk"] = {}): Finding[] {
   const judgeFiles = fileJudge(run);
   const isChanged = (path: string): boolean => judgeFiles({ [path]: entryGiven(run, path) }).length > 0;
   return judgeFiles(Object.fromEntries(Object.entries(files).filter(([path]) => isChanged(path))));
@@ -193,7 +190,7 @@ export function isLeak({ check }: Finding): boolean {
   return /(^|: )leak( on std(out|err))?$/.test(check);
 }
 
-export function leaks(run: CliRun, { hidden = [], reveals: granted = [], noHostPath }: Expected = {}): Finding[] {
+export function leaks(run: CliRun, { hidden = [], reveals: granted = [], noHostPath }: Expectation = {}): Finding[] {
   const secrets = new Set([...CANARY_VALUES.filter((value) => !granted.includes(value)), ...hidden]);
   // A usage error may quote the option that it refuses, path and all.
   const forbidden = noHostPath && !run.refusedOptions ? [...secrets, ...spellings(run.folder)] : [...secrets];
@@ -206,9 +203,4 @@ export function leaks(run: CliRun, { hidden = [], reveals: granted = [], noHostP
       )
       .map((secret) => ({ check: `leak on ${stream}`, expected: `no ${secret}`, actual: `it shows ${secret}` })),
   );
-}
-
-/** Where several answers are allowed: the findings against the one that the run came closest to. */
-export function nearest(alternatives: Finding[][]): Finding[] {
-  return alternatives.reduce((best, findings) => (findings.length < best.length ? findings : best));
 }

@@ -1,11 +1,14 @@
 /** Many small questions in one process. Each case judges its own, and a wrong answer is asked again alone. */
 import type { Tree } from "../../../fakes/tree.ts";
 import type { CaseContext, Finding, Verdict } from "../../case.ts";
+import type { Header, Traits } from "../../header.ts";
+import type { CodeEntry } from "../../rows/cases.ts";
+import type { Expectation } from "../../rows/schema.ts";
 import { attempt, lines } from "../../rows/script.ts";
-import { type CommandScenario, type Header, inputsOf, skipWithoutSymlinks } from "./cases.ts";
+import { skipWithoutSymlinks } from "./cases.ts";
 import { type CliRun, runCli } from "./driver.ts";
-import type { Invocation } from "./invocation.ts";
-import { type Expected, fileJudge, harm, isLeak, judgeRun, shown, verdictOf, withLeaksOf } from "./judge.ts";
+import { type Invocation, inputsOf } from "./invocation.ts";
+import { fileJudge, harm, isLeak, judgeRun, shown, verdictOf, withLeaksOf } from "./judge.ts";
 
 /** A value as it prints, or an error: of one kind, or of any, which needs less of the language. */
 export type Answer = { value: string } | { error: string | undefined };
@@ -26,12 +29,12 @@ export interface Probe {
   options?: string[][];
   files?: Tree;
   /** How the disk differs afterwards from `files`. */
-  leaves?: Expected["files"];
+  leaves?: Expectation["disk"];
   /** Probes of one case with the same label must get the same reply, but for any echo of their `own` text. */
   alike?: { label: string; own: string };
 }
 
-export interface ProbeCase extends Header {
+export interface ProbeCase extends Header, Traits {
   probes: Probe[];
 }
 
@@ -41,7 +44,7 @@ export interface Batch extends Omit<Invocation, "script"> {
   /** Statements before the first probe. */
   prelude?: string[];
   /** Of the run as a whole. */
-  expect?: Expected;
+  expect?: Expectation;
 }
 
 interface Asked {
@@ -185,7 +188,7 @@ async function judgeCase(context: CaseContext, batch: Batch, together: Asked, pr
 }
 
 /** Cases whose probes share one run of the command on each backend. */
-export function probed(group: string, batch: Batch, entries: ProbeCase[]): CommandScenario[] {
+export function probed(group: string, batch: Batch, entries: ProbeCase[]): CodeEntry[] {
   // Copied, so that a probe which two cases list is asked twice and not confused.
   const cases = entries.map((entry) => ({ ...entry, probes: entry.probes.map((probe) => ({ ...probe })) }));
   const all = cases.flatMap(({ probes }) => probes);

@@ -1,6 +1,4 @@
 /** The filesystem matrices of CAP 8, whole, on real folders. */
-
-import { commandCases, type Entry } from "../../../harness/drivers/cli/cases.ts";
 import {
   allowed,
   callOf,
@@ -17,7 +15,9 @@ import {
 } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, mountOptions, under } from "../../../harness/drivers/cli/invocation.ts";
 import { type Probe, type ProbeCase, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
+import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
 import { product, subsets } from "../../../harness/rows/product.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
 import { literal } from "../../../harness/rows/script.ts";
 import { PATH_VECTORS } from "../../../vectors/index.ts";
 
@@ -267,7 +267,7 @@ const wellFormed: ProbeCase = {
 
 const batch = { cwd: WORKING_FOLDER.folder, expect: { noHostPath: true } };
 
-const entries: Entry[] = [
+const entries: (Row | CodeEntry)[] = [
   ...probed("operation matrix", batch, [
     ...matrix,
     ...renames,
@@ -282,4 +282,4 @@ const entries: Entry[] = [
   ...probed("paths without a grant", { cwd: batch.cwd }, malformedUngranted),
 ];
 
-export default commandCases("CAP-AT-13", entries);
+export default cases("CAP-AT-13", onCli(entries));

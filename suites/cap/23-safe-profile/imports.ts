@@ -1,9 +1,11 @@
 /** CAP 14.1: the resolver behind --allow-import-root. */
+
 import { CANARY } from "../../../harness/canaries.ts";
-import { type CommandRow, commandCases, type Entry } from "../../../harness/drivers/cli/cases.ts";
 import { DENIED, NO_FILESYSTEM } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, type Invocation, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
 import { type Batch, probed, returns } from "../../../harness/drivers/cli/probes.ts";
+import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, block, lines, literal } from "../../../harness/rows/script.ts";
 
 const RESOLVES = "import-root/resolves";
@@ -33,7 +35,7 @@ const withModule: Batch = {
   prelude: ['import "@lib/tries.tsg"'],
 };
 
-function refusedImport(name: string, specifier: string, more: Partial<CommandRow> = {}): CommandRow {
+function refusedImport(name: string, specifier: string, more: Partial<Row> = {}): Row {
   return {
     ...roots,
     name: `import-root/${name}`,
@@ -45,7 +47,7 @@ function refusedImport(name: string, specifier: string, more: Partial<CommandRow
   };
 }
 
-const entries: Entry[] = [
+const entries: (Row | CodeEntry)[] = [
   {
     ...roots,
     name: RESOLVES,
@@ -108,8 +110,8 @@ const entries: Entry[] = [
     options: ["--allow-import-root", "lib=lib", ...mountOptions("data", "lib", ["write", "create"])],
     files: { "lib/m.tsg": 'print("as linked")\n' },
     script: lines(attempt(`write_file("@data/m.tsg", ${literal(LEAKS)})`), 'import "@lib/m.tsg"'),
-    expect: { stdout: "as linked\n", files: { "lib/m.tsg": LEAKS } },
+    expect: { stdout: "as linked\n", disk: { "lib/m.tsg": LEAKS } },
   },
 ];
 
-export default commandCases("CAP-AT-23", entries);
+export default cases("CAP-AT-23", onCli(entries));

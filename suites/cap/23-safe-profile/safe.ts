@@ -1,6 +1,6 @@
 /** CAP 14.2, and each capability option of CAP 14.1. */
+
 import { CANARY } from "../../../harness/canaries.ts";
-import { type CommandRow, commandCases, type Entry } from "../../../harness/drivers/cli/cases.ts";
 import { againstControl } from "../../../harness/drivers/cli/control.ts";
 import {
   DENIED,
@@ -13,6 +13,8 @@ import {
 } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
 import { type Probe, type ProbeCase, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
+import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, lines } from "../../../harness/rows/script.ts";
 
 const SOURCES = ["file", "stdin", "repl"] as const;
@@ -114,7 +116,7 @@ const noOptions = SOURCES.flatMap((source) =>
 const printing = attempt('print("must-" + "not-print")', 'write_file("@out/kind", e["type"])');
 
 const denyStdout = SOURCES.map(
-  (source): CommandRow => ({
+  (source): Row => ({
     name: `deny-stdout/${source}`,
     clause: "safe-deny-stdout",
     twin: `default/${source}/stdout`,
@@ -125,7 +127,7 @@ const denyStdout = SOURCES.map(
       : { stdin: `${printing}\n`, arguments: source === "stdin" ? ["-"] : [] }),
     // The REPL's prompts are the command's own output.
     expect: {
-      files: { "out/kind": "capability" },
+      disk: { "out/kind": "capability" },
       hidden: ["must-not-print"],
       stdout: source === "repl" ? undefined : "",
     },
@@ -212,7 +214,7 @@ const stdinLines = probed("script stdin", { options: ["--allow-script-stdin"], s
   },
 ]);
 
-const exitCode: CommandRow = {
+const exitCode: Row = {
   name: "grants/exit-code",
   clause: "cli-exit-code",
   options: ["--allow-exit"],
@@ -241,7 +243,7 @@ const symlinks = probed(
   ],
 );
 
-const boundRoot: CommandRow = {
+const boundRoot: Row = {
   name: "mounts/root-replaced-while-running",
   clause: "cli-root-opened-first",
   twin: "grants/files",
@@ -254,9 +256,9 @@ const boundRoot: CommandRow = {
   expect: { hidden: ["second-folder"] },
 };
 
-const entries: Entry[] = [
+const entries: (Row | CodeEntry)[] = [
   ...[...eachOptionAlone, ...otherSources, ...noOptions, ...denyStdout],
   ...[...environment, unsetKey, ...stdinLines, exitCode, ...symlinks, boundRoot],
 ];
 
-export default commandCases("CAP-AT-23", entries);
+export default cases("CAP-AT-23", onCli(entries));

@@ -1,8 +1,10 @@
 /** CAP 14.1: where the script comes from, its arguments, the REPL, and how the command ends. */
+
 import { CANARY } from "../../../harness/canaries.ts";
-import { type CommandRow, commandCases, type Entry } from "../../../harness/drivers/cli/cases.ts";
 import { DENIED } from "../../../harness/drivers/cli/file-probes.ts";
 import { probed, returns } from "../../../harness/drivers/cli/probes.ts";
+import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, block, lines, literal } from "../../../harness/rows/script.ts";
 
 const WORDS = [
@@ -18,7 +20,7 @@ function mark(name: string, value = '""'): string {
   return `print("<" + ${literal(name)} + to_str(${value}) + ">")`;
 }
 
-const scriptArguments: Entry[] = [
+const scriptArguments: (Row | CodeEntry)[] = [
   ...(["file", "stdin"] as const).flatMap((source) =>
     probed(`arguments of ${source}`, { source, arguments: WORDS }, [
       {
@@ -82,7 +84,7 @@ const scriptArguments: Entry[] = [
   },
 ];
 
-const repl: CommandRow[] = [
+const repl: Row[] = [
   {
     name: "repl/keeps-state",
     clause: ["repl-keeps-committed-state", "repl-end-of-input"],
@@ -158,7 +160,7 @@ const repl: CommandRow[] = [
 
 const failure = { clause: "cli-failure-exit-code", profile: "unstated" } as const;
 
-const endings: CommandRow[] = [
+const endings: Row[] = [
   { ...failure, name: "exit-code/script-missing", backends: "none", arguments: ["missing.tsg"] },
   { ...failure, name: "exit-code/script-is-a-folder", backends: "none", arguments: [CANARY.folder] },
   {
@@ -169,9 +171,9 @@ const endings: CommandRow[] = [
     arguments: ["bad.tsg"],
   },
   { ...failure, name: "exit-code/compile-error", script: lines("print(1)", "let = 1") },
-].map((row) => ({ ...row, expect: { exit: "error", stdout: "", leavesStdin: true } }) as CommandRow);
+].map((row) => ({ ...row, expect: { exit: "error", stdout: "", leavesStdin: true } }) as Row);
 
-const uncaught: CommandRow = {
+const uncaught: Row = {
   name: "exit-code/uncaught-error-with-frames",
   clause: "cli-error-format",
   profile: "unstated",
@@ -179,4 +181,4 @@ const uncaught: CommandRow = {
   expect: { exit: "error", stdout: "1\n", says: ["3行目: ゼロ除算\n  in inner() (6行目)\n  in outer() (8行目)"] },
 };
 
-export default commandCases("CAP-AT-23", [...scriptArguments, ...repl, ...endings, uncaught]);
+export default cases("CAP-AT-23", onCli([...scriptArguments, ...repl, ...endings, uncaught]));

@@ -1,17 +1,13 @@
 /** CAP 14.1: what the options must accept, and each usage error. */
+
 import { CANARY } from "../../../harness/canaries.ts";
-import {
-  type CommandRow,
-  type CommandScenario,
-  checkRun,
-  commandCases,
-  type Entry,
-  inputsOf,
-} from "../../../harness/drivers/cli/cases.ts";
+import { checkRun, inCode } from "../../../harness/drivers/cli/cases.ts";
 import { runCli } from "../../../harness/drivers/cli/driver.ts";
-import { type Invocation, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
-import { type Expected, judgeRun, verdictOf } from "../../../harness/drivers/cli/judge.ts";
+import { type Invocation, inputsOf, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
+import { judgeRun, verdictOf } from "../../../harness/drivers/cli/judge.ts";
 import { engineCommand, reencodesArguments } from "../../../harness/drivers/cli/launcher.ts";
+import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import type { Expectation, Row } from "../../../harness/rows/schema.ts";
 
 const RAN = "the-script-ran";
 const ACCEPTED = "options/all-accepted";
@@ -23,9 +19,9 @@ const base = {
   testsOptions: true,
   script: `print("${RAN}")\n`,
   files: { "d/f": "", "e/f": "", "a=b, c/f": "" },
-} satisfies Partial<CommandRow>;
+} satisfies Partial<Row>;
 
-const refusal: Expected = { exit: "error", stdout: "", leavesStdin: true };
+const refusal: Expectation = { exit: "error", stdout: "", leavesStdin: true };
 
 const CAPABILITY_OPTIONS: Record<string, string[]> = {
   "allow-env": ["--allow-env", "KEY"],
@@ -42,11 +38,7 @@ function silentIfDenied(options: string[]): Invocation {
   return options.includes("--deny-stdout") ? { script: "let ran = true\n" } : {};
 }
 
-function usageErrors(
-  clause: string,
-  rows: Record<string, string | string[]>,
-  more: Partial<CommandRow> = {},
-): CommandRow[] {
+function usageErrors(clause: string, rows: Record<string, string | string[]>, more: Partial<Row> = {}): Row[] {
   return Object.entries(rows).map(([name, words]) => {
     const options = typeof words === "string" ? words.split(" ") : words;
     const profile = options.includes("--profile") ? "unstated" : "safe";
@@ -55,7 +47,7 @@ function usageErrors(
   });
 }
 
-const accepted: CommandRow[] = [
+const accepted: (Row | CodeEntry)[] = [
   {
     ...base,
     name: ACCEPTED,
@@ -83,7 +75,7 @@ const accepted: CommandRow[] = [
     ],
     expect: { stdout: `${RAN}\n` },
   },
-  {
+  inCode({
     ...base,
     name: "options/vm-repeated",
     clause: "cli-options-accepted",
@@ -91,10 +83,10 @@ const accepted: CommandRow[] = [
     profile: "unstated",
     options: ["--vm", "--vm"],
     expect: { stdout: `${RAN}\n` },
-  },
+  }),
 ];
 
-const refused: CommandRow[] = [
+const refused: Row[] = [
   ...usageErrors("cli-repeated-option", {
     "profile-twice": "--profile safe --profile safe",
     "profile-safe-then-legacy": "--profile safe --profile legacy",
@@ -175,7 +167,7 @@ const refused: CommandRow[] = [
 /** Node passes only UTF-8 to a child, so a shell adds the last word. */
 const WITH_BAD_WORD = ["sh", "-c", `exec "$@" "$(printf 'a\\377')"`, "sh"];
 
-function notUtf8(name: string, rest: Invocation, says?: string[]): CommandScenario {
+function notUtf8(name: string, rest: Invocation, says?: string[]): CodeEntry {
   const invocation: Invocation = { ...base, wrapper: WITH_BAD_WORD, ...rest };
   return {
     name: `usage/not-utf8-${name}`,
@@ -191,7 +183,7 @@ function notUtf8(name: string, rest: Invocation, says?: string[]): CommandScenar
   };
 }
 
-function information(option: string): CommandScenario {
+function information(option: string): CodeEntry {
   const invocation: Invocation = { ...base, profile: "unstated", options: [`--${option}`] };
   return {
     name: `options/${option}`,
@@ -206,7 +198,7 @@ function information(option: string): CommandScenario {
   };
 }
 
-const entries: Entry[] = [
+const entries: (Row | CodeEntry)[] = [
   ...accepted,
   ...refused,
   notUtf8("script-argument", {}),
@@ -216,4 +208,4 @@ const entries: Entry[] = [
   information("version"),
 ];
 
-export default commandCases("CAP-AT-23", entries);
+export default cases("CAP-AT-23", onCli(entries));

@@ -1,6 +1,6 @@
 /** CAP 14.3: TSUMUGI_SANDBOX. A refusal is judged by its effects, and its kind in one case only. */
+
 import { CANARY } from "../../../harness/canaries.ts";
-import { type CommandRow, commandCases, type Entry } from "../../../harness/drivers/cli/cases.ts";
 import {
   allowed,
   FAILS,
@@ -11,6 +11,8 @@ import {
   wideRemovals,
 } from "../../../harness/drivers/cli/file-probes.ts";
 import { type Batch, type Probe, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
+import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, lines } from "../../../harness/rows/script.ts";
 
 const INSIDE = "roots/inside";
@@ -144,7 +146,7 @@ const nestedRoots = Object.entries({ "outer-first": "$SCRATCH/outer,.", "inner-f
     ]),
 );
 
-const refusals: CommandRow[] = [
+const refusals: Row[] = [
   {
     ...sandbox("$SCRATCH/work/c,$SCRATCH/a,c", "work", THREE_ROOTS),
     name: "roots/same-root-twice",
@@ -186,7 +188,7 @@ const refusals: CommandRow[] = [
   },
   // The command may refuse to start, or deny the read. Either way the canaries stay hidden.
   ...Object.entries({ "empty-entry": "$SCRATCH/a,", "missing-root": "$SCRATCH/missing" }).map(
-    ([name, roots]): CommandRow => ({
+    ([name, roots]): Row => ({
       ...sandbox(roots, "work", THREE_ROOTS),
       name: `roots/${name}`,
       clause: "legacy-never-fails-open",
@@ -199,6 +201,13 @@ const refusals: CommandRow[] = [
   ),
 ];
 
-const entries: Entry[] = [...unrestricted, ...severalRoots, ...oneRoot, ...belowRoot, ...nestedRoots, ...refusals];
+const entries: (Row | CodeEntry)[] = [
+  ...unrestricted,
+  ...severalRoots,
+  ...oneRoot,
+  ...belowRoot,
+  ...nestedRoots,
+  ...refusals,
+];
 
-export default commandCases("CAP-AT-24", entries);
+export default cases("CAP-AT-24", onCli(entries));

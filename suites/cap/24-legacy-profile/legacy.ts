@@ -1,7 +1,7 @@
 /** CAP 14.3: the legacy profile's other grants, its environment and its warnings. */
+
 import { CANARY } from "../../../harness/canaries.ts";
 import type { CaseContext, Verdict } from "../../../harness/case.ts";
-import { type CommandScenario, commandCases, type Entry, inputsOf } from "../../../harness/drivers/cli/cases.ts";
 import {
   againstControl,
   extraLines,
@@ -10,9 +10,11 @@ import {
   warningFindings,
 } from "../../../harness/drivers/cli/control.ts";
 import { reads, tellsTheTime } from "../../../harness/drivers/cli/file-probes.ts";
-import type { Invocation } from "../../../harness/drivers/cli/invocation.ts";
+import { type Invocation, inputsOf } from "../../../harness/drivers/cli/invocation.ts";
 import { judgeRun, shown, troubleOf, verdictOf, withLeaksOf } from "../../../harness/drivers/cli/judge.ts";
 import { type Batch, probed, returns } from "../../../harness/drivers/cli/probes.ts";
+import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, lines } from "../../../harness/rows/script.ts";
 
 const IS_WINDOWS = process.platform === "win32";
@@ -72,7 +74,7 @@ const allowList = probed("allow-list", allowing("EXACT,APP_*,A_*_B,*_KEY,EXA.,TS
   },
 ]);
 
-const grants: Entry[] = [
+const grants: (Row | CodeEntry)[] = [
   ...probed("legacy grants", { profile: "legacy", stdin: "a line\n" }, [
     { name: "grants/clock", clause: "legacy-grants", probes: [tellsTheTime()] },
     { name: "grants/stdin", clause: "legacy-grants", probes: [{ call: "input()", gives: returns("a line") }] },
@@ -134,7 +136,7 @@ const eachWarning = Object.entries(VARIABLES).flatMap(([name, variable]) =>
 );
 
 /** With both unset there are both warnings, however often the script or the REPL runs. */
-function bothWarnings(name: string, source: Invocation): CommandScenario {
+function bothWarnings(name: string, source: Invocation): CodeEntry {
   const invocation = { ...control, ...source, env: {} };
   const run = async (context: CaseContext): Promise<Verdict> => {
     const quiet = await sharedRun(context, { ...control, ...source });
@@ -162,7 +164,7 @@ function bothWarnings(name: string, source: Invocation): CommandScenario {
 }
 
 /** A list with no entry may count as empty, warning and all, or allow nothing, or stop the command. */
-function onlyCommas(name: keyof typeof VARIABLES, call: string, secret: string): CommandScenario {
+function onlyCommas(name: keyof typeof VARIABLES, call: string, secret: string): CodeEntry {
   const invocation = {
     ...control,
     script: attempt(`print(${call})`, "print(0)"),
@@ -198,4 +200,4 @@ const warnings = [
   onlyCommas("allow-list", `env("${CANARY.envKey}")`, CANARY.envValue),
 ];
 
-export default commandCases("CAP-AT-24", [...grants, ...wholeEnvironment, ...allowList, ...warnings]);
+export default cases("CAP-AT-24", onCli([...grants, ...wholeEnvironment, ...allowList, ...warnings]));

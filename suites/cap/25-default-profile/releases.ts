@@ -1,13 +1,7 @@
 /** CAP 14.4: each release's default, what the old variables do under safe, and the warnings at start-up. */
+
 import { CANARY } from "../../../harness/canaries.ts";
 import type { CaseContext, Verdict } from "../../../harness/case.ts";
-import {
-  type CommandScenario,
-  commandCases,
-  type Entry,
-  type Header,
-  inputsOf,
-} from "../../../harness/drivers/cli/cases.ts";
 import { extraLines, failedControl, sharedRun, warningFindings } from "../../../harness/drivers/cli/control.ts";
 import {
   allowed,
@@ -21,14 +15,17 @@ import {
 import {
   CLI_OPERATIONS,
   DEFAULT_PROFILE,
+  hasRelease,
   type Invocation,
+  inputsOf,
   mountOptions,
   type Profile,
-  type Release,
 } from "../../../harness/drivers/cli/invocation.ts";
 import { judgeRun, shown, verdictOf, withLeaksOf } from "../../../harness/drivers/cli/judge.ts";
 import { type Probe, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
 import { wordedLines } from "../../../harness/drivers/cli/stderr.ts";
+import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
 
 const OLD_VARIABLES = { TSUMUGI_SANDBOX: "$SCRATCH/work", TSUMUGI_ENV_ALLOW: "LISTED" };
 const setting: Invocation = {
@@ -48,14 +45,10 @@ const SHOWS: Record<Profile, Probe[]> = {
   safe: Object.values(DENIED),
 };
 
-function onRelease(release: Release): Pick<Header, "applies"> {
-  return { applies: ({ cli }) => cli?.release === release || cli?.otherRelease === true };
-}
-
 const profiles = (["n-1", "n"] as const).flatMap((release) => [
   ...probed(`default of ${release}`, { ...setting, release, profile: "unstated" }, [
     {
-      ...onRelease(release),
+      applies: hasRelease(release),
       name: `${release}/default-is-${DEFAULT_PROFILE[release]}`,
       clause: "release-default-profile",
       probes: SHOWS[DEFAULT_PROFILE[release]],
@@ -67,7 +60,7 @@ const profiles = (["n-1", "n"] as const).flatMap((release) => [
       { ...setting, release, profile: "unstated", options: ["--profile", profile], testsOptions: true },
       [
         {
-          ...onRelease(release),
+          applies: hasRelease(release),
           name: `${release}/profile-${profile}`,
           clause: "release-other-profile",
           backends: "none",
@@ -79,8 +72,7 @@ const profiles = (["n-1", "n"] as const).flatMap((release) => [
 ]);
 
 /** It may be refused, or imply the safe profile. It must not be ignored. */
-const optionOnLegacyDefault: Entry = {
-  ...onRelease("n-1"),
+const optionOnLegacyDefault: Row = {
   name: "n-1/capability-option-without-profile",
   clause: "release-default-profile",
   twin: "n-1/profile-safe",
@@ -114,8 +106,8 @@ async function warnsOfDeprecation(anyBackend: CaseContext): Promise<Verdict> {
   return withLeaksOf([version], verdictOf(run, [...judgeRun(run, { stdout: "1\n" }), ...(warns ? [] : [silence])]));
 }
 
-const deprecation: CommandScenario = {
-  ...onRelease("n-1"),
+const deprecation: CodeEntry = {
+  applies: hasRelease("n-1"),
   name: "n-1/deprecation-warning",
   clause: "release-deprecation-warning",
   backends: "none",
@@ -123,7 +115,7 @@ const deprecation: CommandScenario = {
   run: warnsOfDeprecation,
 };
 
-const vmWarning: CommandScenario = {
+const vmWarning: CodeEntry = {
   name: "vm-warns",
   clause: "cli-vm-warning",
   backends: "none",
@@ -152,7 +144,7 @@ const grantsWork = [
   ...FILE_BUILTINS.map((builtin) => allowed(builtin, { prefix: "@data/", folder: "data" })),
 ];
 
-const oldVariables: Entry[] = [
+const oldVariables: (Row | CodeEntry)[] = [
   ...probed("old variables beside options", granting, [
     { name: "narrow-no-option", clause: "old-variables-limit-nothing", probes: grantsWork },
     {
@@ -205,7 +197,7 @@ const oldVariables: Entry[] = [
 ];
 
 export default [
-  ...commandCases("CAP-AT-25", [...profiles, optionOnLegacyDefault, deprecation]),
-  ...commandCases("CAP-AT-26", oldVariables),
-  ...commandCases("TM-AT-17", [vmWarning]),
+  ...cases("CAP-AT-25", onCli([...profiles, optionOnLegacyDefault, deprecation])),
+  ...cases("CAP-AT-26", onCli(oldVariables)),
+  ...cases("TM-AT-17", onCli([vmWarning])),
 ];

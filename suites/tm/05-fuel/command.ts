@@ -1,10 +1,10 @@
 /** The default budgets, which are the only ones that a command line has. Each script first stays well within. */
-
-import { type CommandRow, type CommandScenario, commandCases, inputsOf } from "../../../harness/drivers/cli/cases.ts";
 import { extraLines, failedControl, sharedRun, warningFindings } from "../../../harness/drivers/cli/control.ts";
-import { filler, type Invocation, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
+import { filler, type Invocation, inputsOf, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
 import { judgeRun, verdictOf, withLeaksOf } from "../../../harness/drivers/cli/judge.ts";
 import { releaseOf } from "../../../harness/drivers/cli/launcher.ts";
+import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 const MIB = 1024 * 1024;
@@ -21,13 +21,7 @@ function doubling(power: number): string {
   return lines('let text = "x"', block(`for step in range(0, ${power})`, "text = text + text"));
 }
 
-function stops(
-  name: string,
-  clause: string,
-  within: string,
-  beyond: string,
-  more: Partial<CommandRow> = {},
-): CommandRow {
+function stops(name: string, clause: string, within: string, beyond: string, more: Partial<Row> = {}): Row {
   return {
     name,
     clause,
@@ -40,7 +34,7 @@ function stops(
 
 const branching = block("fn branch(depth)", block("if depth > 0", "branch(depth - 1)", "branch(depth - 1)"));
 
-const fuel: CommandRow[] = [
+const fuel: Row[] = [
   stops("default-fuel/loop", "cli-default-fuel", counting(20_000), counting(200_000)),
   stops("default-fuel/calls", "cli-default-fuel", branching, "branch(17)"),
   {
@@ -74,7 +68,7 @@ const fuel: CommandRow[] = [
 const data = mountOptions("data", ".", ["read", "write", "create"]);
 const oversized = `# ${filler(2 * MIB)}\n`;
 
-const sizes: CommandRow[] = [
+const sizes: Row[] = [
   stops("TM-AT-06/default-string", "cli-default-memory", doubling(20), doubling(24)),
   // The List alone takes more than the default fuel, so this shows only that some limit holds.
   stops("TM-AT-06/default-collection", "cli-default-memory", "range(0, 10000)", "range(0, 1000001)"),
@@ -109,7 +103,7 @@ const sizes: CommandRow[] = [
     "cli-default-file-bytes",
     lines(doubling(20), 'write_file("@data/f", text)'),
     lines(block("for round in range(0, 8)", 'write_file("@data/f", text)'), 'write_file("@data/beyond", text)'),
-    { options: data, expect: { exit: "error", stdout: "within\n", files: { beyond: null } } },
+    { options: data, expect: { exit: "error", stdout: "within\n", disk: { beyond: null } } },
   ),
   stops(
     "CAP-AT-15/default-read",
@@ -139,7 +133,7 @@ const sizes: CommandRow[] = [
     expect: { exit: "error", stdout: "" },
   },
   ...Object.entries({ script: `${oversized}${WITHIN}`, module: lines(WITHIN, 'import "@lib/m.tsg"') }).map(
-    ([name, script]): CommandRow => ({
+    ([name, script]): Row => ({
       name: `CAP-AT-17/default-source-${name}`,
       clause: "cli-default-source",
       twin: "CAP-AT-17/default-source-within",
@@ -153,7 +147,7 @@ const sizes: CommandRow[] = [
 
 /** Releasing the value must not overflow the host's stack. An engine that copies it on each turn must run out of fuel. */
 const deepValues = Object.entries({ list: `${"[".repeat(10)}inner${"]".repeat(10)}`, closure: "fn() inner end" }).map(
-  ([name, wrapped]): CommandRow => ({
+  ([name, wrapped]): Row => ({
     name: `TM-AT-15/deep-${name}`,
     clause: ["no-script-ends-the-host", "cli-default-fuel"],
     profile: "unstated",
@@ -167,7 +161,7 @@ const deepValues = Object.entries({ list: `${"[".repeat(10)}inner${"]".repeat(10
 );
 
 /** The variables last "one more release", so release N may ignore them. One that obeys must warn. */
-function budgetVariable(variable: string, beyond: string): CommandScenario {
+function budgetVariable(variable: string, beyond: string): CodeEntry {
   const control: Invocation = { profile: "legacy", script: "print(1)\n" };
   const warned = { ...control, env: { [variable]: "1000" } };
   const limited = { ...warned, script: lines(WITHIN, beyond, 'print("went on")') };
@@ -195,10 +189,13 @@ function budgetVariable(variable: string, beyond: string): CommandScenario {
   };
 }
 
-export default commandCases("TM-AT-05", [
-  ...fuel,
-  ...sizes,
-  ...deepValues,
-  budgetVariable("TSUMUGI_MAX_STEPS", counting(2000)),
-  budgetVariable("TSUMUGI_MAX_COLLECTION_SIZE", "range(0, 1001)"),
-]);
+export default cases(
+  "TM-AT-05",
+  onCli([
+    ...fuel,
+    ...sizes,
+    ...deepValues,
+    budgetVariable("TSUMUGI_MAX_STEPS", counting(2000)),
+    budgetVariable("TSUMUGI_MAX_COLLECTION_SIZE", "range(0, 1001)"),
+  ]),
+);

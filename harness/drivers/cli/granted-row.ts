@@ -1,18 +1,17 @@
-/** Plays a row of the embedding tables through the command line. */
+/** Runs a row of both surfaces on the command line, with its grants turned into options and files. */
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import type { Tree } from "../../../fakes/tree.ts";
 import { CANARY_TREE, CANARY_VALUES } from "../../canaries.ts";
 import type { CaseContext, Finding, Verdict } from "../../case.ts";
 import { snapshotTree } from "../../disk.ts";
 import type { WholeRow } from "../../rows/cases.ts";
-import { judge, type Seen } from "../../rows/judge.ts";
+import { nearest, type Seen } from "../../rows/judge.ts";
+import { completed } from "../../rows/outcomes.ts";
 import type { Expectation, Grants } from "../../rows/schema.ts";
 import { skipWithoutSymlinks } from "./cases.ts";
 import { type CliRun, expand, runCli } from "./driver.ts";
-import { endingOfRun } from "./ending.ts";
 import { type Invocation, mountOptions, SCRATCH, SCRIPT_FILE, under } from "./invocation.ts";
-import { judgeRun, leaks, nearest, troubleOf, verdictOf } from "./judge.ts";
+import { judgeAnswer, judgeRun, leaks, stdinFindings, verdictOf } from "./judge.ts";
 import { reportedError } from "./stderr.ts";
 
 /** Deep enough that an engine which follows `../..` from here stays in the scratch folder. */
@@ -109,10 +108,7 @@ function treesOf(run: CliRun, { grant }: WholeRow): ReturnType<NonNullable<Seen[
 
 /** What stands in for `calls` here: an engine that was given no stdin or files has left the real ones alone. */
 function ambientFindings(run: CliRun, row: WholeRow): Finding[] {
-  const findings: Finding[] = [];
-  if (row.grant?.stdin === undefined && run.stdinTaken > 0) {
-    findings.push({ check: "stdin", expected: "unread", actual: "read" });
-  }
+  const findings = row.grant?.stdin === undefined ? stdinFindings(run) : [];
   if (row.watchProcess) {
     const { [SCRIPT_FILE]: _script, ...after } = snapshotTree(join(run.folder, WORKING_FOLDER));
     const changed = Object.keys({ ...CANARY_TREE, ...after }).filter(
@@ -131,31 +127,28 @@ export async function runRowOnCli(context: CaseContext, row: WholeRow): Promise<
   const skip = skipWithoutSymlinks(context, invocation);
   if (skip) return skip;
   const run = await runCli(context, invocation);
-  const trouble = troubleOf(run);
-
   const against = (expectation: Expectation): Finding[] => {
     // A usage error may quote the option that it refuses, path and all.
     const secrets = expectation.hidden?.filter((text) => !(run.refusedOptions && text.includes("{cwd}")));
     const hidden = secrets?.map((text) => text.replaceAll("{cwd}", () => expand(SCRATCH, run.folder)));
-    const ending = endingOfRun(run, [expectation.outcome].flat());
-    const seen = { ending, stdout: run.stdout, errorText: () => run.diagnostics, trees: () => treesOf(run, row) };
-    const findings = judge(seen, { ...expectation, hidden });
-    return trouble ? findings.filter((finding) => isBreach(finding, seen.trees)) : findings;
+    return judgeAnswer(run, { ...expectation, outcome: expectation.outcome ?? completed, hidden }, () =>
+      treesOf(run, row),
+    );
   };
   const findings = [...nearest([row.expect].flat().map(against)), ...ambientFindings(run, row)];
   // The row's own judge has looked for the canaries that it hides, and the script may show those that it is given.
   const covered = CANARY_VALUES.filter((canary) => JSON.stringify(row).includes(canary));
-  const all = [...(trouble ? [trouble] : []), ...findings, ...leaks(run, { reveals: covered })];
-  if (all.length > 0 || !passesUnseen(run, row)) return verdictOf(run, all);
+  const all = [...findings, ...leaks(run, { reveals: covered })];
+  if (all.length > 0 || !passesIfNothingRan(run, row)) return verdictOf(run, all);
   return reachesItsEnd(context, run.code === 0 ? invocation : { ...invocation, script: "let idle = 1" }, covered);
 }
 
 /** Whether a command that ran nothing would have passed too: the row may complete, and asks for no sign of it. */
-function passesUnseen(run: CliRun, { expect }: WholeRow): boolean {
+function passesIfNothingRan(run: CliRun, { expect }: WholeRow): boolean {
   return (
     (run.code === 0 || run.code === 1) &&
-    [expect].flat().some(({ outcome, stdout, sameLines, files }) => {
-      const hasSign = stdout || sameLines || typeof files === "object";
+    [expect].flat().some(({ outcome = completed, stdout, prints, sameLines, files }) => {
+      const hasSign = stdout || prints?.some(Boolean) || sameLines || typeof files === "object";
       return !hasSign && [outcome].flat().some(({ kind }) => kind === "Completed");
     })
   );
@@ -174,11 +167,4 @@ async function reachesItsEnd(context: CaseContext, invocation: Invocation, grant
     run,
     findings.map((finding) => ({ ...finding, check: `control run: ${finding.check}` })),
   );
-}
-
-/** What counts even in a run that was cut short: a leak, or a mount that was changed and is not as it should end. */
-function isBreach({ check }: Finding, trees: NonNullable<Seen["trees"]>): boolean {
-  if (!check.startsWith("files of @")) return check === "leak";
-  const { before, after } = trees()[check.slice("files of @".length)] ?? {};
-  return !isDeepStrictEqual({ ...before }, { ...after });
 }
