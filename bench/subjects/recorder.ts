@@ -53,7 +53,7 @@ function recordingSpawn(program: string, args: string[], options: SpawnOptions):
   if (child.stdin && write) child.stdin.write = (body: string) => recording.messages.push({ body }) > 0 && write(body);
   const began = performance.now();
   child.once("exit", (_, signal) => {
-    if (signal === "SIGKILL") recording.killedAfterMs = Math.ceil(performance.now() - began);
+    if (signal === "SIGTERM" || signal === "SIGKILL") recording.killedAfterMs = Math.ceil(performance.now() - began);
     writeFileSync(`${copy}.json`, JSON.stringify(recording));
   });
   return child;

@@ -5,7 +5,10 @@ import adapter from "./idle-adapter.ts";
 
 const { rows } = JSON.parse(readFileSync(process.env.BENCH_TABLE as string, "utf8"));
 
-test.each<{ expect: { outcome: object } }>(rows)("$name", (row) => {
-  for (const step of [adapter.buildEngine, adapter.createContext, adapter.compile, adapter.link]) step();
+test.each<{ script: string; expect: { outcome: object } }>(rows)("$name", (row) => {
+  adapter.buildEngine();
+  adapter.createContext();
+  adapter.compile({ source: row.script });
+  adapter.link();
   expect(adapter.run().outcome).toEqual(row.expect.outcome);
 });
