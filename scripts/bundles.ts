@@ -3,6 +3,8 @@ import { readFileSync } from "node:fs";
 import { join, posix, relative } from "node:path";
 import { build, type OutputOptions, type Plugin } from "rolldown";
 import { globSync } from "tinyglobby";
+import manifest from "../package.json" with { type: "json" };
+import { pageScript } from "../reports/html/script.ts";
 import { CASE_FILES, FOLDERS } from "../suites/folders.ts";
 
 export const COMMAND = "capconf.cjs";
@@ -12,8 +14,13 @@ const WORKER_SIDE = [
   "runner/{child/main,library/!(run)}.ts",
   "{adapter/wire,fakes,vectors,harness/rows,impl/adapter}/index.ts",
 ];
-/** These find files of their own at run time, or must be the same copy as the user's. */
-const EXTERNAL = /^(tsx|esbuild|vitest|fast-check)\b/;
+/**
+ * What is installed with the package is not bundled, and the rest is. The exception is zod: the declarations and the
+ * reference need it installed, and loading it from there would slow every run.
+ */
+const INSTALLED = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+  (name) => name !== "zod",
+);
 const TO_TOP = "__PATH_TO_THE_TOP__";
 
 function within(project: string, file: string): string {
@@ -60,6 +67,15 @@ function listingSuites(project: string): Plugin {
   };
 }
 
+/** Writing a report then needs no bundler. */
+const PREBUILT_PAGE: Plugin = {
+  name: "prebuilt-page",
+  load: {
+    filter: { id: /reports[\\/]html[\\/]script\.ts$/ },
+    handler: async () => `export const pageScript = async () => ${JSON.stringify(await pageScript())};`,
+  },
+};
+
 /** The licence of each package that has code in a bundle. */
 function withLicences(fileName: string): Plugin {
   return {
@@ -84,11 +100,11 @@ export async function bundle(project: string, dir: string, moreRunnerEntries: st
       input: Object.fromEntries(globSync(patterns, { cwd: project }).map((file) => [file.replace(/\.ts$/, ""), file])),
       cwd: project,
       platform: "node",
-      external: EXTERNAL,
+      external: (id) => INSTALLED.some((name) => id === name || id.startsWith(`${name}/`)),
       preserveEntrySignatures: "strict",
       checks: { ineffectiveDynamicImport: false },
       transform: { target: "node20.19" },
-      plugins: [listingSuites(project), keepingPlaces(project), withLicences(`chunks/${side}/LICENSES`)],
+      plugins: [PREBUILT_PAGE, listingSuites(project), keepingPlaces(project), withLicences(`chunks/${side}/LICENSES`)],
       output: { dir, comments: false, chunkFileNames: `chunks/${side}/[name]-[hash].js`, ...output },
     });
   await Promise.all([
@@ -102,7 +118,7 @@ export async function bundle(project: string, dir: string, moreRunnerEntries: st
     }),
     write("runner", ["runner/library/run.ts", ...moreRunnerEntries]),
     write("worker", WORKER_SIDE, {
-      codeSplitting: { groups: [{ name: "station", test: /runner[\\/]child[\\/]station/ }] },
+      codeSplitting: { groups: [{ name: "case-runner", test: /runner[\\/]child[\\/]case-runner/ }] },
     }),
   ]);
 }

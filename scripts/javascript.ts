@@ -8,8 +8,8 @@ import { bundle } from "./bundles.ts";
 
 export const PROJECT: string = fileURLToPath(new URL("..", import.meta.url));
 
-/** What is read, scanned or bundled at run time keeps its own files. */
-const UNBUNDLED = ["{impl,adapter,reports}/**", "vectors/*.json"];
+/** The reference is scanned and bundled at run time, so it and the contract that it imports keep their own files. */
+const UNBUNDLED = ["{impl,adapter}/**", "!adapter/wire/{index,serve}.ts", "vectors/*.json"];
 
 /** Texts by relative path. */
 export type Files = Map<string, string>;

@@ -1,26 +1,11 @@
 /** index.html: one file that needs no server and no network. */
 import { createHash } from "node:crypto";
-import { extname } from "node:path";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
 import type { Results } from "../results.ts";
 import { escapeMarkup, inertJson, oneLine } from "../text.ts";
 import { closingLine, verdictOf } from "../verdict.ts";
 import { pageRun } from "./data.ts";
+import { pageScript } from "./script.ts";
 import { STYLE } from "./style.ts";
-
-async function pageScript(): Promise<string> {
-  const { outputFiles } = await build({
-    entryPoints: [fileURLToPath(new URL(`./page/main${extname(import.meta.url)}`, import.meta.url))],
-    bundle: true,
-    minify: true,
-    write: false,
-    format: "iife",
-    tsconfigRaw: {},
-    logLevel: "silent",
-  });
-  return outputFiles.map(({ text }) => text).join("");
-}
 
 export async function renderHtml(results: Results, others: Results[]): Promise<string> {
   const script = await pageScript();
