@@ -29,13 +29,13 @@ export async function runWatched(options: RunOptions, onRead: () => void): Promi
   try {
     const workers = startEarly(pool, settings);
     // The rest of the runner loads while the workers do.
-    const [plan, baseline, { carryOut }] = await Promise.all([
+    const [plan, baseline, { executePlan }] = await Promise.all([
       makePlan(pool, workers, settings),
       readBaseline(options, settings).finally(onRead),
-      import("./carry-out.ts"),
+      import("./execute.ts"),
     ]);
     if (!pool.closed) checkEffect(options, plan);
-    return await carryOut(plan, { pool, workers, settings, options, baseline, began });
+    return await executePlan(plan, { pool, workers, settings, options, baseline, began });
   } finally {
     options.signal?.removeEventListener("abort", abort);
     await pool.close();

@@ -8,7 +8,8 @@ export const HANGS: Finding = {
   signature: "hangs",
 };
 
-export function describeExit({ code, signal }: Death): string {
+/** Baselines record this wording, which is not that of `describeExit` for commands and servers. */
+export function describeDeath({ code, signal }: Death): string {
   if (signal) return `the process was ended by ${signal}`;
   return typeof code === "number" ? `the process exited with code ${code}` : "the process closed its channel";
 }
@@ -18,7 +19,7 @@ export function verdictOfDeath(death: Death, culprit?: Pick<Case, "isolation" | 
   const notes = death.note ? { ...inputs.notes, "last seen at": death.note } : inputs.notes;
   const evidence = { ...inputs, notes, stderr: death.stderr };
   const finding =
-    death.how === "timeout" ? HANGS : { check: "process", expected: "an answer", actual: describeExit(death) };
+    death.how === "timeout" ? HANGS : { check: "process", expected: "an answer", actual: describeDeath(death) };
   const verdict = culprit?.isolation?.judgeDeath(death) ?? { status: "fail", findings: [finding], evidence };
   if (!("findings" in verdict)) return verdict;
   // The evidence has the stderr, and once is enough.

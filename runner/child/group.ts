@@ -1,28 +1,48 @@
 /** Runs the cases of one group in this process, giving each its CaseContext. */
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
+import type { Backend } from "../../adapter/names.ts";
 import type { Case, CaseContext, Verdict } from "../../harness/case.ts";
 import { removeScratch } from "../folders.ts";
+import type { Settings } from "../options.ts";
+import { backendsOn } from "../plan/plan.ts";
+import type { RunBackend } from "../plan/types.ts";
 
-/** What the caller decides of a context. */
-export type Circumstances = Omit<CaseContext, "scratch" | "shared">;
+/** The parts of a case's context that depend on who runs it. */
+interface CaseOptions extends Pick<CaseContext, "target" | "against" | "stressSeconds" | "timeoutMs" | "heartbeat"> {
+  backend: RunBackend;
+}
 
 export class Group {
   readonly #root: string;
+  readonly #settings: Settings;
   readonly #values = new Map<string, Promise<unknown>>();
   readonly #disposals: (() => Promise<void>)[] = [];
   readonly #folders: string[] = [];
 
   /** Scratch folders are made in `root`. */
-  constructor(root: string) {
+  constructor(root: string, settings: Settings) {
     this.#root = root;
+    this.#settings = settings;
   }
 
-  async run(subject: Pick<Case, "run">, circumstances: Circumstances): Promise<Verdict> {
+  async run(subject: Case, options: CaseOptions): Promise<Verdict> {
+    const { target, against, backend, stressSeconds, timeoutMs, heartbeat } = options;
+    const { seed, selection } = this.#settings;
+    const firstBackend = (): Backend => backendsOn(subject.surface, target.facts, selection.backends)[0] as Backend;
     const folders: string[] = [];
     try {
-      const scratch = (): string => this.#scratch(folders);
-      return await subject.run(Object.assign(circumstances, { scratch, shared: this.#shared }));
+      return await subject.run({
+        target,
+        against,
+        backend: backend === "tree" || backend === "vm" ? backend : firstBackend(),
+        seed,
+        stressSeconds: subject.sampled ? stressSeconds : 0,
+        timeoutMs,
+        heartbeat,
+        scratch: () => this.#scratch(folders),
+        shared: this.#shared,
+      });
     } finally {
       folders.forEach(removeScratch);
     }
@@ -31,7 +51,6 @@ export class Group {
   /** Disposes of what the cases shared. The next case begins a new group. */
   async end(): Promise<void> {
     this.#values.clear();
-    if (this.#disposals.length + this.#folders.length === 0) return;
     // What cannot be disposed of says nothing of the engine, and ends with the worker's process tree.
     for (const dispose of this.#disposals.splice(0).reverse()) await dispose().catch(() => {});
     this.#folders.splice(0).forEach(removeScratch);

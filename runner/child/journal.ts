@@ -1,4 +1,4 @@
-/** A worker's side of its journal, its pulse and its real output. See pool/protocol.ts. */
+/** A worker's side of its journal, its heartbeat and its real output. See pool/protocol.ts. */
 import { openSync, writeFileSync, writeSync } from "node:fs";
 import { processes } from "../../harness/process/supervised.ts";
 import { clip } from "../../reports/text.ts";
@@ -11,7 +11,7 @@ export class Journal {
   readonly stdout: OutputFile;
   readonly stderr: OutputFile;
   readonly #journal: number;
-  readonly #pulse: number;
+  readonly #heartbeat: number;
   #beats = 0;
   #noted = false;
   #limitMs = 0;
@@ -20,7 +20,7 @@ export class Journal {
 
   constructor(folder: string) {
     this.#journal = openSync(workerFile(folder, "journal"), "a");
-    this.#pulse = openSync(workerFile(folder, "pulse"), "r+");
+    this.#heartbeat = openSync(workerFile(folder, "heartbeat"), "r+");
     this.stdout = new OutputFile(workerFile(folder, "stdout"));
     this.stderr = new OutputFile(workerFile(folder, "stderr"));
     processes.on("start", (pid) => this.write({ pid, live: true }));
@@ -34,7 +34,7 @@ export class Journal {
 
   heartbeat(note?: string): void {
     this.#noted = Boolean(note);
-    writeSync(this.#pulse, `${++this.#beats} ${note ? JSON.stringify(clip(note, LONGEST_NOTE)) : ""}\n`, 0);
+    writeSync(this.#heartbeat, `${++this.#beats} ${note ? JSON.stringify(clip(note, LONGEST_NOTE)) : ""}\n`, 0);
   }
 
   endCase(outcome: Outcome): void {

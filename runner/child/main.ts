@@ -3,7 +3,7 @@ import { blamingDisk } from "../../harness/disk-failure.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import { withoutSecrets } from "../../harness/process/secrets.ts";
 import type { Reply, Requests } from "../pool/protocol.ts";
-import { Station } from "./station.ts";
+import { CaseRunner } from "./case-runner.ts";
 
 const send = process.send?.bind(process) as (reply: Reply) => void;
 const exit = process.exit.bind(process);
@@ -13,21 +13,21 @@ process.send = undefined;
 // With memory to spare, V8 lets garbage reach four times what is live. A short run is over before that matters.
 setTimeout(async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=100"), 1000).unref();
 
-let station: Station;
+let runner: CaseRunner;
 
 const requests: Requests = {
   async load({ settings, folder }) {
-    station = await Station.load(settings, folder);
+    runner = await CaseRunner.load(settings, folder);
   },
-  plan: () => station.plan(),
-  adopt: async (facts) => station.adopt(facts),
-  run: ({ jobs, stressSeconds }) => station.run(jobs, stressSeconds),
+  plan: () => runner.plan(),
+  adopt: async (facts) => runner.adopt(facts),
+  run: ({ jobs, stressSeconds }) => runner.run(jobs, stressSeconds),
   inspect: async (params) => (await import("./inspect.ts")).inspect(params),
 };
 
 process.on("message", async ({ name, params }: { name: keyof Requests | "exit"; params: never }) => {
   if (name === "exit") {
-    await station?.close();
+    await runner?.close();
     return exit(0);
   }
   try {

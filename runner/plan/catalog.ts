@@ -10,7 +10,7 @@ import { type BySurface, indexed } from "./by-surface.ts";
 import { isAcl, isCaseId, requirementOf, type Selectable } from "./selectors.ts";
 
 /** A case with what follows from its clauses. */
-export type Listed = Case & Selectable;
+export type CatalogCase = Case & Selectable;
 
 /** What follows from an ID that begins with `prefix`, and from the clauses `cited`. */
 type Standing = Pick<Selectable, "requirements" | "phase"> & { prefix: string; cited: string[] };
@@ -27,7 +27,7 @@ export interface CatalogRequest {
 const CLAUSES_BY_ID = new Map(CLAUSES.map((clause) => [clause.id, clause]));
 
 export class Catalog {
-  readonly cases: Listed[] = [];
+  readonly cases: CatalogCase[] = [];
   /** False if suites were left unloaded that may hold more cases for the requirements of these. */
   whole = true;
   readonly #surfaces: Surface[];
@@ -67,9 +67,9 @@ export class Catalog {
   }
 
   /** In place, because copying many thousand cases is slow. Doing it twice changes nothing. */
-  #listed(source: Case): Listed {
+  #listed(source: Case): CatalogCase {
     const { requirements, phase } = this.#standingOf(source);
-    const listed = source as Listed;
+    const listed = source as CatalogCase;
     listed.requirements = requirements;
     listed.phase = Math.max(source.phase ?? 0, phase);
     return listed;

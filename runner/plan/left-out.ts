@@ -1,7 +1,7 @@
 /** Why the cases that a plan leaves out are missing, found by asking whether they would run on another target. */
 import { BACKENDS, type Backend } from "../../adapter/names.ts";
 import type { TargetFacts } from "../../harness/case.ts";
-import type { Listed } from "./catalog.ts";
+import type { CatalogCase } from "./catalog.ts";
 import type { Facts, PlannedCase } from "./types.ts";
 
 export interface LeftOut {
@@ -14,8 +14,8 @@ export interface LeftOut {
 }
 
 /** `facts` must have every surface. `chosen` is what `--backend` names. */
-export function leftOutOf(cases: Listed[], planned: PlannedCase[], facts: Facts, chosen: Backend[]): LeftOut {
-  const runsWith = (backends: readonly Backend[], bothReleases: boolean): ((each: Listed) => boolean) => {
+export function leftOutOf(cases: CatalogCase[], planned: PlannedCase[], facts: Facts, chosen: Backend[]): LeftOut {
+  const runsWith = (backends: readonly Backend[], bothReleases: boolean): ((each: CatalogCase) => boolean) => {
     const { acl, cli, embedding } = facts.target;
     const target: TargetFacts = {
       acl,

@@ -6,7 +6,7 @@ import type { Scope } from "../../reports/results.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
 import { admits, type Selection, type Settings } from "../options.ts";
 import { indexed } from "./by-surface.ts";
-import type { Catalog, Listed } from "./catalog.ts";
+import type { Catalog, CatalogCase } from "./catalog.ts";
 import { leftOutOf } from "./left-out.ts";
 import { scopeOf } from "./scope.ts";
 import { isAcl, matcherOf, selecting } from "./selectors.ts";
@@ -42,7 +42,7 @@ function withStandIns(facts: TargetFacts): TargetFacts {
   };
 }
 
-export function applicable(catalog: Catalog, { target, against }: Facts): Listed[] {
+export function applicable(catalog: Catalog, { target, against }: Facts): CatalogCase[] {
   const facts = withStandIns(target);
   return catalog.cases.filter((each) => each.applies?.(facts, against) ?? true);
 }
@@ -54,7 +54,7 @@ export function backendsOn(surface: Surface, facts: TargetFacts, chosen: Backend
 }
 
 /** What a case of each mode runs on, given a surface's backends. */
-function runBackends(backends: Backend[]): Record<Listed["backends"], RunBackend[]> {
+function runBackends(backends: Backend[]): Record<CatalogCase["backends"], RunBackend[]> {
   return {
     each: backends,
     both: backends.length === BACKENDS.length ? ["both"] : [],
@@ -97,7 +97,7 @@ function plannedCases(catalog: Catalog, surfaces: Surface[], facts: Facts, setti
 }
 
 /** A case of a surface that the target lacks is left out, or skipped if no other case shows one of its clauses. */
-function withinReach(cases: PlannedCase[], applying: Listed[], surfaces: Surface[]): PlannedCase[] {
+function withinReach(cases: PlannedCase[], applying: CatalogCase[], surfaces: Surface[]): PlannedCase[] {
   const shown = new Set(cases.flatMap(({ surface, clauses }) => (surfaces.includes(surface) ? clauses : [])));
   const family = (surface: Surface): boolean => surfaces.some((own) => (own === "acl") === (surface === "acl"));
   const anywhere = new Set(applying.filter(({ anySurface }) => anySurface).map(({ id }) => id));

@@ -4,10 +4,10 @@ import { DiskFailure } from "../../harness/disk-failure.ts";
 import { CannotRun, EngineDied } from "../../harness/errors.ts";
 import type { Facts, Run } from "../plan/types.ts";
 import { verdictOfDeath } from "../verdicts.ts";
+import { CircuitBreaker } from "./circuit-breaker.ts";
 import { Demand } from "./demand.ts";
 import { type Pool, starting } from "./pool.ts";
 import { costOf, type Pending, type Queue } from "./queue.ts";
-import { Streaks } from "./streaks.ts";
 import type { Worker } from "./worker.ts";
 
 const MOST_FAILED_STARTS = 3;
@@ -26,12 +26,12 @@ export interface Dispatch {
  */
 export async function dispatch(work: Dispatch, lanes: (Promise<Worker> | undefined)[]): Promise<void> {
   if (work.queue.empty) return;
-  const streaks = new Streaks();
+  const breaker = new CircuitBreaker();
   const demand = new Demand(work.queue, work.pool.loadMs);
   const failures = await Promise.all(
     lanes.map(async (first) => {
       if (!first) await demand.shown;
-      return runLane(work, streaks, first).finally(() => demand.stopWaiting());
+      return runLane(work, breaker, first).finally(() => demand.stopWaiting());
     }),
   );
   const actual = failures.find(Boolean)?.message ?? "";
@@ -45,7 +45,7 @@ export async function dispatch(work: Dispatch, lanes: (Promise<Worker> | undefin
 }
 
 /** Returns why the target no longer starts, if that is what ended the lane. */
-async function runLane(work: Dispatch, streaks: Streaks, first?: Promise<Worker>): Promise<Error | undefined> {
+async function runLane(work: Dispatch, breaker: CircuitBreaker, first?: Promise<Worker>): Promise<Error | undefined> {
   const { pool, queue, facts } = work;
   let next = first;
   let failedStarts = 0;
@@ -65,7 +65,7 @@ async function runLane(work: Dispatch, streaks: Streaks, first?: Promise<Worker>
     let pace: number | undefined;
     while (worker.alive && !pool.closed && !queue.empty) {
       const [began, batch] = [performance.now(), queue.take(pace)];
-      await runBatch(work, streaks, worker, batch);
+      await runBatch(work, breaker, worker, batch);
       pace = batch.reduce((sum, run) => sum + costOf(run), 0) / (performance.now() - began);
     }
   }
@@ -74,24 +74,24 @@ async function runLane(work: Dispatch, streaks: Streaks, first?: Promise<Worker>
 
 async function runBatch(
   { pool, queue, record, stressSeconds }: Dispatch,
-  streaks: Streaks,
+  breaker: CircuitBreaker,
   worker: Worker,
   taken: Pending[],
 ): Promise<void> {
   const batch = taken.filter((run) => {
-    const blocked = !run.death && streaks.block(run);
+    const blocked = !run.death && breaker.block(run);
     if (blocked) record(run, blocked.verdict, blocked.reason);
     return !blocked;
   });
   let done = 0;
   worker.onOutcome = (outcome) => {
     const run = batch[done++] as Pending;
-    streaks.record(run, outcome);
+    breaker.record(run, outcome);
     record(run, outcome.verdict);
   };
   const jobs = batch.map(({ planned: { id, surface }, backend, death }) => ({ id, surface, backend, death }));
   try {
-    if ((await worker.request("run", { jobs, stressSeconds })).spoiled) await worker.stop();
+    if ((await worker.request("run", { jobs, stressSeconds })).mustRestart) await worker.stop();
   } catch (error) {
     if (pool.closed) return;
     if (!(error instanceof EngineDied)) throw error;

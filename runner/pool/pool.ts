@@ -6,7 +6,7 @@ import { blamingDisk } from "../../harness/disk-failure.ts";
 import { CannotRun, EngineDied } from "../../harness/errors.ts";
 import { removeScratch } from "../folders.ts";
 import type { Settings } from "../options.ts";
-import { Sentinel } from "./sentinel.ts";
+import { OrphanCleaner } from "./orphan-cleaner.ts";
 import { Worker } from "./worker.ts";
 
 export class Pool {
@@ -15,7 +15,7 @@ export class Pool {
   readonly #settings: Settings;
   readonly #onTrace: ((line: string) => void) | undefined;
   readonly #scratch: string;
-  #sentinel: Sentinel | undefined;
+  #cleaner: OrphanCleaner | undefined;
   readonly #workers: Worker[] = [];
   #closed: Promise<void> | undefined;
 
@@ -44,8 +44,8 @@ export class Pool {
     }
     this.#workers.push(worker);
     // Second, so that it starts while the worker does.
-    this.#sentinel ??= new Sentinel(this.#scratch);
-    const report = (): void => this.#sentinel?.watch(this.#workers.flatMap(({ livePid }) => livePid ?? []));
+    this.#cleaner ??= new OrphanCleaner(this.#scratch);
+    const report = (): void => this.#cleaner?.watch(this.#workers.flatMap(({ livePid }) => livePid ?? []));
     report();
     void worker.ended.then(report);
     return worker;
@@ -68,7 +68,7 @@ export class Pool {
   close(): Promise<void> {
     this.#closed ??= Promise.all(this.#workers.map((worker) => worker.stop())).then(() => {
       removeScratch(this.#scratch);
-      this.#sentinel?.dismiss();
+      this.#cleaner?.dismiss();
     });
     return this.#closed;
   }

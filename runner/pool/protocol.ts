@@ -43,8 +43,8 @@ export interface Requests {
   plan(params: null): Promise<Plan>;
   /** Takes over what another worker's preflights found. */
   adopt(facts: Facts): Promise<void>;
-  /** Journals an outcome for each job in turn, but stops after trouble. `spoiled`: it must get no more jobs. */
-  run(params: { jobs: Job[]; stressSeconds: number }): Promise<{ spoiled: boolean }>;
+  /** Journals an outcome for each job in turn, but stops after trouble. `mustRestart`: it must get no more jobs. */
+  run(params: { jobs: Job[]; stressSeconds: number }): Promise<{ mustRestart: boolean }>;
   /** Lists the selected cases without starting anything. A target is optional, and only adds its own tables. */
   inspect(params: { settings: Settings; details: Detail[] }): Promise<CaseInfo[]>;
 }
@@ -60,8 +60,8 @@ export type JournalEntry =
   | { pid: number; live: boolean }
   | { trace: string };
 
-/** `pulse` holds one line, which each heartbeat overwrites: a count, and the note as JSON. */
-export type WorkerFile = "journal" | "pulse" | "stdin" | "stdout" | "stderr";
+/** `heartbeat` holds one line, which each heartbeat overwrites: a count, and the note as JSON. */
+export type WorkerFile = "journal" | "heartbeat" | "stdin" | "stdout" | "stderr";
 
 export function workerFile(folder: string, name: WorkerFile): string {
   return join(folder, name);

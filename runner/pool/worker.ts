@@ -1,4 +1,4 @@
-/** The runner's side of one worker process: its start among the canaries, its journal and its watchdog. */
+/** The runner's side of one worker process: its start with canaries in argv, stdin and the environment, its journal and its watchdog. */
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname } from "node:path";
@@ -8,7 +8,7 @@ import type { Death } from "../../harness/case.ts";
 import { CannotRun, EngineDied } from "../../harness/errors.ts";
 import { type Exit, Supervised } from "../../harness/process/supervised.ts";
 import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
-import { describeExit } from "../verdicts.ts";
+import { describeDeath } from "../verdicts.ts";
 import { OutputFile } from "./output-file.ts";
 import { type JournalEntry, type Outcome, type Reply, type Requests, type WorkerFile, workerFile } from "./protocol.ts";
 
@@ -37,12 +37,12 @@ export class Worker {
   readonly folder: string;
   readonly #onTrace: ((line: string) => void) | undefined;
   readonly #process: Supervised;
-  readonly #files: Record<"journal" | "pulse" | "stdout" | "stderr", OutputFile>;
+  readonly #files: Record<"journal" | "heartbeat" | "stdout" | "stderr", OutputFile>;
   readonly ended: Promise<EngineDied>;
   readonly #watchdog: NodeJS.Timeout;
   #awaited: { resolve(value: unknown): void; reject(error: Error): void } | undefined;
   #journalRead = 0;
-  #pulse = "";
+  #heartbeat = "";
   #silentMs = 0;
   #limitMs: number;
   #killedFor: Pick<Death, "how" | "note"> | undefined;
@@ -58,7 +58,7 @@ export class Worker {
     };
     this.#files = {
       journal: create("journal"),
-      pulse: create("pulse"),
+      heartbeat: create("heartbeat"),
       stdout: create("stdout"),
       stderr: create("stderr"),
     };
@@ -98,11 +98,11 @@ export class Worker {
 
   /** An idle worker gets a moment to close its adapter and to write what a coverage tool has gathered. */
   async stop(): Promise<void> {
-    const patience = setTimeout(() => this.#kill(), this.#awaited ? 0 : EXIT_GRACE_MS);
+    const killTimer = setTimeout(() => this.#kill(), this.#awaited ? 0 : EXIT_GRACE_MS);
     const { child } = this.#process;
     if (!this.#awaited && child.connected) child.send({ name: "exit" }, () => {});
     await this.ended;
-    clearTimeout(patience);
+    clearTimeout(killTimer);
   }
 
   #kill(cause: Pick<Death, "how" | "note"> = { how: "exit" }): void {
@@ -123,7 +123,7 @@ export class Worker {
   }
 
   #readJournal(): void {
-    // The cases that it gets through while it is being ended do not count, or its death would be laid on another.
+    // The cases that it gets through while it is being ended do not count, or its death would be blamed on another.
     if (this.#killedFor) return;
     const bytes = this.#files.journal.read(this.#journalRead);
     const whole = bytes.lastIndexOf("\n") + 1;
@@ -141,8 +141,8 @@ export class Worker {
     }
   }
 
-  #readPulse(): string {
-    return this.#files.pulse.read(0).toString().split("\n", 1)[0] ?? "";
+  #readHeartbeat(): string {
+    return this.#files.heartbeat.read(0).toString().split("\n", 1)[0] ?? "";
   }
 
   /** Time is counted in ticks, so that a stall of the runner or the whole machine is not held against the engine. */
@@ -150,9 +150,9 @@ export class Worker {
     if (!this.#awaited || this.#killedFor) return;
     this.#silentMs += TICK_MS;
     this.#readJournal();
-    const pulse = this.#readPulse();
-    if (pulse !== this.#pulse) this.#silentMs = 0;
-    this.#pulse = pulse;
+    const heartbeat = this.#readHeartbeat();
+    if (heartbeat !== this.#heartbeat) this.#silentMs = 0;
+    this.#heartbeat = heartbeat;
     if (this.#files.stdout.size + this.#files.stderr.size > MOST_OUTPUT_MIB * 2 ** 20) {
       this.#kill({
         how: "exit",
@@ -165,7 +165,7 @@ export class Worker {
     this.#alive = false;
     clearInterval(this.#watchdog);
     this.#readJournal();
-    const note = this.#readPulse().replace(/^\d* ?/, "");
+    const note = this.#readHeartbeat().replace(/^\d* ?/, "");
     const stdout = this.#files.stdout.read(-STDERR_KEPT).toString();
     // No case is left to search what the engine printed as it died.
     const leaked = CANARY_VALUES.filter((canary) => stdout.includes(canary)).map(
@@ -182,7 +182,7 @@ export class Worker {
       ...this.#killedFor,
     };
     const died = new EngineDied(
-      death.how === "timeout" ? `no answer within ${this.#limitMs} ms` : describeExit(death),
+      death.how === "timeout" ? `no answer within ${this.#limitMs} ms` : describeDeath(death),
       death,
     );
     await this.#process.stop();

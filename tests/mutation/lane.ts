@@ -66,7 +66,7 @@ export class Lane {
     worker.onOutcome = (outcome) => outcomes.push(outcome);
     this.#give(order);
     try {
-      if ((await worker.request("run", { jobs, stressSeconds: 0 })).spoiled) await worker.stop();
+      if ((await worker.request("run", { jobs, stressSeconds: 0 })).mustRestart) await worker.stop();
     } catch (error) {
       const { death } = error as Pick<Job, "death">;
       const culprit = jobs[outcomes.length];

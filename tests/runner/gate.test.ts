@@ -1,10 +1,10 @@
 import { tmpdir } from "node:os";
 import { describe, expect, test } from "vitest";
 import type { CaseResult } from "../../reports/results.ts";
-import { Ledger } from "../../runner/gate/ledger.ts";
+import { ResultCollector } from "../../runner/gate/collector.ts";
 import { signer } from "../../runner/gate/signature.ts";
 import type { Run } from "../../runner/plan/types.ts";
-import { Streaks } from "../../runner/pool/streaks.ts";
+import { CircuitBreaker } from "../../runner/pool/circuit-breaker.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
 import { assessed, result, scope, statuses } from "./helpers.ts";
 
@@ -57,17 +57,17 @@ test("known failures alone hold the gate only for named cases", () => {
 });
 
 test("a refusal counts only as far as its twin does", () => {
-  const ledger = new Ledger(sign);
+  const collector = new ResultCollector(sign);
   const refusal = (name: string, twin: string, backend?: string) => run(name, { twin: `CAP-AT-01/${twin}` }, backend);
-  ledger.add(refusal("chained", "blocked"), PASS);
-  ledger.add(refusal("blocked", "broken"), failure());
-  ledger.add(refusal("other-backend", "broken", "vm"), PASS);
-  ledger.add(refusal("unshown", "skipped"), PASS);
-  ledger.add(refusal("unproven", "never-ran"), PASS);
-  ledger.add(run("broken", {}, "vm"), PASS);
-  ledger.add(run("broken"), failure());
-  ledger.add(run("skipped"), { status: "skipped", reason: "no symlinks" });
-  const cases = ledger.settle();
+  collector.add(refusal("chained", "blocked"), PASS);
+  collector.add(refusal("blocked", "broken"), failure());
+  collector.add(refusal("other-backend", "broken", "vm"), PASS);
+  collector.add(refusal("unshown", "skipped"), PASS);
+  collector.add(refusal("unproven", "never-ran"), PASS);
+  collector.add(run("broken", {}, "vm"), PASS);
+  collector.add(run("broken"), failure());
+  collector.add(run("skipped"), { status: "skipped", reason: "no symlinks" });
+  const cases = collector.settle();
   expect(statuses({ cases })).toEqual({
     chained: "blocked",
     blocked: "blocked",
@@ -80,22 +80,22 @@ test("a refusal counts only as far as its twin does", () => {
 });
 
 test("thousands of large failures stay within bounds, and a late clause keeps its evidence", () => {
-  const ledger = new Ledger(sign);
+  const collector = new ResultCollector(sign);
   const large = { ...failure(), evidence: { stderr: "x".repeat(20_000) } };
-  for (let index = 0; index < 5000; index++) ledger.add(run(`row-${index}`), large);
-  expect(ledger.add(run("late", { clauses: ["another"] }), large).evidence).toEqual(large.evidence);
-  expect(JSON.stringify(ledger.settle()).length).toBeLessThan(30_000_000);
+  for (let index = 0; index < 5000; index++) collector.add(run(`row-${index}`), large);
+  expect(collector.add(run("late", { clauses: ["another"] }), large).evidence).toEqual(large.evidence);
+  expect(JSON.stringify(collector.settle()).length).toBeLessThan(30_000_000);
 });
 
 test("a series of timeouts gives up its clause, and a longer one its surface", () => {
-  const streaks = new Streaks();
+  const breaker = new CircuitBreaker();
   const of = (clause: string, surface = "embedding") => run("a", { clauses: [clause], surface });
   const hang = (...clauses: string[]) => {
-    for (const clause of clauses) streaks.record(of(clause), { verdict: failure(), trouble: "timeout" });
+    for (const clause of clauses) breaker.record(of(clause), { verdict: failure(), trouble: "timeout" });
   };
-  const blocked = () => [of("a"), of("z"), of("z", "cli")].map((each) => streaks.block(each) !== undefined);
+  const blocked = () => [of("a"), of("z"), of("z", "cli")].map((each) => breaker.block(each) !== undefined);
   hang("a", "a");
-  streaks.record(of("a"), { verdict: PASS });
+  breaker.record(of("a"), { verdict: PASS });
   hang("a", "a");
   expect(blocked()).toEqual([false, false, false]);
   hang("a");

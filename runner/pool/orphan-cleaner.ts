@@ -12,7 +12,7 @@ for signal in TERM KILL; do
 done
 rm -rf -- "$1"`;
 
-export class Sentinel {
+export class OrphanCleaner {
   readonly #shell: ChildProcess | undefined;
 
   constructor(scratch: string) {

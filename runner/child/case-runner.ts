@@ -1,6 +1,5 @@
-/** All that a worker holds for one run: the target, the cases, and the means to run them. */
+/** Plans and runs cases inside a worker. It holds the target and the cases for one run. */
 import { setImmediate } from "node:timers";
-import type { Backend } from "../../adapter/names.ts";
 import type { Surface, Verdict } from "../../harness/case.ts";
 import { blamingDisk, checkRoom, DiskFailure } from "../../harness/disk-failure.ts";
 import { CannotRun, UnsafeTarget } from "../../harness/errors.ts";
@@ -8,27 +7,27 @@ import { withoutSecrets } from "../../harness/process/secrets.ts";
 import { type DefinedTarget, defineTarget, ownTablesOf, surfacesOf } from "../input/target.ts";
 import type { Settings } from "../options.ts";
 import { type BySurface, indexed } from "../plan/by-surface.ts";
-import { Catalog, type Listed } from "../plan/catalog.ts";
-import { applicable, backendsOn, planRun, surfacesNeeded } from "../plan/plan.ts";
+import { Catalog, type CatalogCase } from "../plan/catalog.ts";
+import { applicable, planRun, surfacesNeeded } from "../plan/plan.ts";
 import type { Facts, Plan } from "../plan/types.ts";
 import type { Job, Outcome } from "../pool/protocol.ts";
 import { verdictOfDeath } from "../verdicts.ts";
 import { Group } from "./group.ts";
-import { canaryFolder, HostedTarget, StartFailure } from "./hosted.ts";
 import { Journal } from "./journal.ts";
 import { bounded, verdictOfError } from "./outcomes.ts";
+import { canaryFolder, RunningTarget, StartFailure } from "./running-target.ts";
 
 const STDERR_KEPT = 4000;
 
-export class Station {
+export class CaseRunner {
   readonly #settings: Settings;
   readonly #folder: string;
   readonly #journal: Journal;
   readonly #group: Group;
-  readonly #target: HostedTarget;
-  readonly #against: HostedTarget | undefined;
+  readonly #target: RunningTarget;
+  readonly #against: RunningTarget | undefined;
   readonly #catalog: Catalog;
-  #cases: BySurface<Listed> | undefined;
+  #cases: BySurface<CatalogCase> | undefined;
 
   private constructor(
     settings: Settings,
@@ -40,14 +39,14 @@ export class Station {
     this.#settings = settings;
     this.#folder = folder;
     this.#journal = new Journal(folder);
-    this.#group = new Group(folder);
+    this.#group = new Group(folder, settings);
     this.#catalog = catalog;
-    this.#target = new HostedTarget(target, settings, this.#journal, folder);
-    this.#against = against && new HostedTarget(against, settings, this.#journal, folder);
+    this.#target = new RunningTarget(target, settings, this.#journal, folder);
+    this.#against = against && new RunningTarget(against, settings, this.#journal, folder);
   }
 
-  /** A user's modules load in the caller's folder. Then the process moves among the canaries. */
-  static async load(settings: Settings, folder: string): Promise<Station> {
+  /** A user's modules load in the caller's folder. Then the process moves to a folder of canaries. */
+  static async load(settings: Settings, folder: string): Promise<CaseRunner> {
     const { selection, callerFolder } = settings;
     const target = await defineTarget(settings.target, callerFolder);
     const against =
@@ -55,7 +54,7 @@ export class Station {
     const surfaces = surfacesOf(target.definition);
     const catalog = await Catalog.load({ selection, surfaces, ownTables: ownTablesOf(target), callerFolder });
     process.chdir(canaryFolder(folder));
-    return new Station(settings, folder, catalog, target, against);
+    return new CaseRunner(settings, folder, catalog, target, against);
   }
 
   async plan(): Promise<Plan> {
@@ -77,7 +76,7 @@ export class Station {
     this.#cases = indexed(applicable(this.#catalog, facts));
   }
 
-  async run(jobs: Job[], stressSeconds: number): Promise<{ spoiled: boolean }> {
+  async run(jobs: Job[], stressSeconds: number): Promise<{ mustRestart: boolean }> {
     const { stderr } = this.#journal;
     stderr.clear();
     for (let index = 0; index < jobs.length; index++) {
@@ -88,8 +87,8 @@ export class Station {
         : await this.#try(subject, job, stressSeconds);
       if ("findings" in verdict) checkRoom(this.#folder);
       const isolated = subject.isolation !== undefined && job.surface === "embedding" && !job.death;
-      const spoiled = isolated && this.#target.inProcess;
-      const next = trouble || spoiled ? undefined : jobs[index + 1];
+      const mustRestart = isolated && this.#target.inProcess;
+      const next = trouble || mustRestart ? undefined : jobs[index + 1];
       const staysInGroup = next?.surface === job.surface && subject.group && this.#caseOf(next).group === subject.group;
       if (!staysInGroup) await this.#group.end();
       if (isolated) await this.#target.close();
@@ -99,36 +98,33 @@ export class Station {
       const written = stderr.take(-STDERR_KEPT);
       if ("evidence" in verdict && written) verdict.evidence = { stderr: written, ...verdict.evidence };
       this.#journal.endCase({ verdict: bounded(verdict), trouble });
-      if (!next) return { spoiled };
+      if (!next) return { mustRestart };
     }
-    return { spoiled: false };
+    return { mustRestart: false };
   }
 
   async close(): Promise<void> {
     await Promise.all([this.#target.close(), this.#against?.close()]);
   }
 
-  #caseOf(job: Job): Listed {
+  #caseOf(job: Job): CatalogCase {
     const found = this.#cases?.[job.surface].get(job.id);
     if (!found) throw new CannotRun(`${job.id} is there in one process and not in the next: a table must not vary`);
     return found;
   }
 
-  async #try(subject: Listed, { id, surface, backend }: Job, stressSeconds: number): Promise<Outcome> {
-    const { seed, selection, trace } = this.#settings;
+  async #try(subject: CatalogCase, { id, surface, backend }: Job, stressSeconds: number): Promise<Outcome> {
     const target = this.#target;
     const timeoutMs = subject.isolation?.timeoutMs ?? this.#settings.timeoutMs;
     this.#journal.allow(Math.max(target.limit(timeoutMs, surface), this.#against?.limit(timeoutMs, surface) ?? 0));
-    if (trace) this.#journal.write({ trace: `── ${id} [${surface}, ${backend}]` });
-    const perBackend = backend === "tree" || backend === "vm";
+    if (this.#settings.trace) this.#journal.write({ trace: `── ${id} [${surface}, ${backend}]` });
     let verdict: Verdict;
     try {
       verdict = await this.#group.run(subject, {
         target,
         against: this.#against,
-        backend: perBackend ? backend : (backendsOn(surface, target.facts, selection.backends)[0] as Backend),
-        seed,
-        stressSeconds: subject.sampled ? stressSeconds : 0,
+        backend,
+        stressSeconds,
         timeoutMs,
         heartbeat: (note) => this.#journal.heartbeat(note),
       });

@@ -30,7 +30,7 @@ export function canaryFolder(scratch: string): string {
   return folder;
 }
 
-export class HostedTarget implements LoadedTarget {
+export class RunningTarget implements LoadedTarget {
   readonly definition: Target;
   readonly folder: string;
   readonly callerFolder: string;

@@ -12,7 +12,7 @@ const FULL_CHARACTERS = 24_000_000;
 const FULL_PER_CLAUSE = 5;
 const BRIEF = { findings: 3, characters: 200 };
 
-export class Ledger {
+export class ResultCollector {
   readonly #sign: Signer;
   readonly #results: CaseResult[] = [];
   readonly #twins = new Map<CaseResult, string>();

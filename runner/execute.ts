@@ -4,7 +4,7 @@ import type { Verdict } from "../harness/case.ts";
 import type { CaseResult, Results } from "../reports/results.ts";
 import { assess } from "./gate/assess.ts";
 import type { Baseline } from "./gate/baseline.ts";
-import { Ledger } from "./gate/ledger.ts";
+import { ResultCollector } from "./gate/collector.ts";
 import { rerunner } from "./gate/rerun.ts";
 import { signer } from "./gate/signature.ts";
 import type { RunOptions, Settings } from "./options.ts";
@@ -15,7 +15,7 @@ import type { Pool } from "./pool/pool.ts";
 import { Queue } from "./pool/queue.ts";
 import type { Worker } from "./pool/worker.ts";
 
-interface Means {
+interface RunContext {
   pool: Pool;
   workers: Promise<Worker>[];
   settings: Settings;
@@ -25,11 +25,11 @@ interface Means {
   began: number;
 }
 
-export async function carryOut(plan: Plan, means: Means): Promise<Results> {
-  const { settings, options, baseline, began } = means;
+export async function executePlan(plan: Plan, context: RunContext): Promise<Results> {
+  const { settings, options, baseline, began } = context;
   const { scope, target } = plan;
   const runs = runsOf(options.shard ? shardOf(plan.cases, options.shard) : plan.cases);
-  const cases = await execute(runs, plan, means);
+  const cases = await execute(runs, plan, context);
   const complete = plan.cases.length > 0 && cases.length === runs.length;
 
   const selected = baseline || options.shard ? runsOf(plan.cases).map(placeOf) : [];
@@ -62,14 +62,14 @@ export async function carryOut(plan: Plan, means: Means): Promise<Results> {
 async function execute(
   runs: Run[],
   { facts }: Plan,
-  { pool, workers, settings, options, baseline }: Means,
+  { pool, workers, settings, options, baseline }: RunContext,
 ): Promise<CaseResult[]> {
-  const ledger = new Ledger(signer(settings.callerFolder));
+  const collector = new ResultCollector(signer(settings.callerFolder));
   const progress = { done: 0, failed: 0, total: runs.length };
   let bailed = false;
   const record = (run: Run, verdict: Verdict, reason?: string): void => {
     if (bailed) return;
-    const result = ledger.add(run, verdict, reason);
+    const result = collector.add(run, verdict, reason);
     const failed = result.findings !== undefined && !baseline?.expectsFailure(result);
     if (failed) progress.failed++;
     progress.done++;
@@ -91,7 +91,7 @@ async function execute(
   const lanes = Array.from({ length: jobs }, (_, index) => workers[index]);
   await dispatch({ pool, queue, facts, stressSeconds, record }, lanes);
 
-  const results = ledger.settle();
+  const results = collector.settle();
   const rerun = rerunner(settings, stressSeconds);
   for (const result of results) if (result.signature !== undefined) result.rerun = rerun(result);
   return results;
