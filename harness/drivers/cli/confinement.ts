@@ -55,7 +55,10 @@ export function unsafePart(row: Row): string | undefined {
   const sources = [script, stdin, ...Object.values(files)].filter((text) => typeof text === "string");
   const paths = [
     ...Object.keys(files).map((path) => `${SCRATCH}/${path}`),
-    ...[...options, ...words].flatMap((word) => [word, word.replace(/^(--[\w-]+=)?[^=]*=/, "")]),
+    ...[...options, ...words].flatMap((word) => [
+      word.replace(/=\$SCRATCH.*/, ""),
+      word.replace(/^(--[\w-]+=)?[^=]*=/, ""),
+    ]),
     ...Object.entries(env).flatMap(([key, value]) => (/^TSUMUGI_SANDBOX$/i.test(key) ? value.split(/\s*,\s*/) : [])),
     ...sources.flatMap((source) => [...source.matchAll(SCRIPT_PATH)].map(([, path = ""]) => path)),
   ];
