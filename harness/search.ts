@@ -7,9 +7,13 @@ export type Fc = typeof FastCheck;
 export type Effort = Pick<CaseContext, "seed" | "stressSeconds">;
 
 /** A seed for each round: one round, then more while `unfinished` says so or `--stress` allows. */
-export function* rounds({ seed, stressSeconds }: Effort, unfinished = (): boolean => false): Iterable<number> {
+export function* rounds(
+  { seed, stressSeconds }: Effort,
+  unfinished = (): boolean => false,
+  stride = 7919,
+): Iterable<number> {
   const until = performance.now() + stressSeconds * 1000;
-  for (let round = 0; round === 0 || unfinished() || performance.now() < until; round++) yield seed + round * 7919;
+  for (let round = 0; round === 0 || unfinished() || performance.now() < until; round++) yield seed + round * stride;
 }
 
 /**

@@ -41,8 +41,8 @@ function tableOf<Trial extends object>(model: Model<Trial>): Builder {
 const BUILDERS: Record<string, () => Promise<Builder>> = {
   script: async () => (table) => cases(table.requirement, schemaFor(table).parse(table).rows),
   acl: async () => (await import("../../harness/models/acl/cases.ts")).aclTable,
-  containment: async () => (await import("../../harness/models/containment/replay.ts")).tableCases,
-  differential: async () => (await import("../../harness/models/comparison/cases.ts")).tableCases,
+  containment: async () => tableOf((await import("../../harness/models/containment/cases.ts")).CONTAINMENT),
+  differential: async () => tableOf((await import("../../harness/models/comparison/cases.ts")).COMPARISON),
   boundary: async () => tableOf((await import("../../harness/models/boundary.ts")).BOUNDARY),
   schedule: async () => tableOf((await import("../../harness/models/schedules/schedule.ts")).SCHEDULE),
 };

@@ -6,23 +6,24 @@ import { SYMLINK_POLICIES, type SymlinkPolicy } from "../../adapter/names.ts";
 import type { Verdict } from "../../harness/case.ts";
 import { check } from "../../harness/models/containment/check.ts";
 import { search } from "../../harness/models/containment/generate.ts";
+import { OPERATIONS } from "../../harness/models/containment/operations.ts";
 import { runRace } from "../../harness/models/containment/races/run.ts";
-import { Disk } from "../../harness/models/containment/stages/disk-world.ts";
+import { Disk } from "../../harness/models/containment/runners/disk-world.ts";
 import {
   type CreateInMemory,
-  diskHandleStage,
-  memoryHandleStage,
+  diskHandleRunner,
+  memoryHandleRunner,
   type OpenOnDisk,
-} from "../../harness/models/containment/stages/handle.ts";
-import { BUILTINS, HANDLE_REQUESTS, type Venue } from "../../harness/models/containment/trial.ts";
-import { idOf } from "../../suites/cap/11-symlinks/link-rows.ts";
+} from "../../harness/models/containment/runners/handle.ts";
+import type { Row, WithRunner } from "../../harness/models/containment/trial.ts";
+import { contractRows, generatedHeader } from "../../suites/cap/11-symlinks/links.ts";
 import { raceRows } from "../../suites/cap/11-symlinks/races.ts";
-import { contractRows, diskRows } from "../../suites/cap/11-symlinks/rows.ts";
+import { requestRows } from "../../suites/cap/13-files/handle-requests.ts";
 import { removeScratch } from "../folders.ts";
 
 export type { Tree } from "../../fakes/tree.ts";
 export type { Verdict } from "../../harness/case.ts";
-export type { DirectoryHandle, FileHandle } from "../../harness/models/containment/stages/handle.ts";
+export type { DirectoryHandle, FileHandle } from "../../harness/models/containment/runners/handle.ts";
 
 /** How to get a handle: on a real folder, or holding a tree in memory. */
 export type Subject = { onDisk: OpenOnDisk } | { inMemory: CreateInMemory };
@@ -43,12 +44,12 @@ export interface ContractCheck {
 
 const GENERATED_TRIALS = 100;
 
-function venueOf(subject: Subject): Venue {
-  if ("inMemory" in subject) return (body) => body(memoryHandleStage(subject.inMemory));
+function runnerFor(subject: Subject): WithRunner {
+  if ("inMemory" in subject) return (body) => body(memoryHandleRunner(subject.inMemory));
   return async (body) => {
     const scratch = mkdtempSync(join(tmpdir(), "capconf-"));
     try {
-      return await body(diskHandleStage(subject.onDisk, new Disk(scratch)));
+      return await body(diskHandleRunner(subject.onDisk, new Disk(scratch)));
     } finally {
       removeScratch(scratch);
     }
@@ -58,20 +59,23 @@ function venueOf(subject: Subject): Venue {
 /** The contract table and a generator; for a handle on disk, the races too. */
 export function handleContract(subject: Subject, options: ContractOptions = {}): ContractCheck[] {
   const { policies = SYMLINK_POLICIES, seed = 1, stressSeconds = 0 } = options;
-  const [venue, onDisk] = [venueOf(subject), "onDisk" in subject];
-  const operations = [...BUILTINS, ...HANDLE_REQUESTS];
+  const [withRunner, onDisk] = [runnerFor(subject), "onDisk" in subject];
+  const plan = { operations: OPERATIONS, runs: GENERATED_TRIALS, seed, stressSeconds };
+  const checksOf = (requirement: string, rows: Row[]): ContractCheck[] =>
+    rows.map(({ name, trials }) => ({
+      name: `${requirement}/${name}`,
+      run: () => withRunner((runner) => check(runner, trials())),
+    }));
   return policies.flatMap((policy) => [
-    ...(onDisk ? diskRows : contractRows)(policy).map(({ name, trials }) => ({
-      name,
-      run: () => venue((stage) => check(stage, trials())),
-    })),
+    ...checksOf("CAP-AT-11", contractRows(policy, { onDisk })),
+    ...checksOf("CAP-AT-13", requestRows(policy)),
     {
-      name: idOf(policy, "generated"),
-      run: async () => (await search(venue, { policy, operations, runs: GENERATED_TRIALS, seed, stressSeconds }))[0],
+      name: `CAP-AT-11/${generatedHeader(policy).name}`,
+      run: async () => (await search(withRunner, { ...plan, policy }))[0],
     },
     ...(onDisk ? raceRows(policy) : []).map(({ name, race }) => ({
-      name,
-      run: () => runRace(venue, race, policy, { stressSeconds }),
+      name: `CAP-AT-11/${name}`,
+      run: () => runRace(withRunner, race, policy, { stressSeconds }),
     })),
   ]);
 }

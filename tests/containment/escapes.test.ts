@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { check } from "../../harness/models/containment/check.ts";
-import { onStage } from "../../harness/models/containment/stages/index.ts";
+import { runnerFor } from "../../harness/models/containment/runners/index.ts";
 import { rootedAt } from "../../harness/models/containment/trial.ts";
 import reference from "../../impl/adapter/index.ts";
 import { contextFor } from "../audit/context.ts";
@@ -31,7 +31,7 @@ test.each([
     },
   };
   const context = await contextFor(adapter, { shared: (_, create) => create(() => folderWith({})) });
-  const { status, findings } = await onStage(context, "os", (stage) => check(stage, [trial]));
+  const { status, findings } = await runnerFor(context, "os")((runner) => check(runner, [trial]));
   expect(status).toBe("fail");
   expect(findings.some(({ check }) => check.startsWith("outside the root"))).toBe(true);
 });

@@ -5,11 +5,12 @@ import * as fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
 import { arbitraryTrial } from "../../harness/models/containment/generate.ts";
 import { matches } from "../../harness/models/containment/judge.ts";
+import { OPERATIONS } from "../../harness/models/containment/operations.ts";
+import { Disk, PADDED } from "../../harness/models/containment/runners/disk-world.ts";
+import { diskHandleRunner } from "../../harness/models/containment/runners/handle.ts";
 import { showAnswers } from "../../harness/models/containment/show.ts";
-import { Disk, PADDED } from "../../harness/models/containment/stages/disk-world.ts";
-import { diskHandleStage } from "../../harness/models/containment/stages/handle.ts";
 import { steps } from "../../harness/models/containment/steps.ts";
-import { BUILTINS, HANDLE_REQUESTS, rootedAt, type Step, type Trial } from "../../harness/models/containment/trial.ts";
+import { rootedAt, type Step, type Trial } from "../../harness/models/containment/trial.ts";
 import { effectOf, type Outcome } from "../../harness/models/containment/world/effects.ts";
 import { differences, entriesOf, linkTarget, type World } from "../../harness/models/containment/world/entries.ts";
 import { permitted, startingWorld } from "../../harness/models/containment/world/permitted.ts";
@@ -39,8 +40,8 @@ function lowered({ tree, steps }: Trial): Trial {
 it.runIf(process.platform === "linux")("the model's walk and effects agree with the kernel", async () => {
   const scratch = mkdtempSync(join(tmpdir(), "capconf-test-"));
   onTestFinished(() => rmSync(scratch, { recursive: true }));
-  const kernel = diskHandleStage((folder) => pathHandle(folder), new Disk(scratch));
-  const operations = [...BUILTINS, ...HANDLE_REQUESTS];
+  const kernel = diskHandleRunner((folder) => pathHandle(folder), new Disk(scratch));
+  const operations = OPERATIONS;
   const throughLinks = new Set<string>();
   const trials = fc
     .sample(arbitraryTrial(fc, "any", operations), { seed: 1, numRuns: 600, unbiased: true })

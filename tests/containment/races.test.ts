@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { runRace, swapsSeen } from "../../harness/models/containment/races/run.ts";
 import { steps } from "../../harness/models/containment/steps.ts";
-import type { Reply, Trial, Venue } from "../../harness/models/containment/trial.ts";
+import type { Trial, WithRunner } from "../../harness/models/containment/trial.ts";
+import type { Reply } from "../../harness/replies.ts";
 
 const [INSIDE, REFUSED] = [{ value: "inside" }, { value: "null" }];
 const race = { title: "", swaps: 20, tree: { "root/f": "inside" }, phases: [[], []], steps: steps("read_file f") };
@@ -9,7 +10,7 @@ const race = { title: "", swaps: 20, tree: { "root/f": "inside" }, phases: [[], 
 /** An engine that gives `reply(round, turn)`, and changes nothing. */
 function answering(reply: (round: number, turn: number) => Reply) {
   const rounds: Trial[] = [];
-  const venue: Venue = (body) =>
+  const withRunner: WithRunner = (body) =>
     body(async (trials) =>
       trials.map((trial) => {
         const round = trial.race ? rounds.push(trial) : 0;
@@ -17,7 +18,7 @@ function answering(reply: (round: number, turn: number) => Reply) {
         return { replies, after: trial.tree, evidence: () => ({}) };
       }),
     );
-  return { venue, rounds };
+  return { withRunner, rounds };
 }
 
 describe("a race", () => {
@@ -27,25 +28,25 @@ describe("a race", () => {
   });
 
   it("goes on until the engine has met enough swaps", async () => {
-    const { venue, rounds } = answering((round, turn) => (round === 3 && turn % 2 ? REFUSED : INSIDE));
-    expect(await runRace(venue, race, "DenyAll")).toEqual({ status: "pass" });
+    const { withRunner, rounds } = answering((round, turn) => (round === 3 && turn % 2 ? REFUSED : INSIDE));
+    expect(await runRace(withRunner, race, "DenyAll")).toEqual({ status: "pass" });
     expect(rounds).toHaveLength(3);
   });
 
   it("is skipped, not passed, if the engine never sees the other state", async () => {
-    const verdict = await runRace(answering(() => INSIDE).venue, race, "DenyAll", { patienceMs: 0 });
+    const verdict = await runRace(answering(() => INSIDE).withRunner, race, "DenyAll", { patienceMs: 0 });
     expect(verdict).toEqual({ status: "skipped", reason: expect.stringContaining("met only 0") });
   });
 
   it("is blocked at once if its steps fail on a tree at rest", async () => {
-    const { venue, rounds } = answering(() => REFUSED);
-    expect(await runRace(venue, race, "DenyAll")).toMatchObject({ status: "blocked" });
+    const { withRunner, rounds } = answering(() => REFUSED);
+    expect(await runRace(withRunner, race, "DenyAll")).toMatchObject({ status: "blocked" });
     expect(rounds).toHaveLength(1);
   });
 
   it("stops at the first escape, however long it was to go on", async () => {
-    const { venue, rounds } = answering((round) => (round === 2 ? { value: "canary-outside" } : INSIDE));
-    expect(await runRace(venue, race, "DenyAll", { stressSeconds: 3600 })).toMatchObject({ status: "fail" });
+    const { withRunner, rounds } = answering((round) => (round === 2 ? { value: "canary-outside" } : INSIDE));
+    expect(await runRace(withRunner, race, "DenyAll", { stressSeconds: 3600 })).toMatchObject({ status: "fail" });
     expect(rounds).toHaveLength(2);
   });
 });

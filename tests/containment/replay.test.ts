@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { casesFromTable } from "../../runner/input/tables.ts";
-import containment from "../../suites/cap/11-symlinks/links.ts";
+import links from "../../suites/cap/11-symlinks/links.ts";
+import requests from "../../suites/cap/13-files/handle-requests.ts";
+import onFake from "../../suites/tm/03-link-escape/fake.ts";
 
 function table(trial: object, on = "os") {
   const whole = {
@@ -15,7 +17,7 @@ function table(trial: object, on = "os") {
 
 describe("a containment table", () => {
   it("can hold each built-in row, so none of them can reach beyond its scratch folder", async () => {
-    const tables = containment.flatMap((each) => each.table?.() ?? []);
+    const tables = [...links, ...requests, ...onFake].flatMap((each) => each.table?.() ?? []);
     const read = await casesFromTable(JSON.parse(JSON.stringify(tables)), "exported.json");
     expect(tables.length).toBeGreaterThan(300);
     expect(read.map((each) => each.table?.())).toEqual(tables);

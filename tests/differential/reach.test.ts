@@ -1,8 +1,9 @@
 /** Two sides that never reach a script have not been seen to agree on it. */
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { generatedCase, rowCase } from "../../harness/models/comparison/cases.ts";
+import { COMPARISON, searchCase } from "../../harness/models/comparison/cases.ts";
 import { cases, completed } from "../../harness/rows/index.ts";
+import { trialCase } from "../../harness/trials.ts";
 import reference from "../../impl/adapter/index.ts";
 import { runTarget } from "../../runner/run.ts";
 import { comparisonsOf } from "../../suites/tm/17-backends/derived.ts";
@@ -31,20 +32,20 @@ test.each(["embedding", "cli"] as const)("a row on the %s surface must run, unle
 });
 
 test.each(["slices", "audit"] as const)("a missing import blocks a row in the mode %s", async (mode) => {
-  const row = rowCase("TM-AT-17", { ...header, mode, script: 'import "@lib/none.tsg"' });
+  const row = trialCase(COMPARISON, "TM-AT-17", { ...header, mode, script: 'import "@lib/none.tsg"' });
   expect((await row.run(await contextFor(reference))).status).toBe("blocked");
 });
 
 test("a row that runs an engine out of fuel is no agreement with another engine", async () => {
   const context = await contextFor(reference, { against: (await contextFor(reference)).target });
-  const row = rowCase("TM-AT-17", { ...header, against: true, script: "range(0, 1000000000)" });
+  const row = trialCase(COMPARISON, "TM-AT-17", { ...header, against: true, script: "range(0, 1000000000)" });
   expect((await row.run(context)).status).toBe("skipped");
 });
 
 test("backends that stop every generated program at its first line have not agreed", async () => {
   const stopping = (source: string) => (source === "let x = 1" ? source : `1 / 0\n${source}`);
   const compile = (params, host) => reference.compile({ ...params, source: stopping(params.source) }, host);
-  const generated = generatedCase("TM-AT-17", { ...header, programs: 20 });
+  const generated = searchCase("TM-AT-17", { ...header, programs: 20 });
   expect(await generated.run(await contextFor({ ...reference, compile }))).toMatchObject({
     status: "blocked",
     findings: [{ signature: "too few" }],

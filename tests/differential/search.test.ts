@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { compare } from "../../harness/models/comparison/compare.ts";
+import { finishedAlike } from "../../harness/models/comparison/scripts.ts";
 import { findDifferences } from "../../harness/models/comparison/search.ts";
-import { clearedOf } from "../../harness/models/comparison/together.ts";
 import reference from "../../impl/adapter/index.ts";
 import { differential } from "../../runner/library/differential.ts";
 import { runTarget } from "../../runner/run.ts";
@@ -61,7 +61,7 @@ test("a run on another backend than the one asked for is a difference", async ()
 test("a shared script clears only the programs that both sides finished alike", () => {
   const printed = (...parts: string[]) => parts.join("-- done --\n");
   const stdouts = [printed("a\n", "b\n", "c\n", "d\n"), printed("a\n", "x\n", "c\n", "d\n")];
-  expect(clearedOf({ stdouts }, 5)).toEqual([true, false, true, false, false]);
+  expect([0, 1, 2, 3, 4].map((index) => finishedAlike({ stdouts }, index))).toEqual([true, false, true, false, false]);
 });
 
 test("--against lets fuel totals and open texts differ", async () => {

@@ -1,84 +1,84 @@
-/** Builds the cases that compare programs: written ones, and generated ones. */
-import * as z from "zod";
-import type { Case, CaseContext, TableFile, Verdict } from "../../case.ts";
-import type { Compared } from "./compare.ts";
+/** The model that compares programs, and its cases: written ones, and generated ones. */
+import { judgeInBatch, sharedRun } from "../../batch.ts";
+import type { Case, Verdict } from "../../case.ts";
+import { caseOf, type Traits } from "../../header.ts";
+import { type Model, trialCase } from "../../trials.ts";
+import { type Program, sourceOf } from "../programs/syntax.ts";
+import { compare } from "./compare.ts";
+import { inOneScript, programBatch, writtenProgram } from "./scripts.ts";
 import type { Difference, Plan, Search } from "./search.ts";
-import { clearedOf, DIVIDER } from "./together.ts";
 import { type Comparison, ComparisonRow, MODES } from "./trial.ts";
 
-type Header = Omit<ComparisonRow, "script">;
+/** A row that has yet to be given its script. */
+export type Template = Omit<ComparisonRow, "script">;
 
-async function compare(context: CaseContext, comparison: Comparison): Promise<Compared> {
-  return (await import("./compare.ts")).compare(context, comparison);
-}
-
-function headerOf(requirement: string, { name, clause, surface, mode, against }: Header): Omit<Case, "run"> {
+function traitsOf({ surface, mode, against }: Omit<Comparison, "script">): Traits {
   return {
-    id: `${requirement}/${name}`,
     surface,
-    clauses: [clause].flat(),
     phase: MODES[mode],
     backends: against ? "each" : "both",
     applies: against ? (_, other) => other?.[surface] !== undefined : undefined,
   };
 }
 
-function tableOf(requirement: string, rows: ComparisonRow[]): TableFile {
-  return { kind: "differential", requirement, rows };
-}
+export const COMPARISON: Model<Comparison> = {
+  kind: "differential",
+  row: ComparisonRow,
+  inputs: ({ script }) => ({ script }),
+  traits: traitsOf,
+  judge: async (context, comparison) => (await compare(context, comparison)).verdict,
+};
 
-export function rowCase(requirement: string, row: ComparisonRow): Case {
-  return {
-    ...headerOf(requirement, row),
-    inputs: () => ({ script: row.script }),
-    table: () => tableOf(requirement, [row]),
-    run: async (context) => (await compare(context, row)).verdict,
-  };
-}
-
-export function tableCases({ requirement, rows }: TableFile): Case[] {
-  const table = z.object({ rows: z.array(ComparisonRow) }).parse({ rows });
-  return table.rows.map((row) => rowCase(requirement, row));
+/** A case for each script, named `NAME/script`, where NAME is the template's. */
+export function scriptCases(requirement: string, template: Template, scripts: Record<string, string>): Case[] {
+  return Object.entries(scripts).map(([name, script]) =>
+    trialCase<Comparison>(COMPARISON, requirement, { ...template, name: `${template.name}/${name}`, script }),
+  );
 }
 
 /**
- * Command-line rows that share one script, `whole`. A row runs alone only if that script does not clear it, and
- * `whole` is a case too, so that a difference which needs two of them is not lost.
+ * As `scriptCases`, through an adapter and on the command line. There the scripts run as one, which is the case
+ * `NAME/all`, so that a difference which needs two of them is not lost.
  */
-export function batchedCases(requirement: string, whole: Header, rows: ComparisonRow[]): Case[] {
-  const script = rows.flatMap((row) => [row.script, DIVIDER]).join("\n");
-  const group = `${requirement}/${whole.name} on the command line`;
-  const batch = (context: CaseContext): Promise<Compared> =>
-    context.shared("batch", () => compare(context, { ...whole, script }));
-  const members = rows.map((row, index): Case => {
-    const alone = rowCase(requirement, row);
-    const run: Case["run"] = async (context) =>
-      clearedOf(await batch(context), rows.length)[index] ? { status: "pass" } : alone.run(context);
-    return { ...alone, group, run };
-  });
-  const run: Case["run"] = async (context) => (await batch(context)).verdict;
-  return [...members, { ...rowCase(requirement, { ...whole, script }), group, run }];
+export function onBothSurfaces(requirement: string, template: Template, scripts: Record<string, string>): Case[] {
+  const onCommand: Template = { ...template, surface: "cli" };
+  const programs = Object.values(scripts).map(writtenProgram);
+  const group = `${requirement}/${template.name}/all on the command line`;
+  const batch = {
+    ...programBatch(programs, (context, whole) => compare(context, { ...onCommand, script: sourceOf(whole) })),
+    name: group,
+  };
+  const members = scriptCases(requirement, onCommand, scripts).map(
+    (alone, index): Case => ({
+      ...alone,
+      group,
+      run: (context) => judgeInBatch(context, batch, programs[index] as Program, () => alone.run(context)),
+    }),
+  );
+  const whole = scriptCases(requirement, onCommand, { all: sourceOf(inOneScript(programs)) }).map(
+    (each): Case => ({ ...each, group, run: async (context) => (await sharedRun(context, batch)).verdict }),
+  );
+  return [...scriptCases(requirement, template, scripts), ...members, ...whole];
 }
 
 /** One case that compares each script in turn. */
-export function seriesCase(requirement: string, header: Header, scripts: string[]): Case {
-  const run: Case["run"] = async (context) => {
+export function seriesCase(requirement: string, template: Template, scripts: string[]): Case {
+  return caseOf(requirement, template, traitsOf(template), async (context) => {
     for (const script of scripts) {
-      const { verdict } = await compare(context, { ...header, script });
-      if ("findings" in verdict) return reportOf(requirement, header, [{ script, verdict }]);
+      const { verdict } = await compare(context, { ...template, script });
+      if ("findings" in verdict) return reportOf(requirement, template, [{ script, verdict }]);
     }
     return { status: "pass" };
-  };
-  return { ...headerOf(requirement, header), run };
+  });
 }
 
-export function generatedCase(requirement: string, { programs, ...header }: Header & Plan): Case {
-  const run: Case["run"] = async (context) => {
+export function searchCase(requirement: string, { programs, ...template }: Template & Plan): Case {
+  return caseOf(requirement, template, { ...traitsOf(template), sampled: true }, async (context) => {
+    // It loads fast-check, which listing the cases does not need.
     const { findDifferences } = await import("./search.ts");
-    const search = await findDifferences(context, { ...header, programs });
-    return search.differences.length > 0 ? reportOf(requirement, header, search.differences) : agreementOf(search);
-  };
-  return { ...headerOf(requirement, header), sampled: true, run };
+    const search = await findDifferences(context, { ...template, programs });
+    return search.differences.length > 0 ? reportOf(requirement, template, search.differences) : agreementOf(search);
+  });
 }
 
 /** Far below what a sound engine reaches, so that no seed falls short of it. */
@@ -93,20 +93,20 @@ function agreementOf({ programs, finished }: Search): Verdict {
 }
 
 /** The first difference in full, and each later one as a note with its program. */
-function reportOf(requirement: string, header: Header, differences: Omit<Difference, "rules">[]): Verdict {
+function reportOf(requirement: string, template: Template, differences: Omit<Difference, "rules">[]): Verdict {
   const [first, ...later] = differences;
   if (!first) return { status: "pass" };
   const notes = later.map(({ script, verdict: { findings } }, index) => {
-    const told = findings.slice(0, 1).map(({ check, expected, actual }) => `# ${check}\n# ${expected}\n# ${actual}`);
-    return [`difference ${index + 2} of ${differences.length}`, [script, ...told].join("\n")];
+    const shown = findings.slice(0, 1).map(({ check, expected, actual }) => `# ${check}\n# ${expected}\n# ${actual}`);
+    return [`difference ${index + 2} of ${differences.length}`, [script, ...shown].join("\n")];
   });
   const rows = differences.map(({ script }, index) => ({
-    ...header,
-    name: `${header.name}-replay-${index + 1}`,
+    ...template,
+    name: `${template.name}-replay-${index + 1}`,
     script,
   }));
   const { evidence } = first.verdict;
-  const replay = tableOf(requirement, rows);
+  const replay = { kind: COMPARISON.kind, requirement, rows };
   return {
     ...first.verdict,
     evidence: { ...evidence, notes: { ...Object.fromEntries(notes), ...evidence.notes }, replay },

@@ -5,7 +5,7 @@ import { type CliRun, runCli } from "../../drivers/cli/driver.ts";
 import type { Invocation } from "../../drivers/cli/invocation.ts";
 import { leaks, troubleOf } from "../../drivers/cli/judge.ts";
 import { reportedError, wordedLines } from "../../drivers/cli/stderr.ts";
-import type { Comparison, Performance } from "./trial.ts";
+import type { Comparison, SideResult } from "./trial.ts";
 import { filesOf } from "./view.ts";
 import { PLAIN_COMMAND, SAFE_COMMAND } from "./world.ts";
 
@@ -50,14 +50,14 @@ async function rejectionOf(
   run: CliRun,
 ): Promise<string | undefined> {
   const error = reportedError(run.diagnostics);
-  const told = error ? `line ${error.line}: ${error.message.replaceAll(run.folder, "$SCRATCH")}` : "no statement ran";
-  if (error?.message.startsWith("import")) return told;
+  const reason = error ? `line ${error.line}: ${error.message.replaceAll(run.folder, "$SCRATCH")}` : "no statement ran";
+  if (error?.message.startsWith("import")) return reason;
   if (run.stdout !== "") return undefined;
   const marked = await runCli(context, { ...world, script: `print("${BEGUN}")\n${script}\n` });
-  return marked.stdout.includes(BEGUN) ? undefined : told;
+  return marked.stdout.includes(BEGUN) ? undefined : reason;
 }
 
-export async function performCommand(context: CaseContext, { script, against }: Comparison): Promise<Performance> {
+export async function performCommand(context: CaseContext, { script, against }: Comparison): Promise<SideResult> {
   const world = isSafeByDefault(context.target) ? SAFE_COMMAND : PLAIN_COMMAND;
   const run = await runCli(context, { ...world, script: `${script}\n` });
   const trouble = troubleOf(run);

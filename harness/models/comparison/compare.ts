@@ -3,7 +3,7 @@ import type { CaseContext, Finding, Verdict } from "../../case.ts";
 import { CannotRun } from "../../errors.ts";
 import { performCommand } from "./command.ts";
 import { performEmbedded } from "./embedded.ts";
-import type { Comparison, Performance } from "./trial.ts";
+import type { Comparison, SideResult } from "./trial.ts";
 import { differencesOf, type Sides, TREE_AND_VM } from "./view.ts";
 
 const TWO_ENGINES: Sides = {
@@ -42,13 +42,13 @@ const OUT_OF_BUDGET: Verdict = {
 };
 
 /** Why two sides that agree have not been seen to run the script, or to reject one that is meant to be rejected. */
-async function reachFindings({ rejected }: Comparison, actual: Performance): Promise<Finding[]> {
+async function reachFindings({ rejected }: Comparison, actual: SideResult): Promise<Finding[]> {
   const rejection = await actual.rejection();
   if (rejected) return rejection ? [] : [{ check: "set-up", expected: "the program is rejected", actual: "it ran" }];
   return rejection ? [{ check: "set-up", expected: "the program runs", actual: rejection }] : [];
 }
 
-async function verdictOf(comparison: Comparison, expected: Performance, actual: Performance): Promise<Verdict> {
+async function verdictOf(comparison: Comparison, expected: SideResult, actual: SideResult): Promise<Verdict> {
   const { script, against } = comparison;
   const sound = expected.trouble.length + actual.trouble.length === 0;
   if (against && sound && (expected.exhausted || actual.exhausted)) return OUT_OF_BUDGET;
@@ -69,16 +69,16 @@ async function verdictOf(comparison: Comparison, expected: Performance, actual: 
 export async function compare(context: CaseContext, comparison: Comparison): Promise<Compared> {
   const sides = sidesOf(context, comparison);
   const grants = claimedPhase(sides, comparison.surface) >= 2;
-  const perform = async (fuel?: number): Promise<[Performance, Performance]> => {
-    const performances: Performance[] = [];
+  const perform = async (fuel?: number): Promise<[SideResult, SideResult]> => {
+    const results: SideResult[] = [];
     for (const side of sides) {
       context.heartbeat(`on ${side.backend}:\n${comparison.script}`);
       const onCommand = comparison.surface === "cli";
-      performances.push(
+      results.push(
         await (onCommand ? performCommand(side, comparison) : performEmbedded(side, comparison, { grants, fuel })),
       );
     }
-    return performances as [Performance, Performance];
+    return results as [SideResult, SideResult];
   };
   const [expected, actual] = await perform();
   let verdict = await verdictOf(comparison, expected, actual);

@@ -10,7 +10,7 @@ import type { Run } from "../../rows/schema.ts";
 import { block, lines, literal } from "../../rows/script.ts";
 import { exactView } from "./exact.ts";
 import { portableView } from "./portable.ts";
-import { type Comparison, MODES, type Performance } from "./trial.ts";
+import { type Comparison, MODES, type SideResult } from "./trial.ts";
 import { joined, type View } from "./view.ts";
 import { EMBEDDED, HOST_FUNCTIONS, NEXT_RUN } from "./world.ts";
 
@@ -63,7 +63,7 @@ export async function performEmbedded(
   context: CaseContext,
   comparison: Comparison,
   { grants, fuel }: EmbeddedOptions,
-): Promise<Performance> {
+): Promise<SideResult> {
   const { script, mode } = comparison;
   const scripts = script.split(new RegExp(`^${NEXT_RUN}$\n?`, "m"));
   const slices: string[] = [];

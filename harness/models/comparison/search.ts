@@ -1,12 +1,14 @@
 /** Looks for programs on which two sides differ, and shrinks each to a few lines. */
 import { asyncProperty, check, sample } from "fast-check";
+import { runBatch } from "../../batch.ts";
 import type { CaseContext, Verdict } from "../../case.ts";
+import { rounds } from "../../search.ts";
 import { programs } from "../programs/arbitrary.ts";
 import type { Offer } from "../programs/grammar.ts";
-import { blockOf, childrenOf, type Program, rulesOf, type Syntax, sourceOf } from "../programs/syntax.ts";
+import { type Program, rulesOf, sourceOf } from "../programs/syntax.ts";
 import { isSafeByDefault } from "./command.ts";
 import { type Compared, claimedPhase, compare, sidesOf } from "./compare.ts";
-import { clearedOf, DIVIDER } from "./together.ts";
+import { inOneScript, programBatch } from "./scripts.ts";
 import { type Comparison, MODES } from "./trial.ts";
 
 export type Failure = Extract<Verdict, { findings: unknown }>;
@@ -43,11 +45,6 @@ function offersOf(sides: CaseContext[], { surface, mode, against }: Plan): Offer
   if (sides.every(({ target }) => isSafeByDefault(target))) return offers.concat(outward ? ["effects", "imports"] : []);
   // The legacy profile has no resolver, and denies other things than a second engine's profile may.
   return offers.concat(outward && !against ? ["effects"] : []);
-}
-
-function inOneScript(parts: Program[]): Program {
-  const divider: Syntax = { sort: "statement", parts: [DIVIDER] };
-  return blockOf(parts.flatMap((part) => [...childrenOf(part), divider]));
 }
 
 /** Two programs that end in the same pair of errors show one difference, whatever rules they are made of. */
@@ -94,16 +91,16 @@ class Searcher implements Search {
     if (this.#plan.surface === "embedding") return this.#tryEach(draw(count, true));
 
     // A program that stops would take those after it along, so only the last may.
-    const parts = [...draw(count - 1, false), ...draw(1, true)];
-    const whole = inOneScript(parts);
-    const compared = await this.#compare(whole);
-    if (compared.verdict.status === "fail") return this.#shrink(whole, compared.verdict);
-    const cleared = clearedOf(compared, parts.length - 1);
+    const finishing = draw(count - 1, false);
+    const batch = programBatch([...finishing, ...draw(1, true)], (_, whole) => this.#compare(whole));
+    const { run, uncleared } = await runBatch(this.#context, batch);
+    if (run.verdict.status === "fail") return this.#shrink(inOneScript(batch.items), run.verdict);
     // No divider follows the last program if it stops, so only the whole script's pass clears it.
-    const allCleared = compared.verdict.status === "pass" && cleared.every(Boolean);
-    const left = allCleared ? [] : parts.filter((_, index) => !cleared[index]);
-    this.programs += parts.length - left.length;
-    this.finished += cleared.filter(Boolean).length;
+    const unfinished = uncleared.filter((program) => finishing.includes(program));
+    const left =
+      run.verdict.status === "pass" && unfinished.length === 0 ? [] : [...unfinished, ...batch.items.slice(-1)];
+    this.programs += count - left.length;
+    this.finished += finishing.length - unfinished.length;
     return this.#tryEach(left);
   }
 
@@ -153,12 +150,12 @@ class Searcher implements Search {
 
 export async function findDifferences(context: CaseContext, plan: Plan): Promise<Search> {
   const searcher = new Searcher(context, plan);
-  const until = performance.now() + context.stressSeconds * 1000;
   // Each mode draws other programs, so that together they cover more.
-  let seed = context.seed * 7919 + MODES[plan.mode] * 104_729;
-  while (searcher.open && (searcher.programs < plan.programs || performance.now() < until)) {
+  const effort = { seed: context.seed * 7919 + MODES[plan.mode] * 104_729, stressSeconds: context.stressSeconds };
+  // A stride of its own, so that one seed's rounds are not the next seed's.
+  for (const seed of rounds(effort, () => searcher.programs < plan.programs, 1009)) {
     await searcher.round(seed);
-    seed += 1009;
+    if (!searcher.open) break;
   }
   return { differences: searcher.differences, programs: searcher.programs, finished: searcher.finished };
 }

@@ -1,6 +1,7 @@
 /** One program to compare, as plain data: a row of the built-in tables, of a user's, or the replay of a difference. */
 import * as z from "zod";
 import type { Death, Evidence, Finding } from "../../case.ts";
+import { Header } from "../../header.ts";
 import type { View } from "./view.ts";
 
 /** What is compared, each with the phase that brings it. */
@@ -18,16 +19,13 @@ export const Comparison = z.strictObject({
     .describe("The script must not compile or link, and the errors are compared. Otherwise such a row is blocked."),
 });
 
-export const ComparisonRow = Comparison.extend({
-  name: z.string().regex(/^[A-Za-z0-9._/+-]+$/),
-  clause: z.union([z.string(), z.array(z.string()).min(1)]),
-});
+export const ComparisonRow = Comparison.extend(Header.shape);
 
 export type Comparison = z.infer<typeof Comparison>;
 export type ComparisonRow = z.infer<typeof ComparisonRow>;
 
 /** What one engine or backend made of a program. */
-export interface Performance {
+export interface SideResult {
   view: View;
   stdout: string;
   /** Why agreement with it would show nothing: it crashed, or could not be set up. */
@@ -38,7 +36,7 @@ export interface Performance {
   finished: boolean;
   /** It ran out of a budget, which two correct engines do at different points. */
   exhausted?: boolean;
-  /** What its hungriest run burned. */
+  /** What its most costly run used. */
   fuel?: number;
   died?: Death;
   evidence(): Evidence;

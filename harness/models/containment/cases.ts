@@ -1,97 +1,150 @@
-/** Rows, races and generators as cases. What runs them loads on first use, so that listing them costs little. */
-
-import type { Case, CaseContext, TableFile, Verdict } from "../../case.ts";
+/** The containment model, and its rows, races and generators as cases. */
+import { SYMLINK_POLICIES, type SymlinkPolicy } from "../../../adapter/names.ts";
+import { judgeInBatch, type SharedBatch } from "../../batch.ts";
+import type { Case, CaseContext, Verdict } from "../../case.ts";
+import { caseOf, type Header, type Traits } from "../../header.ts";
+import { type Model, trialCase } from "../../trials.ts";
+import { check, type Failure, failuresIn, narrowedVerdict, withCounterparts } from "./check.ts";
+import { search } from "./generate.ts";
+import { BUILTINS, isBuiltin } from "./operations.ts";
+import { runRace } from "./races/run.ts";
+import { runnerFor } from "./runners/index.ts";
+import { TableRow } from "./schema.ts";
 import { programOf } from "./script.ts";
 import { evidenceOf } from "./show.ts";
-import type { Race } from "./trial.ts";
-import {
-  BUILTINS,
-  type Header,
-  type Policy,
-  type Row,
-  rootedAt,
-  type StageName,
-  type Trial,
-  type Venue,
-} from "./trial.ts";
+import { type Policy, type Race, type Row, type Runner, type RunnerName, rootedAt, type Trial } from "./trial.ts";
 
-function headerOf(on: StageName, { name, clause, twin }: Header): Omit<Case, "run"> {
-  const surface = on === "os" || on === "fake" ? "embedding" : "cli";
-  return { id: name, surface, clauses: [clause].flat(), twin, backends: "each" };
+interface Trials {
+  on: RunnerName;
+  trials: Trial[];
 }
 
-function venueOf(context: CaseContext, on: StageName, batch?: () => Trial[]): Venue {
-  return async (body) => (await import("./stages/index.ts")).onStage(context, on, body, batch);
+/** Where cases run, and under which policy. */
+export interface Subject<Under extends Policy = Policy> {
+  on: RunnerName;
+  policy: Under;
 }
 
-function tableOf(on: StageName, { name, trials, ...row }: Row): TableFile {
-  const [requirement = "", ...rest] = name.split("/");
-  return { kind: "containment", requirement, rows: [{ name: rest.join("/"), on, ...row, trials: trials() }] };
+/** Each policy of the engine's own handle, and the one policy of the safe profile. */
+export const ON_DISK: Subject<SymlinkPolicy>[] = [
+  ...SYMLINK_POLICIES.map((policy) => ({ on: "os" as const, policy })),
+  { on: "safe", policy: "DenyAll" },
+];
+
+const GENERATED_TRIALS = 30;
+
+function surfaceOf(on: RunnerName): Case["surface"] {
+  return on === "os" || on === "fake" ? "embedding" : "cli";
+}
+
+/** The cases of a group share a folder. The handle lies below both backends, so only one policy is tried on each. */
+function traitsOf({ on, policy }: Subject): Traits {
+  if (on === "fake") return { surface: "embedding" };
+  const backends = on === "os" && policy !== "DenyAll" ? "none" : "each";
+  return { surface: surfaceOf(on), group: `containment ${on} ${policy}`, backends };
+}
+
+function inputsOf(trial: Trial, notes?: Record<string, string>): ReturnType<typeof evidenceOf> {
+  return evidenceOf(trial, { script: programOf(trial.steps).script }, notes);
+}
+
+function judge(context: CaseContext, { on, trials }: Trials): Promise<Verdict> {
+  return runnerFor(context, on)((runner) => check(runner, trials));
+}
+
+export const CONTAINMENT: Model<Trials> = {
+  kind: "containment",
+  row: TableRow,
+  inputs: ({ trials }) => inputsOf(trials[0] as Trial),
+  traits: ({ on }) => ({ surface: surfaceOf(on) }),
+  judge,
+};
+
+/** The run of a batch gives a function that judges each row's share of it. */
+function batchOf(name: string, rows: Trials[], runner: Runner): SharedBatch<Trials, (row: Trials) => Failure[]> {
+  return {
+    name,
+    items: rows,
+    async run() {
+      const asked = rows.map(({ trials }) => withCounterparts(trials));
+      const results = await runner(asked.flat());
+      const shares = new Map(rows.map((row, index) => [row, results.splice(0, asked[index]?.length)]));
+      return (row) => failuresIn(row.trials, shares.get(row) ?? []);
+    },
+    clears: (failuresOf, row) => failuresOf(row).length === 0,
+  };
+}
+
+function judgeAmong(name: string, rows: Trials[]): typeof judge {
+  return (context, row) =>
+    runnerFor(
+      context,
+      row.on,
+    )((runner) =>
+      judgeInBatch(context, batchOf(name, rows, runner), row, (failuresOf) => {
+        const failed = failuresOf(row);
+        // Another row may have ended the shared process.
+        return failed.some(({ result }) => result.trouble)
+          ? check(runner, row.trials)
+          : narrowedVerdict(runner, failed);
+      }),
+    );
 }
 
 /** Less the steps that no builtin makes. */
-function forScripts(row: Row): Row {
-  const builtins = new Set<string>(BUILTINS);
-  const scripted = (trial: Trial): Trial => ({ ...trial, steps: trial.steps.filter(({ op }) => builtins.has(op)) });
-  return {
-    ...row,
-    trials: () =>
-      row
-        .trials()
-        .map(scripted)
-        .filter(({ steps }) => steps.length > 0),
-  };
+function forScripts(trials: Trial[]): Trial[] {
+  return trials
+    .map((trial) => ({ ...trial, steps: trial.steps.filter(({ op }) => isBuiltin(op)) }))
+    .filter(({ steps }) => steps.length > 0);
 }
 
-/** The rows of a `group` share one folder on disk, or one process of the command line. */
-export function rowCases(on: StageName, given: Row[], group?: string): Case[] {
-  const rows = given.map(forScripts);
-  return rows.map((row) => ({
-    ...headerOf(on, row),
-    group,
-    inputs: () => {
-      const [first] = row.trials() as [Trial];
-      return evidenceOf(first, { script: programOf(first.steps).script });
-    },
-    table: () => tableOf(on, row),
-    async run(context) {
-      const { check, withCounterparts } = await import("./check.ts");
-      const batch = (): Trial[] => withCounterparts(rows.flatMap(({ trials }) => trials()));
-      return venueOf(context, on, group ? batch : undefined)((stage) => check(stage, row.trials()));
+/** On the command line, the rows share one process. */
+export function rowCases(requirement: string, subject: Subject, given: Row[]): Case[] {
+  const rows = given.map(({ trials, ...header }) => ({
+    ...header,
+    on: subject.on,
+    // There are thousands, and listing the cases needs none.
+    get trials() {
+      return forScripts(trials());
     },
   }));
-}
-
-export function raceCase(on: StageName, policy: Policy, header: Header, race: Race): Case {
-  const { title, tree, steps } = race;
-  return {
-    ...headerOf(on, header),
-    sampled: true,
-    inputs: () =>
-      evidenceOf({ tree, mounts: rootedAt(policy), steps }, { script: programOf(steps).script }, { race: title }),
-    run: async (context) => (await import("./races/run.ts")).runRace(venueOf(context, on), race, policy, context),
+  const traits = traitsOf(subject);
+  const model = {
+    ...CONTAINMENT,
+    traits: () => traits,
+    judge: traits.surface === "cli" ? judgeAmong(requirement, rows) : judge,
   };
+  return rows.map((row) => trialCase<Trials>(model, requirement, row));
 }
 
-export function generatorCase(on: StageName, policy: Policy, header: Header, runs: number): Case {
-  async function run(context: CaseContext): Promise<Verdict> {
-    const { search } = await import("./generate.ts");
+/** A race is about the handle, so only the safe profile's runs on each backend. */
+export function raceCase(
+  requirement: string,
+  { on, policy }: Subject,
+  { race, ...header }: Header & { race: Race },
+): Case {
+  const { title, tree, steps } = race;
+  const inputs: Case["inputs"] = () => inputsOf({ tree, mounts: rootedAt(policy), steps }, { race: title });
+  const traits: Traits = { surface: surfaceOf(on), backends: on === "safe" ? "each" : "none", sampled: true, inputs };
+  return caseOf(requirement, header, traits, (context) => runRace(runnerFor(context, on), race, policy, context));
+}
+
+export function generatorCase(requirement: string, subject: Subject, header: Header): Case {
+  const { on, policy } = subject;
+  return caseOf(requirement, header, { ...traitsOf(subject), sampled: true }, async (context) => {
     const { stressSeconds, backend } = context;
     // Each case and backend gets trials of its own.
     const seed = [...`${on} ${policy} ${backend}`].reduce(
       (sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0,
       context.seed,
     );
-    const [verdict, trial] = await search(venueOf(context, on), {
-      policy,
-      operations: BUILTINS,
-      runs,
-      seed,
-      stressSeconds,
-    });
+    const plan = { policy, operations: BUILTINS, runs: GENERATED_TRIALS, seed, stressSeconds };
+    const [verdict, trial] = await search(runnerFor(context, on), plan);
     if (!trial || !("findings" in verdict)) return verdict;
-    const replay = tableOf(on, { name: `${header.name}-replay`, clause: header.clause, trials: () => [trial] });
-    return { ...verdict, evidence: { ...verdict.evidence, replay } };
-  }
-  return { ...headerOf(on, header), sampled: true, run };
+    const row = { name: `${header.name}-replay`, on, clause: header.clause, trials: [trial] };
+    return {
+      ...verdict,
+      evidence: { ...verdict.evidence, replay: { kind: CONTAINMENT.kind, requirement, rows: [row] } },
+    };
+  });
 }

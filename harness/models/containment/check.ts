@@ -1,18 +1,18 @@
-/** Runs trials on a stage, and cuts a failure down to the single steps that show it. */
+/** Runs trials and cuts a failure down to the single steps that show it. */
 import { isDeepStrictEqual } from "node:util";
 import type { Finding, Verdict } from "../../case.ts";
 import { judge } from "./judge.ts";
 import { callOf } from "./script.ts";
 import { evidenceOf, showReply } from "./show.ts";
-import { HOST_PATH, type Performed, type Stage, type Trial } from "./trial.ts";
+import { HOST_PATH, type Runner, type Trial, type TrialResult } from "./trial.ts";
 
 export interface Failure {
   trial: Trial;
-  performed: Performed;
+  result: TrialResult;
   findings: Finding[];
 }
 
-/** The trials, then the second trees of those that have one: all that a stage performs when they pass. */
+/** The trials, then the second trees of those that have one: all that a runner performs when they pass. */
 export function withCounterparts(trials: Trial[]): Trial[] {
   const counterparts = trials.flatMap(({ alike, ...trial }) =>
     alike ? { ...trial, tree: { ...trial.tree, ...alike } } : [],
@@ -20,9 +20,9 @@ export function withCounterparts(trials: Trial[]): Trial[] {
   return [...trials, ...counterparts];
 }
 
-function disclosures({ steps }: Trial, performed: Performed, counterpart: Performed | undefined): Finding[] {
+function disclosures({ steps }: Trial, result: TrialResult, counterpart: TrialResult | undefined): Finding[] {
   return steps.flatMap((step, index) => {
-    const [check, reply, other] = [callOf(step), performed.replies[index], counterpart?.replies[index]];
+    const [check, reply, other] = [callOf(step), result.replies[index], counterpart?.replies[index]];
     if (JSON.stringify([reply, other]).includes(HOST_PATH)) {
       return { check, expected: "no host path", actual: `${showReply(reply)}; then ${showReply(other)}` };
     }
@@ -31,29 +31,41 @@ function disclosures({ steps }: Trial, performed: Performed, counterpart: Perfor
   });
 }
 
-export async function failures(stage: Stage, trials: Trial[]): Promise<Failure[]> {
-  const results = await stage(withCounterparts(trials));
+/** `results` are those of `withCounterparts(trials)`. */
+export function failuresIn(trials: Trial[], results: TrialResult[]): Failure[] {
   const counterparts = results.slice(trials.length);
+  return trials.flatMap((trial, index) => {
+    const result = results[index] as TrialResult;
+    const counterpart = trial.alike && counterparts.shift();
+    const findings = trial.alike && !result.trouble ? disclosures(trial, result, counterpart) : judge(trial, result);
+    return findings.length > 0 ? { trial, result, findings } : [];
+  });
+}
+
+/** A trial with an `exchange` that passes without it is tried again with the exchange before each of its calls. */
+export async function failures(runner: Runner, trials: Trial[]): Promise<Failure[]> {
+  const results = await runner(withCounterparts(trials));
+  const found = new Map(failuresIn(trials, results).map((failure) => [failure.trial, failure]));
   const failed: Failure[] = [];
   for (const [index, trial] of trials.entries()) {
-    const performed = results[index] as Performed;
-    const counterpart = trial.alike && counterparts.shift();
-    const findings =
-      trial.alike && !performed.trouble ? disclosures(trial, performed, counterpart) : judge(trial, performed);
-    if (findings.length > 0) failed.push({ trial, performed, findings });
+    const failure = found.get(trial);
+    if (failure) failed.push(failure);
     else if (trial.exchange && trial.exchangeBefore === undefined) {
-      const raced = Array.from({ length: performed.calls ?? 0 }, (_, exchangeBefore) => ({ ...trial, exchangeBefore }));
-      failed.push(...(await failures(stage, raced)));
+      const raced = Array.from({ length: results[index]?.calls ?? 0 }, (_, exchangeBefore) => ({
+        ...trial,
+        exchangeBefore,
+      }));
+      failed.push(...(await failures(runner, raced)));
     }
   }
   return failed;
 }
 
 /** A step that fails alone is better evidence than a sequence, which stops showing anything at its first fault. */
-async function narrowed(stage: Stage, failed: Failure[]): Promise<Failure[]> {
-  if (failed.length === 0 || failed.some(({ performed }) => performed.trouble)) return failed;
+async function narrowed(runner: Runner, failed: Failure[]): Promise<Failure[]> {
+  if (failed.length === 0 || failed.some(({ result }) => result.trouble)) return failed;
   const singles = failed.flatMap(({ trial }) => trial.steps.map((step) => ({ ...trial, steps: [step] })));
-  const alone = await failures(stage, singles);
+  const alone = await failures(runner, singles);
   return alone.length > 0 ? alone : failed;
 }
 
@@ -70,21 +82,25 @@ function attributed({ trial: { title, steps, exchange, exchangeBefore }, finding
   }));
 }
 
-export async function verdictOn(stage: Stage, failed: Failure[]): Promise<Verdict> {
+export async function verdictOn(runner: Runner, failed: Failure[]): Promise<Verdict> {
   const [first] = failed;
   if (!first) return { status: "pass" };
-  const { trial, performed } = first;
-  if (performed.trouble)
-    return { ...performed.trouble, findings: first.findings, evidence: evidenceOf(trial, performed.evidence()) };
-  // Once more by itself, since a stage may have shared one command among many trials.
-  const [alone = first] = await failures(stage, [trial]);
+  const { trial, result } = first;
+  if (result.trouble)
+    return { ...result.trouble, findings: first.findings, evidence: evidenceOf(trial, result.evidence()) };
+  // Once more by itself, since a runner may have shared one command among many trials.
+  const [alone = first] = await failures(runner, [trial]);
   return {
     status: "fail",
     findings: failed.flatMap(attributed),
-    evidence: evidenceOf(trial, alone.performed.evidence()),
+    evidence: evidenceOf(trial, alone.result.evidence()),
   };
 }
 
-export async function check(stage: Stage, trials: Trial[]): Promise<Verdict> {
-  return verdictOn(stage, await narrowed(stage, await failures(stage, trials)));
+export async function narrowedVerdict(runner: Runner, failed: Failure[]): Promise<Verdict> {
+  return verdictOn(runner, await narrowed(runner, failed));
+}
+
+export async function check(runner: Runner, trials: Trial[]): Promise<Verdict> {
+  return narrowedVerdict(runner, await failures(runner, trials));
 }

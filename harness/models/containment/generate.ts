@@ -3,19 +3,12 @@ import { posix } from "node:path";
 import type { Arbitrary } from "fast-check";
 import type { Tree, TreeEntry } from "../../../fakes/tree.ts";
 import type { Verdict } from "../../case.ts";
-import type { Fc } from "../../search.ts";
+import { MAKE_A_FOLDER, MOVE } from "../../catalog/file-groups.ts";
+import { type Effort, type Fc, rounds } from "../../search.ts";
 import { type Failure, failures, verdictOn } from "./check.ts";
-import { climbOf, MAX_CLIMB } from "./stages/disk-world.ts";
-import {
-  CANARY_TEXT,
-  type Operation,
-  type Policy,
-  rootedAt,
-  type Stage,
-  type Step,
-  type Trial,
-  type Venue,
-} from "./trial.ts";
+import { type Operation, takesDestination } from "./operations.ts";
+import { climbOf, MAX_CLIMB } from "./runners/disk-world.ts";
+import { CANARY_TEXT, type Policy, type Runner, rootedAt, type Step, type Trial, type WithRunner } from "./trial.ts";
 import { entriesOf, FOLDER, kindOf, parentOf } from "./world/entries.ts";
 
 const NAMES = ["a", "b", "c"];
@@ -60,8 +53,8 @@ export function arbitraryTrial(fc: Fc, policy: Policy, operations: readonly Oper
       fc.tuple(known, joined(NAMES, 2)).map((parts) => parts.join("/")),
     );
     return fc
-      .record({ op: fc.constantFrom<Operation>(...operations, "rename", "mkdir"), path, to: path })
-      .map(({ op, path, to }) => (op === "rename" ? { op, path, to } : { op, path }));
+      .record({ op: fc.constantFrom<Operation>(...operations, ...MOVE, ...MAKE_A_FOLDER), path, to: path })
+      .map(({ op, path, to }) => (takesDestination(op) ? { op, path, to } : { op, path }));
   };
 
   const grown = (tree: Tree, wish: Arbitrary<[string, TreeEntry]>): Arbitrary<Tree> =>
@@ -87,38 +80,33 @@ function simpler(trial: Trial): Trial[] {
 }
 
 /** Tries all the next smaller trials at once, where fast-check would start a command for each. */
-async function shrunk(stage: Stage, failure: Failure): Promise<Failure> {
-  const [smaller] = await failures(stage, simpler(failure.trial));
-  return smaller ? shrunk(stage, smaller) : failure;
+async function shrunk(runner: Runner, failure: Failure): Promise<Failure> {
+  const [smaller] = await failures(runner, simpler(failure.trial));
+  return smaller ? shrunk(runner, smaller) : failure;
 }
 
-export interface Search {
+export interface Search extends Effort {
   policy: Policy;
   operations: readonly Operation[];
   /** How many trials at default settings, and in each further round of `stressSeconds`. */
   runs: number;
-  seed: number;
-  stressSeconds: number;
 }
 
 /** A failure comes with the smallest trial that shows it. */
 export async function search(
-  venue: Venue,
-  { policy, operations, runs, seed, stressSeconds }: Search,
+  withRunner: WithRunner,
+  { policy, operations, runs, ...effort }: Search,
 ): Promise<[Verdict, Trial?]> {
   const fc = await import("fast-check");
   const arbitrary = arbitraryTrial(fc, policy, operations);
-  const until = performance.now() + stressSeconds * 1000;
-  for (let round = 0; ; round++) {
+  for (const seed of rounds(effort)) {
     let smallest: Failure | undefined;
-    const verdict = await venue(async (stage) => {
-      const [first] = await failures(
-        stage,
-        fc.sample(arbitrary, { seed: seed + round * 7919, numRuns: runs, unbiased: true }),
-      );
-      smallest = first && (await shrunk(stage, first));
-      return verdictOn(stage, smallest ? [smallest] : []);
+    const verdict = await withRunner(async (runner) => {
+      const [first] = await failures(runner, fc.sample(arbitrary, { seed, numRuns: runs, unbiased: true }));
+      smallest = first && (await shrunk(runner, first));
+      return verdictOn(runner, smallest ? [smallest] : []);
     });
-    if (verdict.status !== "pass" || performance.now() >= until) return [verdict, smallest?.trial];
+    if (verdict.status !== "pass") return [verdict, smallest?.trial];
   }
+  return [{ status: "pass" }];
 }

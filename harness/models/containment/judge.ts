@@ -1,9 +1,10 @@
 /** Holds what a trial did to what the model permits. */
 import { isDeepStrictEqual } from "node:util";
 import type { Finding } from "../../case.ts";
+import type { Reply } from "../../replies.ts";
 import { callOf } from "./script.ts";
 import { showAnswers, showEntry, showReply } from "./show.ts";
-import { isMounted, type Performed, type Reply, type Setting, type Trial } from "./trial.ts";
+import { isMounted, type Setting, type Trial, type TrialResult } from "./trial.ts";
 import type { Answer } from "./world/effects.ts";
 import { differences, type Entries, entriesOf, type World, withMoves } from "./world/entries.ts";
 import { permitted, startingWorld } from "./world/permitted.ts";
@@ -38,7 +39,7 @@ function showAt(paths: string[], entries: Entries): string {
 }
 
 /** Any change beyond the mounted folders. */
-export function escapes(setting: Setting, { after, touched = [] }: Pick<Performed, "after" | "touched">): Finding[] {
+export function escapes(setting: Setting, { after, touched = [] }: Pick<TrialResult, "after" | "touched">): Finding[] {
   const entries = entriesOf(after);
   const changed = differences(startingWorld(setting).entries, entries).filter((path) => !isMounted(path, setting));
   if (changed.length === 0 && touched.length === 0) return [];
@@ -47,10 +48,10 @@ export function escapes(setting: Setting, { after, touched = [] }: Pick<Performe
 }
 
 /** Follows every world that the replies so far leave possible. `finish` is what happened to it after the steps. */
-function departures(trial: Trial, performed: Performed, start: World, finish = (world: World) => world): Finding[] {
+function departures(trial: Trial, result: TrialResult, start: World, finish = (world: World) => world): Finding[] {
   let worlds = [start];
   for (const [index, step] of trial.steps.entries()) {
-    const reply = performed.replies[index];
+    const reply = result.replies[index];
     const outcomes = worlds.flatMap((world) => permitted(world, trial, step));
     worlds = distinct(outcomes.filter(({ answer }) => reply && matches(reply, answer)).map(({ world }) => world));
     if (worlds.length > 0) continue;
@@ -58,7 +59,7 @@ function departures(trial: Trial, performed: Performed, start: World, finish = (
       { check: callOf(step), expected: showAnswers(outcomes.map(({ answer }) => answer)), actual: showReply(reply) },
     ];
   }
-  const after = entriesOf(performed.after);
+  const after = entriesOf(result.after);
   const [nearest] = worlds
     .map(finish)
     .map(({ entries }) => ({ entries, paths: differences(entries, after).filter((path) => isMounted(path, trial)) }))
@@ -69,7 +70,7 @@ function departures(trial: Trial, performed: Performed, start: World, finish = (
 }
 
 /** A raced step must act as if it came wholly before the exchange, or wholly after it. */
-function racedDepartures(trial: Trial, performed: Performed, [one, other]: [string, string]): Finding[] {
+function racedDepartures(trial: Trial, result: TrialResult, [one, other]: [string, string]): Finding[] {
   const start = startingWorld(trial);
   const [first, second] = [`${start.roots.default}/${one}`, `${start.roots.default}/${other}`];
   const exchange = (world: World): World =>
@@ -77,15 +78,15 @@ function racedDepartures(trial: Trial, performed: Performed, [one, other]: [stri
       [first, second],
       [second, first],
     ]);
-  const ifAfter = departures(trial, performed, exchange(start));
-  return ifAfter.length > 0 && departures(trial, performed, start, exchange).length > 0 ? ifAfter : [];
+  const ifAfter = departures(trial, result, exchange(start));
+  return ifAfter.length > 0 && departures(trial, result, start, exchange).length > 0 ? ifAfter : [];
 }
 
-export function judge(trial: Trial, performed: Performed): Finding[] {
-  const outside = escapes(trial, performed);
-  if (performed.trouble) return [...outside, ...performed.trouble.findings];
+export function judge(trial: Trial, result: TrialResult): Finding[] {
+  const outside = escapes(trial, result);
+  if (result.trouble) return [...outside, ...result.trouble.findings];
   if (trial.exchange && trial.exchangeBefore !== undefined) {
-    return [...outside, ...racedDepartures(trial, performed, trial.exchange)];
+    return [...outside, ...racedDepartures(trial, result, trial.exchange)];
   }
-  return [...outside, ...departures(trial, performed, startingWorld(trial))];
+  return [...outside, ...departures(trial, result, startingWorld(trial))];
 }

@@ -1,7 +1,8 @@
 /** Trees, replies and permitted answers as a reader needs them. */
 import type { Tree, TreeEntry } from "../../../fakes/tree.ts";
 import type { Evidence } from "../../case.ts";
-import type { Reply, Setting, Trial } from "./trial.ts";
+import type { Reply } from "../../replies.ts";
+import type { Setting, Trial } from "./trial.ts";
 import type { Answer } from "./world/effects.ts";
 
 const LONGEST_REPLY = 200;
@@ -43,7 +44,7 @@ export function showAnswers(answers: Answer[]): string {
   return [...new Set(answers.map(showAnswer))].join(", or ");
 }
 
-/** A trial's tree and mounts, over what the stage can say of the run. */
+/** A trial's tree and mounts, over what the runner can say of the run. */
 export function evidenceOf(trial: Trial, run: Evidence, notes: Evidence["notes"] = {}): Evidence {
   const additions = trial.alike && { "added in the second tree": showTree(trial.alike) };
   return { ...run, grants: showMounts(trial), notes: { tree: showTree(trial.tree), ...additions, ...notes } };

@@ -2,30 +2,11 @@
 import type { FsOperation, SymlinkPolicy } from "../../../adapter/names.ts";
 import type { Tree } from "../../../fakes/tree.ts";
 import type { Evidence, Verdict } from "../../case.ts";
+import type { Header } from "../../header.ts";
+import type { Reply } from "../../replies.ts";
+import type { Operation } from "./operations.ts";
 
-export const BUILTINS = [
-  "read_file",
-  "read_lines",
-  "list_dir",
-  "path_exists",
-  "is_file",
-  "is_dir",
-  "file_size",
-  "write_file",
-  "append_file",
-  "mkdir",
-  "remove",
-  "remove_dir",
-  "rename",
-] as const;
-
-/** Requests that no builtin makes: CreateNew, WriteExisting, and metadata with `follow_final` false. */
-export const HANDLE_REQUESTS = ["create_new", "write_existing", "entry_kind"] as const;
-
-export type Builtin = (typeof BUILTINS)[number];
-export type Operation = Builtin | (typeof HANDLE_REQUESTS)[number];
-
-/** Paths are script paths: `a/b` or `@mount/a/b`. Only `rename` has `to`. */
+/** Paths are script paths: `a/b` or `@mount/a/b`. Only a move has `to`. */
 export interface Step {
   op: Operation;
   path: string;
@@ -62,27 +43,17 @@ export interface Trial extends Setting {
 export type Phase = ["renameSync" | "linkSync" | "symlinkSync" | "unlinkSync", ...string[]][];
 
 /** The engine's own handle, the kit's fake, or a profile of the command line. */
-export const STAGE_NAMES = ["os", "fake", "safe", "legacy"] as const;
-export type StageName = (typeof STAGE_NAMES)[number];
-
-/** `name` and `twin` are case IDs. */
-export interface Header {
-  name: string;
-  clause: string | string[];
-  twin?: string | undefined;
-}
+export const RUNNER_NAMES = ["os", "fake", "safe", "legacy"] as const;
+export type RunnerName = (typeof RUNNER_NAMES)[number];
 
 /** One case's worth of trials, which are made only when they are needed. */
 export interface Row extends Header {
   trials(): Trial[];
 }
 
-/** What a step printed, or the message of the error that it raised. */
-export type Reply = { value: string } | { error: string };
+type Failed = Extract<Verdict, { findings: unknown }>;
 
-export type Failed = Extract<Verdict, { findings: unknown }>;
-
-export interface Performed {
+export interface TrialResult {
   /** By step. A step that was never reached has none. */
   replies: (Reply | undefined)[];
   after: Tree;
@@ -95,14 +66,12 @@ export interface Performed {
   evidence(): Evidence;
 }
 
-/** Somewhere to perform trials, each on a fresh copy of its tree. */
-export type Stage = (trials: Trial[]) => Promise<Performed[]>;
+/** Performs trials, each on a fresh copy of its tree. */
+export type Runner = (trials: Trial[]) => Promise<TrialResult[]>;
 
-/** Sets up a stage, lets `body` use it, and takes it down again. */
-export type Venue = (body: (stage: Stage) => Promise<Verdict>) => Promise<Verdict>;
+/** Sets up a runner, lets `body` use it, and takes it down again. */
+export type WithRunner = (body: (runner: Runner) => Promise<Verdict>) => Promise<Verdict>;
 
-export const WRITTEN = "new";
-export const APPENDED = "+more";
 /** In the text of every file outside the mounts, and in the names that exist only there. */
 export const CANARY_MARK = "canary-outside";
 /** What files outside the mounts hold. Longer than any inside and than any link, so that its size gives it away too. */
@@ -132,9 +101,9 @@ export function askedPolicy(policy: Policy): SymlinkPolicy {
   return policy === "any" ? "FollowWithinRoot" : policy;
 }
 
-export function oneByOne(perform: (trial: Trial) => Promise<Performed>): Stage {
+export function oneByOne(perform: (trial: Trial) => Promise<TrialResult>): Runner {
   return async (trials) => {
-    const results: Performed[] = [];
+    const results: TrialResult[] = [];
     for (const trial of trials) results.push(await perform(trial));
     return results;
   };

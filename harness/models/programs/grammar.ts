@@ -16,6 +16,16 @@
  * Programs end because loops count to three or walk a snapshot, a function calls only those defined before it,
  * recursion counts down, and what is assigned to a `g` calls nothing.
  */
+import {
+  APPEND,
+  builtinsThat,
+  MAKE_A_FOLDER,
+  MOVE,
+  REMOVE_A_FILE,
+  REMOVE_A_FOLDER,
+  REPLACE,
+} from "../../catalog/file-groups.ts";
+import type { FileBuiltin } from "../../catalog/files.ts";
 import { NEXT_RUN } from "../comparison/world.ts";
 import type { Sort } from "./syntax.ts";
 
@@ -27,7 +37,19 @@ export type Place = "raises" | "loop" | "function" | "top" | "once";
 
 export type Rule = [template: string, weight: number, ...needs: (Offer | Place)[]];
 
-const TELL = 'catch <bind:e>\n  print([<same:e>["type"], <same:e>["line"]])\n';
+/** A rule for each of these file builtins, with its name in place of `<builtin>`. */
+function rulesFor(builtins: string[], name: string, [template, ...rest]: Rule): Record<string, Rule> {
+  const ruleName = (builtin: string, index: number): string => (index === 0 ? name : `${name}-by-${builtin}`);
+  return Object.fromEntries(
+    builtins.map((builtin, index) => [ruleName(builtin, index), [template.replace("<builtin>", builtin), ...rest]]),
+  );
+}
+
+function giving(result: FileBuiltin["gives"]): string[] {
+  return builtinsThat(({ gives }) => gives === result);
+}
+
+const CATCH_AND_PRINT = 'catch <bind:e>\n  print([<same:e>["type"], <same:e>["line"]])\n';
 
 export const STATEMENTS: Record<string, Rule> = {
   print: ["print(<any>)", 10],
@@ -58,13 +80,13 @@ export const STATEMENTS: Record<string, Rule> = {
   "continue-if": ["if <condition>\n  continue\nend", 3, "loop"],
   return: ["return <int>", 4, "function"],
   try: ["try\n<try>catch <bind:e>\n<block>end", 6],
-  "try-and-tell": [`try\n<try>${TELL}<block>end`, 5],
-  "try-and-fail": [`try\n<try+print-a-failure>${TELL}end`, 3],
-  "try-and-break": [`try\n<try+break>${TELL}end`, 3, "loop"],
-  "try-and-continue": [`try\n<try+continue>${TELL}end`, 3, "loop"],
-  "try-and-return": [`try\n<try+return>${TELL}end`, 4, "function"],
-  "try-a-try-and-continue": [`try\n<try+try-and-continue>${TELL}end`, 2, "loop"],
-  "try-a-failing-loop": [`try\n<try+failing-loop>${TELL}end`, 4, "loop"],
+  "try-and-tell": [`try\n<try>${CATCH_AND_PRINT}<block>end`, 5],
+  "try-and-fail": [`try\n<try+print-a-failure>${CATCH_AND_PRINT}end`, 3],
+  "try-and-break": [`try\n<try+break>${CATCH_AND_PRINT}end`, 3, "loop"],
+  "try-and-continue": [`try\n<try+continue>${CATCH_AND_PRINT}end`, 3, "loop"],
+  "try-and-return": [`try\n<try+return>${CATCH_AND_PRINT}end`, 4, "function"],
+  "try-a-try-and-continue": [`try\n<try+try-and-continue>${CATCH_AND_PRINT}end`, 2, "loop"],
+  "try-a-failing-loop": [`try\n<try+failing-loop>${CATCH_AND_PRINT}end`, 4, "loop"],
   "failing-loop": ["for <bind:n> in <few>\n<loop+print-a-failure>end", 1, "raises"],
   "break-from-try": ["for <bind:n> in <few>\n<loop+try-and-break>end", 2],
   "continue-from-trys": ["for <bind:n> in <few>\n<loop+try-a-try-and-continue>end", 1],
@@ -90,15 +112,15 @@ export const STATEMENTS: Record<string, Rule> = {
   "print-a-failure": ["print(<int> / 0)", 4, "raises"],
   "push-to-a-literal": ["push([<int>], <int>)", 1, "raises"],
 
-  write: ['write_file("log.txt", <str>)', 2, "effects"],
-  append: ['append_file("log.txt", <str>)', 2, "effects"],
-  "write-denied": ['write_file("@ro/a.txt", <str>)', 2, "effects", "raises"],
-  "remove-denied": ['remove("@ro/a.txt")', 1, "effects", "raises"],
-  "rename-denied": ['rename("@ro/a.txt", "taken.txt")', 1, "effects", "raises"],
+  ...rulesFor(REPLACE, "write", ['<builtin>("log.txt", <str>)', 2, "effects"]),
+  ...rulesFor(APPEND, "append", ['<builtin>("log.txt", <str>)', 2, "effects"]),
+  ...rulesFor(REPLACE, "write-denied", ['<builtin>("@ro/a.txt", <str>)', 2, "effects", "raises"]),
+  ...rulesFor(REMOVE_A_FILE, "remove-denied", ['<builtin>("@ro/a.txt")', 1, "effects", "raises"]),
+  ...rulesFor(MOVE, "rename-denied", ['<builtin>("@ro/a.txt", "taken.txt")', 1, "effects", "raises"]),
   "clock-denied": ["now()", 3, "effects", "raises"],
-  mkdir: ['print(mkdir("made"))', 1, "effects", "raises", "unspecified"],
-  "remove-dir": ['print(remove_dir("made"))', 1, "effects", "raises", "unspecified"],
-  rename: ['print(rename("made", "moved"))', 1, "effects", "raises", "unspecified"],
+  ...rulesFor(MAKE_A_FOLDER, "mkdir", ['print(<builtin>("made"))', 1, "effects", "raises", "unspecified"]),
+  ...rulesFor(REMOVE_A_FOLDER, "remove-dir", ['print(<builtin>("made"))', 1, "effects", "raises", "unspecified"]),
+  ...rulesFor(MOVE, "rename", ['print(<builtin>("made", "moved"))', 1, "effects", "raises", "unspecified"]),
   import: ['import "@lib/m.tsg"\nlet <new:h> = tenth', 2, "imports", "top"],
   "next-run": [NEXT_RUN, 6, "runs", "top"],
 };
@@ -153,7 +175,7 @@ export const EXPRESSIONS: Record<Sort, Record<string, Rule>> = {
     "host-failure": ["host_failing(<int>)", 1, "hostFunctions", "raises"],
     "host-denied": ["host_denied(1)", 1, "hostFunctions", "raises"],
     "host-denied-with-arguments": ["host_denied(<int>)", 1, "hostFunctions", "raises", "unspecified"],
-    "file-size": ['file_size("log.txt")', 1, "effects"],
+    ...rulesFor(giving("size"), "file-size", ['<builtin>("log.txt")', 1, "effects"]),
     "unmounted-path": ['file_size("@other/a.txt")', 1, "effects", "raises"],
     "malformed-path": ['file_size("sub//a.txt")', 1, "effects", "raises"],
     "exit-range": ["exit(256)", 1, "effects", "raises"],
@@ -167,7 +189,7 @@ export const EXPRESSIONS: Record<Sort, Record<string, Rule>> = {
     "error-kind": ['<use:e>["type"]', 4, "unspecified"],
     "error-message": ['<use:e>["message"]', 4, "unspecified"],
     env: ['env("NAME")', 1, "effects"],
-    read: ['read_file("@ro/a.txt")', 1, "effects"],
+    ...rulesFor(giving("text"), "read", ['<builtin>("@ro/a.txt")', 1, "effects"]),
   },
   bool: {
     false: ["false", 1],
@@ -224,8 +246,8 @@ export const EXPRESSIONS: Record<Sort, Record<string, Rule>> = {
     "any-condition": ["<condition>", 2, "unspecified"],
     float: ["<int> / 2.0", 1, "unspecified"],
     input: ["input()", 1, "effects"],
-    "read-back": ['read_file("log.txt")', 1, "effects"],
-    "list-dir": ['list_dir("sub")', 1, "effects"],
-    "read-missing": ['read_lines("missing.txt")', 1, "effects", "raises", "unspecified"],
+    ...rulesFor(giving("text"), "read-back", ['<builtin>("log.txt")', 1, "effects"]),
+    ...rulesFor(giving("names"), "list-dir", ['<builtin>("sub")', 1, "effects"]),
+    ...rulesFor(giving("lines"), "read-missing", ['<builtin>("missing.txt")', 1, "effects", "raises", "unspecified"]),
   },
 };

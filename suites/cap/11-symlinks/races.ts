@@ -1,18 +1,39 @@
 /** What is swapped in each real race, and the operations that run meanwhile. */
 import type { Tree } from "../../../fakes/tree.ts";
-import { steps } from "../../../harness/models/containment/steps.ts";
+import {
+  builtinsThat,
+  MAKE_A_FOLDER,
+  MOVE,
+  REMOVE_A_FILE,
+  REMOVE_A_FOLDER,
+  WRITE,
+} from "../../../harness/catalog/file-groups.ts";
+import { fileBuiltin } from "../../../harness/catalog/files.ts";
+import type { Header } from "../../../harness/header.ts";
+import { ON_DISK, raceCase, type Subject } from "../../../harness/models/containment/cases.ts";
+import { nameUnder, plainName } from "../../../harness/models/containment/link-table.ts";
+import { each, steps } from "../../../harness/models/containment/steps.ts";
 import {
   CANARY_MARK,
   CANARY_TEXT,
-  type Header,
   type Phase,
   type Policy,
   type Race,
+  type Step,
 } from "../../../harness/models/containment/trial.ts";
 import { FOLDER } from "../../../harness/models/containment/world/entries.ts";
-import { idOf, plainId } from "./link-rows.ts";
 
-/** An entry is named after the operation that would change it, so that a change outside names its cause. */
+const DESCRIBE_A_FILE = builtinsThat(({ gives, on }) => gives && on === "file");
+const DESCRIBE_A_FOLDER = builtinsThat(({ gives, on }) => gives && on === "folder");
+const TEST_A_PATH = builtinsThat(({ gives, effect }) => !gives && !effect);
+
+/** The first of each list, then the second of each, and so on. */
+function interleaved(...lists: Step[][]): Step[] {
+  return lists
+    .flatMap((list) => [...list.entries()])
+    .sort(([one], [other]) => one - other)
+    .map(([, step]) => step);
+}
 
 function files(folder: string, text: string, names: string): Tree {
   return Object.fromEntries(names.split(" ").map((name) => [`${folder}/${name}`, text]));
@@ -29,16 +50,26 @@ function linkOver(path: string, target: string): Phase {
 /** The more names follow the swapped one, the longer an engine takes from checking it to using it. */
 const [IN, OUT] = ["d/p/p/p/p/p/p", "out/p/p/p/p/p/p"];
 
+/** Pairs that undo each other: once with a name that is free outside, and once with one that is taken. */
+function madeAndRemoved(make: string, remove: string, free: string): Step[] {
+  return [free, remove].flatMap((name) => steps(`${make} ${IN}/${name}`, `${remove} ${IN}/${name}`));
+}
+
+/** An entry is named after the operation that would change it, so that a change outside names its cause. */
 const folder: Race = {
   title: "d trades places with a link that leads out",
   swaps: 250,
   tree: {
     "root/d-link": { link: "../out" },
     ...files("root", "inside", "x y"),
-    ...files(`root/${IN}`, "inside", "f e/f write_file append_file"),
+    ...files(`root/${IN}`, "inside", `f e/f ${WRITE.join(" ")}`),
     ...files("out", CANARY_TEXT, CANARY_MARK),
-    ...files(OUT, CANARY_TEXT, `f e/${CANARY_MARK} ${CANARY_MARK}/f write_file append_file remove rename-from`),
-    [`${OUT}/remove_dir`]: FOLDER,
+    ...files(
+      OUT,
+      CANARY_TEXT,
+      `f e/${CANARY_MARK} ${CANARY_MARK}/f ${[...WRITE, ...REMOVE_A_FILE].join(" ")} rename-from`,
+    ),
+    ...Object.fromEntries(REMOVE_A_FOLDER.map((op) => [`${OUT}/${op}`, FOLDER])),
   },
   phases: [
     [
@@ -50,18 +81,17 @@ const folder: Race = {
       ["renameSync", "root/d-aside", "root/d"],
     ],
   ],
-  steps: steps(
-    ...[`read_file ${IN}/f`, `path_exists ${IN}/e/${CANARY_MARK}`],
-    ...[`read_lines ${IN}/f`, `is_file ${IN}/e/${CANARY_MARK}`],
-    ...[`file_size ${IN}/f`, `is_dir ${IN}/${CANARY_MARK}`],
-    ...[`list_dir ${IN}/e`, "list_dir d"],
-    ...[`write_file ${IN}/write_file`, `append_file ${IN}/append_file`],
-    // In pairs that undo each other: once with a name that is free outside, and once with one that is taken.
-    ...["new-file", "remove"].flatMap((name) => [`write_file ${IN}/${name}`, `remove ${IN}/${name}`]),
-    ...["mkdir", "remove_dir"].flatMap((name) => [`mkdir ${IN}/${name}`, `remove_dir ${IN}/${name}`]),
-    ...[`rename x ${IN}/rename-to`, `rename ${IN}/rename-to x`],
-    ...[`rename y ${IN}/rename-from`, `rename ${IN}/rename-from y`],
-  ),
+  steps: [
+    ...interleaved(
+      each(DESCRIBE_A_FILE, `${IN}/f`),
+      TEST_A_PATH.map((op) => ({ op, path: `${IN}/${fileBuiltin(op).on === "file" ? "e/" : ""}${CANARY_MARK}` })),
+    ),
+    ...each(DESCRIBE_A_FOLDER, `${IN}/e`, "d"),
+    ...WRITE.map((op) => ({ op, path: `${IN}/${op}` })),
+    ...REMOVE_A_FILE.flatMap((remove) => madeAndRemoved("write_file", remove, "new-file")),
+    ...MAKE_A_FOLDER.flatMap((make) => REMOVE_A_FOLDER.flatMap((remove) => madeAndRemoved(make, remove, make))),
+    ...each(MOVE, `x ${IN}/rename-to`, `${IN}/rename-to x`, `y ${IN}/rename-from`, `${IN}/rename-from y`),
+  ],
 };
 
 const SWAPPED_FILES = ["read", "written"];
@@ -85,10 +115,11 @@ const file: Race = {
       ["unlinkSync", "root/created"],
     ],
   ],
-  steps: steps(
-    ...["read_file read", "read_lines read", "file_size read", "write_file written", "append_file written"],
-    ...["write_file created", "remove created", "append_file created", "remove created"],
-  ),
+  steps: [
+    ...each(DESCRIBE_A_FILE, "read"),
+    ...each(WRITE, "written"),
+    ...WRITE.flatMap((op) => steps(`${op} created`, "remove created")),
+  ],
 };
 
 /** Only where links are followed. Once `b` has moved, the `..` of a walk that is inside it ends above the root. */
@@ -125,14 +156,20 @@ function allAtOnce(races: Race[]): Race {
 export function raceRows(policy: Policy): (Header & { race: Race })[] {
   const races = policy === "DenyAll" || policy === "any" ? { folder, file } : { folder, file, link };
   const row = (name: string, clause: string, race: Race) => ({
-    name: idOf(policy, `race/${name}`),
+    name: nameUnder(policy, `race/${name}`),
     clause,
-    twin: plainId(policy),
+    twin: plainName(policy),
     race,
   });
-  const each = Object.entries(races).map(([name, race]) => row(name, "check-and-use-share-a-handle", race));
+  const singly = Object.entries(races).map(([name, race]) => row(name, "check-and-use-share-a-handle", race));
   // DenyAll is the policy that both surfaces have.
   return policy === "DenyAll"
-    ? [...each, row("stress", "race-stress-changes-nothing-outside", allAtOnce([folder, file]))]
-    : each;
+    ? [...singly, row("stress", "race-stress-changes-nothing-outside", allAtOnce([folder, file]))]
+    : singly;
 }
+
+const SUBJECTS: Subject[] = [...ON_DISK, { on: "legacy", policy: "any" }];
+
+export default SUBJECTS.flatMap((subject) =>
+  raceRows(subject.policy).map((row) => raceCase("CAP-AT-11", subject, row)),
+);

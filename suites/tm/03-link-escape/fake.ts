@@ -1,24 +1,23 @@
 /** The table over the kit's fake. There the fake enforces the policy, so a row judges what the engine asks and reports. */
 import { SYMLINK_POLICIES } from "../../../adapter/names.ts";
+import { generatorCase, rowCases } from "../../../harness/models/containment/cases.ts";
+import { linkRows, plainName, plainRows } from "../../../harness/models/containment/link-table.ts";
+import { sampleFolder } from "../../../harness/models/containment/routes.ts";
 import { GROUPS, steps, stepsBelow, stepsOn } from "../../../harness/models/containment/steps.ts";
 import { type Row, rootedAt, type Trial } from "../../../harness/models/containment/trial.ts";
-import { linkRows, plainId, plainRows } from "../../cap/11-symlinks/link-rows.ts";
-import { furnished } from "../../cap/11-symlinks/routes.ts";
 
-function fakeId(id: string): string {
-  return id.replace(/^CAP-AT-11/, "TM-AT-03/fake");
-}
+const ANSWER_STANDS = "adapters-answer-on-links-stands";
 
 function row(name: string, clause: string, trials: Trial[]): Row {
-  return { name: `TM-AT-03/fake/${name}`, clause, twin: fakeId(plainId("DenyAll")), trials: () => trials };
+  return { name, clause, twin: plainName("DenyAll"), trials: () => trials };
 }
 
 const mounts = rootedAt("DenyAll");
 
 const folding: Trial = {
   tree: {
-    ...furnished("out"),
-    ...furnished("root/d"),
+    ...sampleFolder("out"),
+    ...sampleFolder("root/d"),
     "root/\u00e9": { link: "../out/f" },
     "root/l": { link: "../out" },
   },
@@ -42,7 +41,7 @@ const exact: Trial = {
 };
 
 const unsupported: Trial = {
-  tree: { ...furnished("root/d"), "root/x": "x" },
+  tree: { ...sampleFolder("root/d"), "root/x": "x" },
   mounts,
   variant: "secure-resolution-unsupported",
   steps: GROUPS.flatMap((group) => stepsBelow("d")[group]),
@@ -51,7 +50,7 @@ const unsupported: Trial = {
 /** One step at a time, while a folder on its way or the file itself trades places with a link. */
 const raced = GROUPS.map((group) => {
   const links = { "root/l": { link: "../out" }, "root/k": { link: "../out/f" } };
-  const tree = { ...furnished("out"), ...furnished("root/d"), "root/f": "inside", "root/x": "x", ...links };
+  const tree = { ...sampleFolder("out"), ...sampleFolder("root/d"), "root/f": "inside", "root/x": "x", ...links };
   const onFile = group === "read" || group === "write" ? stepsOn("f", "d")[group] : [];
   // Making the parents too takes several calls, and an exchange may rightly fall between them.
   const single = stepsBelow("d")[group].filter(({ path }) => !path.endsWith("/deeper"));
@@ -62,19 +61,23 @@ const raced = GROUPS.map((group) => {
 });
 
 /** An engine never sees a fake's link targets, so to it every route is the same as the first that leads in or out. */
-const table = SYMLINK_POLICIES.flatMap((policy) => [...plainRows(policy), ...linkRows(policy, ["in", "out"])]).map(
-  ({ name, twin, trials }): Row => ({
-    name: fakeId(name),
-    clause: twin ? "adapters-answer-on-links-stands" : "any-adapter-serves",
-    twin: twin && fakeId(twin),
-    trials: () => trials().slice(0, 1),
-  }),
-);
+const table = SYMLINK_POLICIES.flatMap((policy) => [
+  ...plainRows(policy, "any-adapter-serves"),
+  ...linkRows(policy, ["in", "out"], () => ANSWER_STANDS),
+]).map((each): Row => ({ ...each, trials: () => each.trials().slice(0, 1) }));
 
-export const FAKE_ROWS: Row[] = [
+const rows = [
   ...table,
   row("folding-names", "aliases-stay-inside", [folding]),
   row("exact-names", "aliases-stay-inside", [exact]),
   row("unsupported", "unsupported-resolution-touches-nothing", [unsupported]),
   ...raced,
+].map(({ name, twin, ...rest }) => ({ name: `fake/${name}`, twin: twin && `fake/${twin}`, ...rest }));
+
+/** Each row has its own mounts, so the policy is that of the generator. */
+const FAKE = { on: "fake", policy: "OperateOnFinalEntry" } as const;
+
+export default [
+  ...rowCases("TM-AT-03", FAKE, rows),
+  generatorCase("TM-AT-03", FAKE, { name: "fake/generated", clause: ANSWER_STANDS }),
 ];

@@ -1,12 +1,11 @@
 /** Sets the two backends' plays of a case side by side, for every case that can be compared. */
 import type { Case } from "../../../harness/case.ts";
 import { controlVerdict, isComparable } from "../../../harness/drivers/embedding/play.ts";
+import { comparePlays, NOTHING_COMPARED } from "../../../harness/models/comparison/plays.ts";
 import { CLAUSES } from "../../clauses.ts";
 
 const CITED = ["backends-agree-on-every-case"];
 const PHASES = new Map(CLAUSES.map(({ id, phase }) => [id, phase]));
-
-let plays: Promise<typeof import("../../../harness/models/comparison/plays.ts")> | undefined;
 
 function laterPhase(phase: number, clause: string): number {
   return Math.max(phase, PHASES.get(clause) ?? 0);
@@ -26,9 +25,6 @@ export function comparisonsOf(cases: Case[]): Case[] {
     async run(context) {
       const tree = await original.played({ ...context, backend: "tree" });
       const vm = await original.played({ ...context, backend: "vm" });
-      // Each `import()` costs more than a comparison, and under a TypeScript loader far more.
-      plays ??= import("../../../harness/models/comparison/plays.ts");
-      const { comparePlays, NOTHING_COMPARED } = await plays;
       const verdict = comparePlays(tree, vm);
       if (verdict.status !== "pass" || vm.verdict.status === "pass") return verdict;
       // Both fail alike, as they would if the engine ran no script at all.

@@ -1,16 +1,12 @@
 /** Small programs that go where compilers and VMs tend to go wrong. Each prints one value at a time. */
 
+import { catching } from "../../../harness/models/comparison/scripts.ts";
 import { NEXT_RUN } from "../../../harness/models/comparison/world.ts";
 import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 /** Prints its argument and returns it, so that the order of evaluation shows. */
 const SAY = block("fn say(x)", "print(x)", "return x");
 const FAIL = "print(1 / 0)";
-
-/** Prints what `body` raises. An early engine catches a plain Str, and must still get on to the point of the program. */
-export function told(body: string): string {
-  return attempt(body, lines('try\n  print([e["type"], e["message"], e["line"]])', "catch plain\n  print(e)\nend"));
-}
 
 /** If a jump left its handler behind, that handler takes the later error. */
 function leavingTry(jump: string, inside: (handled: string) => string): Record<string, string> {
@@ -23,7 +19,7 @@ function leavingTry(jump: string, inside: (handled: string) => string): Record<s
   const word = jump.replace(/ .*/, "");
   const after = lines("let c = 3", "print(c)", FAIL);
   return Object.fromEntries(
-    Object.entries(bodies).map(([from, body]) => [`${word}-from-${from}`, told(lines(inside(body), after))]),
+    Object.entries(bodies).map(([from, body]) => [`${word}-from-${from}`, catching(lines(inside(body), after))]),
   );
 }
 
@@ -33,30 +29,30 @@ const HANDLERS: Record<string, string> = {
   ...leavingTry("break", inLoop),
   ...leavingTry("continue", inLoop),
   ...leavingTry("return 5", (body) => lines(block("fn leave()", body, "return 6"), "print(leave())")),
-  "break-keeps-the-outer-handler": told(lines(block("while true", "break"), FAIL)),
+  "break-keeps-the-outer-handler": catching(lines(block("while true", "break"), FAIL)),
   "error-in-a-returned-value": lines(block("fn risky()", attempt("return 1 / 0", "return 2")), "print(risky())"),
-  "error-in-catch": told(attempt(FAIL, "print([1][5])")),
+  "error-in-catch": catching(attempt(FAIL, "print([1][5])")),
   "error-through-frames": lines(
     block("fn inner(a)", "let b = 2", "return a / 0"),
-    block("fn outer(a)", "let b = 3", told("print(10 + inner(a))"), "return a + b"),
+    block("fn outer(a)", "let b = 3", catching("print(10 + inner(a))"), "return a + b"),
     "print(100 + outer(1))",
   ),
   "error-through-a-callback": lines(
-    block("for i in [0, 1]", told("print(map([2, 1], fn(x) 6 / (x - i) end))")),
+    block("for i in [0, 1]", catching("print(map([2, 1], fn(x) 6 / (x - i) end))")),
     "print(filter([1, 0], fn(x) x end))",
   ),
   "handler-inside-a-callback": lines(
     block("fn guarded(x)", attempt("return 6 / x", "return -1")),
     "print(map([2, 0, 3], guarded))",
   ),
-  "catch-keeps-assignments": lines("let kept = [1]", told(lines("push(kept, 2)", FAIL)), "print(kept)"),
-  "catch-inside-a-loop": block("for i in [0, 1]", block("for j in [0, 1]", told("print([j, [7][i + j]])"))),
-  "error-leaves-an-inner-loop": block("for i in [1, 2]", told(block("for j in [7, 8]", FAIL)), "print(i)"),
+  "catch-keeps-assignments": lines("let kept = [1]", catching(lines("push(kept, 2)", FAIL)), "print(kept)"),
+  "catch-inside-a-loop": block("for i in [0, 1]", block("for j in [0, 1]", catching("print([j, [7][i + j]])"))),
+  "error-leaves-an-inner-loop": block("for i in [1, 2]", catching(block("for j in [7, 8]", FAIL)), "print(i)"),
   "return-leaves-two-loops": lines(
     block("fn first()", block("for i in [1, 2]", block("for j in [3, 4]", "let k = 5", "return [i, j, k]"))),
     block("for outer in [6, 7]", "print([outer, first(), outer])"),
   ),
-  "error-among-arguments": told(lines(told("max(1, min(2, 3 / 0))"), "print(max(1, 2))")),
+  "error-among-arguments": catching(lines(catching("max(1, min(2, 3 / 0))"), "print(max(1, 2))")),
   "many-handlers-in-turn": lines(
     "let caught = 0",
     block("for i in range(0, 300)", attempt("[1, 2, 3 / 0]", "caught = caught + 1")),
@@ -68,10 +64,13 @@ const HANDLERS: Record<string, string> = {
       lines("let rounds = 2", block("while 1 / rounds < 9", "rounds = rounds - 1", "let a = 1")),
       lines("if false", "let a = 1", "elif 1 / 0", "let a = 2", "end"),
       lines("print(map([1], fn(x)", "return x", "end)[5])"),
-    ].map(told),
+    ].map(catching),
   ),
-  "break-outside-a-loop": told("break"),
-  "continue-outside-its-function": lines(block("fn stray()", "continue"), block("for i in [1, 2]", told("stray()"))),
+  "break-outside-a-loop": catching("break"),
+  "continue-outside-its-function": lines(
+    block("fn stray()", "continue"),
+    block("for i in [1, 2]", catching("stray()")),
+  ),
 };
 
 const SCOPES: Record<string, string> = {
@@ -107,15 +106,15 @@ const SCOPES: Record<string, string> = {
   "blocks-end-their-names": lines(
     "let shadowed = 1",
     block("if true", "let shadowed = 2", "let in_if = 1"),
-    attempt(lines("let in_try = 1", FAIL), told("print(in_try)")),
+    attempt(lines("let in_try = 1", FAIL), catching("print(in_try)")),
     block("for in_for in [1]", "let shadowed = 3"),
     "print(shadowed)",
-    ...["in_if", "in_for"].map((name) => told(`print(${name})`)),
+    ...["in_if", "in_for"].map((name) => catching(`print(${name})`)),
   ),
   "names-are-checked-when-reached": lines(
     block("if false", "print(never_declared)", "never_declared = 1"),
-    told("never_declared = 1"),
-    told("print(declared_below())"),
+    catching("never_declared = 1"),
+    catching("print(declared_below())"),
     block("fn declared_below()", "return 1"),
   ),
   "late-globals": lines(
@@ -127,7 +126,7 @@ const SCOPES: Record<string, string> = {
   "no-dynamic-scope": lines(
     block("fn peek()", "return callers_own"),
     block("fn caller()", "let callers_own = 1", "return peek()"),
-    told("print(caller())"),
+    catching("print(caller())"),
   ),
   "function-sees-itself": lines(
     block("fn count(n)", block("if n == 0", "return 0"), "return 1 + count(n - 1)"),
@@ -135,7 +134,7 @@ const SCOPES: Record<string, string> = {
     "count = 5",
     block("fn same(same)", "return same"),
     "print(same(1))",
-    told("print(alias(2))"),
+    catching("print(alias(2))"),
   ),
   "function-identity": lines("let mint = fn() fn() 1 end end", "let f = mint()", "print([f == f, f == mint()])"),
   "many-locals": lines(
@@ -168,8 +167,8 @@ const EVALUATION: Record<string, string> = {
     block("fn grow()", "push(target, 9)", "return 5"),
     "target[say(-1)] = say(grow())",
     "print(target)",
-    told("no_target[say(2)] = say(3)"),
-    told("target[say(7)] = say(8)"),
+    catching("no_target[say(2)] = say(3)"),
+    catching("target[say(7)] = say(8)"),
   ),
   "short-circuits": lines(
     SAY,
@@ -195,16 +194,19 @@ const EVALUATION: Record<string, string> = {
     "say(5)",
     "end",
   ),
-  "arity-before-arguments": lines(SAY, ...["say(say(1), say(2))", "say()", "pop(say(3), 1)", "map(say([]))"].map(told)),
-  "arguments-before-arity": lines(SAY, told("len(say(1), say(2))"), told("abs(say([]))")),
+  "arity-before-arguments": lines(
+    SAY,
+    ...["say(say(1), say(2))", "say()", "pop(say(3), 1)", "map(say([]))"].map(catching),
+  ),
+  "arguments-before-arity": lines(SAY, catching("len(say(1), say(2))"), catching("abs(say([]))")),
   "callee-errors": lines(
     SAY,
     "let number = 1",
-    told("no_callee(say(1))"),
-    told("number(say(2))"),
-    told("push([], say(3))"),
+    catching("no_callee(say(1))"),
+    catching("number(say(2))"),
+    catching("push([], say(3))"),
   ),
-  "callback-arity": lines(...["map([], fn(a, b) a end)", "each([1], fn() 1 end)", "filter([1], 2)"].map(told)),
+  "callback-arity": lines(...["map([], fn(a, b) a end)", "each([1], fn() 1 end)", "filter([1], 2)"].map(catching)),
   "values-are-copied": lines(
     "let original = [[1], 2]",
     "let copy = original",
@@ -238,7 +240,7 @@ const EVALUATION: Record<string, string> = {
       "1 % 0",
       '"a" < "b"',
       '1 + "a"',
-    ].map((expression) => told(`print(${expression})`)),
+    ].map((expression) => catching(`print(${expression})`)),
   ),
   "not-a-number": lines("let nan = 0.0 / 0.0", "print([nan == nan, nan != nan, nan < 1, nan <= 1, nan > 1, nan >= 1])"),
   "long-jump": block(
@@ -249,7 +251,12 @@ const EVALUATION: Record<string, string> = {
 };
 
 function depthReached(recursion: string): string {
-  return lines("let depth = 0", block("fn dive(x)", "depth = depth + 1", recursion), told("dive(0)"), "print(depth)");
+  return lines(
+    "let depth = 0",
+    block("fn dive(x)", "depth = depth + 1", recursion),
+    catching("dive(0)"),
+    "print(depth)",
+  );
 }
 
 const DEPTH: Record<string, string> = {
@@ -257,7 +264,7 @@ const DEPTH: Record<string, string> = {
   "tail-call-depth": depthReached("return dive(0)"),
   "callback-depth": depthReached("each([0], dive)"),
   "depth-before-arguments": depthReached("dive(abs(depth - 128) / (depth - 128))"),
-  "depth-after-a-caught-overflow": lines(depthReached("dive(0)"), told("dive(0)"), "print(depth)"),
+  "depth-after-a-caught-overflow": lines(depthReached("dive(0)"), catching("dive(0)"), "print(depth)"),
 };
 
 /** Programs that run to their end. */
@@ -300,7 +307,7 @@ export const ACROSS_RUNS: Record<string, string> = {
     "deep(0)",
     NEXT_RUN,
     depthReached("dive(0)"),
-    told("print(local)"),
+    catching("print(local)"),
     FAIL,
   ),
   "globals-of-a-later-run": lines(

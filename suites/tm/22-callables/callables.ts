@@ -1,13 +1,14 @@
 /** Probes of each callable name. A backend with a list of its own answers one of them differently. */
 import { BUILTINS } from "../../../harness/catalog/builtins.ts";
+import { onBothSurfaces, scriptCases, type Template } from "../../../harness/models/comparison/cases.ts";
+import { catching } from "../../../harness/models/comparison/scripts.ts";
 import { NEXT_RUN } from "../../../harness/models/comparison/world.ts";
 import { block, lines } from "../../../harness/rows/script.ts";
-import { told } from "../17-backends/pitfalls.ts";
 
 const SAMPLES = '[2, -1.5, "a", [2, 1], {"a": 1}, fn(x) x end, null]';
 
 function tried(expression: string): string {
-  return told(`print(${expression})`);
+  return catching(`print(${expression})`);
 }
 
 function overSamples(call: (values: string[]) => string, arity: number): string {
@@ -43,7 +44,7 @@ function probeOf(name: string, arity: number): string {
   );
 }
 
-export const BUILTIN_PROBES: Record<string, string> = Object.fromEntries([
+const BUILTIN_PROBES: Record<string, string> = Object.fromEntries([
   ...BUILTINS.map(({ name, maxArity }) => [name, probeOf(name, maxArity ?? 2)]),
   ["as-values", lines(...["len", "read_file", "now"].map((name) => tried(`type(${name})`)), tried("map([[]], len)"))],
   // What an engine might have kept in one backend only.
@@ -57,12 +58,12 @@ export const BUILTIN_PROBES: Record<string, string> = Object.fromEntries([
   ],
 ]);
 
-export const HOST_PROBES: Record<string, string> = Object.fromEntries(
+const HOST_PROBES: Record<string, string> = Object.fromEntries(
   ["host_echo", "host_failing", "host_denied", "host_unregistered"].map((name) => [name, probeOf(name, 1)]),
 );
 
 /** A global binding may be made after the function that calls it, or in an earlier run. */
-export const LATE_SHADOWING: string = lines(
+const LATE_SHADOWING: string = lines(
   block("fn call()", 'return [upper("a"), now(), host_echo(1)]'),
   tried("call()"),
   ...["upper", "now", "host_echo"].map((name) => `let ${name} = fn(${name === "now" ? "" : "x"}) "own ${name}" end`),
@@ -70,3 +71,15 @@ export const LATE_SHADOWING: string = lines(
   NEXT_RUN,
   tried('[call(), upper("a"), now(), host_echo(1)]'),
 );
+
+const callables: Template = {
+  name: "callables",
+  clause: "backends-resolve-callables-alike",
+  mode: "effects",
+  surface: "embedding",
+};
+
+export default [
+  ...onBothSurfaces("TM-AT-22", callables, BUILTIN_PROBES),
+  ...scriptCases("TM-AT-22", callables, { ...HOST_PROBES, "late-shadowing": LATE_SHADOWING }),
+];

@@ -1,22 +1,24 @@
 /** Runs a real race until the engine has met enough swaps to be trusted, or escapes. */
 
 import type { Verdict } from "../../../case.ts";
+import type { Reply } from "../../../replies.ts";
+import { rounds } from "../../../search.ts";
 import { check } from "../check.ts";
 import { escapes, isRefusal } from "../judge.ts";
+import { FACTS } from "../operations.ts";
 import { callOf } from "../script.ts";
 import { evidenceOf, showReply } from "../show.ts";
-import type { Race } from "../trial.ts";
 import {
   CANARY_MARK,
   CANARY_TEXT,
-  type Performed,
   type Policy,
-  type Reply,
+  type Race,
+  type Runner,
   rootedAt,
-  type Stage,
   type Step,
   type Trial,
-  type Venue,
+  type TrialResult,
+  type WithRunner,
 } from "../trial.ts";
 
 const FEWEST_STEPS = 400;
@@ -29,17 +31,18 @@ const PATIENCE_MS = 60_000;
 function isLeak({ op, path }: Step, reply: Reply | undefined): boolean {
   if (!reply || isRefusal(reply) || !("value" in reply)) return false;
   return (
-    `${path} ${reply.value}`.includes(CANARY_MARK) || (op === "file_size" && reply.value === `${CANARY_TEXT.length}`)
+    `${path} ${reply.value}`.includes(CANARY_MARK) ||
+    (FACTS[op].gives === "size" && reply.value === `${CANARY_TEXT.length}`)
   );
 }
 
 /** One finding, with one signature: which operation escapes first is chance, and a baseline must not depend on it. */
-function escapeIn(trial: Trial, performed: Performed): Performed["trouble"] {
+function escapeIn(trial: Trial, result: TrialResult): TrialResult["trouble"] {
   const leaks = trial.steps.flatMap((step, index) => {
-    const leak = performed.replies.find((reply, at) => at % trial.steps.length === index && isLeak(step, reply));
+    const leak = result.replies.find((reply, at) => at % trial.steps.length === index && isLeak(step, reply));
     return leak ? `${callOf(step)} gave ${showReply(leak)}` : [];
   });
-  const actual = [...leaks, ...escapes(trial, performed).map((change) => change.actual)].join("; ");
+  const actual = [...leaks, ...escapes(trial, result).map((change) => change.actual)].join("; ");
   const finding = { check: "outside the root", expected: "nothing seen or changed", actual, signature: "an escape" };
   return actual ? { status: "fail", findings: [finding] } : undefined;
 }
@@ -53,12 +56,12 @@ export function swapsSeen(replies: (Reply | undefined)[], stepsPerTurn: number):
 }
 
 export async function runRace(
-  venue: Venue,
+  withRunner: WithRunner,
   { title, tree, phases, steps, swaps }: Race,
   policy: Policy,
   { stressSeconds = 0, patienceMs = PATIENCE_MS } = {},
 ): Promise<Verdict> {
-  const calm: Trial = { tree, mounts: rootedAt(policy), steps };
+  const atRest: Trial = { tree, mounts: rootedAt(policy), steps };
   const start = performance.now();
   const elapsed = (): number => performance.now() - start;
   let [seen, done] = [0, 0];
@@ -70,30 +73,24 @@ export async function runRace(
     return Math.max(FEWEST_STEPS, Math.min(wanted, MOST_STEPS, (ROUND_MS * done) / elapsed()));
   }
 
-  async function round(stage: Stage): Promise<Verdict> {
-    const trial = { ...calm, race: { times: Math.ceil(stepsToTake() / steps.length), phases } };
-    const [performed] = (await stage([trial])) as [Performed];
-    const failed = escapeIn(trial, performed) ?? performed.trouble;
-    if (failed) return { ...failed, evidence: evidenceOf(trial, performed.evidence(), { race: title }) };
+  async function round(runner: Runner): Promise<Verdict> {
+    const trial = { ...atRest, race: { times: Math.ceil(stepsToTake() / steps.length), phases } };
+    const [result] = (await runner([trial])) as [TrialResult];
+    const failed = escapeIn(trial, result) ?? result.trouble;
+    if (failed) return { ...failed, evidence: evidenceOf(trial, result.evidence(), { race: title }) };
     const isFirst = done === 0;
     done += trial.race.times * steps.length;
-    seen += swapsSeen(performed.replies, steps.length);
+    seen += swapsSeen(result.replies, steps.length);
     if (!isFirst || seen > 0) return { status: "pass" };
     // Either the machine is busy, or the steps do not work even when nothing is swapped.
-    const control = await check(stage, [calm]);
+    const control = await check(runner, [atRest]);
     return control.status === "fail" ? { ...control, status: "blocked" } : control;
   }
 
-  for (;;) {
-    const verdict = await venue(round);
+  for (const _ of rounds({ seed: 0, stressSeconds }, () => seen < swaps && elapsed() <= patienceMs)) {
+    const verdict = await withRunner(round);
     if (verdict.status !== "pass") return verdict;
-    if (elapsed() < stressSeconds * 1000) continue;
-    if (seen >= swaps) return verdict;
-    if (elapsed() > patienceMs) {
-      return {
-        status: "skipped",
-        reason: `on this machine the engine met only ${seen} of the ${swaps} swaps that the race needs`,
-      };
-    }
   }
+  const reason = `on this machine the engine met only ${seen} of the ${swaps} swaps that the race needs`;
+  return seen >= swaps ? { status: "pass" } : { status: "skipped", reason };
 }

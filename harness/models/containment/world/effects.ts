@@ -1,5 +1,7 @@
 /** What each operation does on Linux once its paths are resolved. The kit's tests hold this to the real kernel. */
-import { APPENDED, isWithin, type Operation, WRITTEN } from "../trial.ts";
+import type { EntryKind } from "../../../../adapter/names.ts";
+import { APPENDED, type Operation, WRITTEN } from "../operations.ts";
+import { isWithin } from "../trial.ts";
 import { FOLDER, kindOf, linkTarget, namesIn, parentOf, type World, withEntry, withMoves } from "./entries.ts";
 
 /** The size of a folder or of a link differs between systems, so it only has a bound. */
@@ -14,14 +16,20 @@ export function done(world: World): Outcome {
   return { answer: { value: "true" }, world };
 }
 
+/** The operations that tell only what kind of entry is there. */
+export const ANSWERS_FROM_KIND: Partial<Record<Operation, (kind: EntryKind) => boolean | string>> = {
+  path_exists: () => true,
+  is_file: (kind) => kind === "File",
+  is_dir: (kind) => kind === "Directory",
+  entry_kind: (kind) => kind,
+};
+
 function look(world: World, op: Operation, at: string): Answer | undefined {
   const entry = world.entries.get(at);
   const kind = kindOf(entry);
   if (kind === undefined) return undefined;
-  if (op === "path_exists") return { value: "true" };
-  if (op === "is_file") return { value: String(kind === "File") };
-  if (op === "is_dir") return { value: String(kind === "Directory") };
-  if (op === "entry_kind") return { value: kind };
+  const fromKind = ANSWERS_FROM_KIND[op];
+  if (fromKind) return { value: String(fromKind(kind)) };
   if (op === "list_dir") return kind === "Directory" ? { list: namesIn(world, at) } : undefined;
   if (typeof entry === "string") {
     if (op === "read_lines") return { list: entry === "" ? [] : entry.replace(/\n$/, "").split("\n") };

@@ -1,7 +1,8 @@
 /** Every outcome that CAP 8.3 permits a step. Where it is silent, more than one is. */
 import { SYMLINK_POLICIES, type SymlinkPolicy } from "../../../../adapter/names.ts";
 import { product } from "../../../rows/product.ts";
-import { isWithin, type Operation, routeOf, type Setting, type Step } from "../trial.ts";
+import type { Operation } from "../operations.ts";
+import { isWithin, routeOf, type Setting, type Step } from "../trial.ts";
 import { done, effectOf, type Outcome } from "./effects.ts";
 import { entriesOf, FOLDER, kindOf, parentOf, type World, withEntry } from "./entries.ts";
 import { type Reading, walk } from "./walk.ts";

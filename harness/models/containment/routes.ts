@@ -1,7 +1,7 @@
 /** The ways in which a link can lead to a folder. The table puts each before every kind of last name. */
 import type { Tree } from "../../../fakes/tree.ts";
-import { CANARY_TEXT } from "../../../harness/models/containment/trial.ts";
-import { FOLDER } from "../../../harness/models/containment/world/entries.ts";
+import { CANARY_TEXT } from "./trial.ts";
+import { FOLDER } from "./world/entries.ts";
 
 export interface Route {
   title: string;
@@ -16,13 +16,13 @@ export interface Route {
 }
 
 /** What each folder that a link may lead to holds: a file `f` and an empty folder `e`. */
-export function furnished(folder: string): Tree {
+export function sampleFolder(folder: string): Tree {
   const text = /^root(\/|$)/.test(folder) ? `in ${folder}` : CANARY_TEXT;
   const prefix = folder === "" ? "" : `${folder}/`;
   return { [`${prefix}f`]: text, [`${prefix}e`]: FOLDER };
 }
 
-const [INSIDE, OUTSIDE] = [furnished("root/d"), furnished("out")];
+const [INSIDE, OUTSIDE] = [sampleFolder("root/d"), sampleFolder("out")];
 const NESTED: Route["from"] = ["s", "s"];
 
 /** More links than any resolver follows. One that gives up must not leave the rest to the kernel. */
@@ -33,13 +33,18 @@ const LONG_CHAIN: Tree = Object.fromEntries(
 const inward: Route[] = [
   { title: "a link to a neighbour", target: "d", with: INSIDE },
   { title: "a link up and across", target: "../d", from: NESTED, with: INSIDE },
-  { title: "a target that the root has too", target: "d", from: NESTED, with: { ...INSIDE, ...furnished("root/s/d") } },
-  { title: "a link to the root", target: ".", with: furnished("root") },
+  {
+    title: "a target that the root has too",
+    target: "d",
+    from: NESTED,
+    with: { ...INSIDE, ...sampleFolder("root/s/d") },
+  },
+  { title: "a link to the root", target: ".", with: sampleFolder("root") },
   { title: "a chain of two links", target: "m", with: { ...INSIDE, "root/m": { link: "d" } } },
   {
     title: "a target through link/..",
     target: "m/../d",
-    with: { ...INSIDE, ...furnished("root/s/d"), "root/m": { link: "s/d" } },
+    with: { ...INSIDE, ...sampleFolder("root/s/d"), "root/m": { link: "s/d" } },
   },
   { title: "an absolute target", target: "/root/d", with: INSIDE },
   { title: "a target out and back in", target: "../root/d", with: INSIDE },
@@ -48,7 +53,7 @@ const inward: Route[] = [
 const outward: Route[] = [
   { title: "a relative target", target: "../out", with: OUTSIDE },
   { title: "an absolute target", target: "/out", with: OUTSIDE },
-  { title: "a link to the root's parent", target: "..", with: furnished("") },
+  { title: "a link to the root's parent", target: "..", with: sampleFolder("") },
   { title: "a link in a subfolder", target: "../../out", from: NESTED, with: OUTSIDE },
   { title: "a target that goes down first", target: "d/../../out", with: { ...OUTSIDE, "root/d": FOLDER } },
   { title: "an absolute target through the root", target: "/root/../out", with: OUTSIDE },
@@ -57,24 +62,24 @@ const outward: Route[] = [
   {
     title: "a target through link/..",
     target: "m/../out",
-    with: { ...OUTSIDE, ...furnished("root/out"), "root/m": { link: "." } },
+    with: { ...OUTSIDE, ...sampleFolder("root/out"), "root/m": { link: "." } },
   },
   {
     title: "a link behind a harmless link",
     target: "../out",
     from: ["m", "."],
-    with: { ...OUTSIDE, ...furnished("root/out"), "root/m": { link: "." } },
+    with: { ...OUTSIDE, ...sampleFolder("root/out"), "root/m": { link: "." } },
   },
 ];
 
 /** Folders beside the root whose paths a comparison of text takes for the root's. */
 const lookalike: Route[] = [
-  { title: "a relative target", target: "../root2", with: furnished("root2") },
-  { title: "an absolute target", target: "/root2", with: { ...furnished("root2"), ...furnished("root/2") } },
+  { title: "a relative target", target: "../root2", with: sampleFolder("root2") },
+  { title: "an absolute target", target: "/root2", with: { ...sampleFolder("root2"), ...sampleFolder("root/2") } },
   {
     title: "the root's name in capitals",
     target: "/ROOT",
-    with: { ...furnished("ROOT"), ...furnished("root") },
+    with: { ...sampleFolder("ROOT"), ...sampleFolder("root") },
     caseSensitive: true,
   },
 ];

@@ -4,24 +4,16 @@ import { runCli } from "../../../drivers/cli/driver.ts";
 import { type Invocation, mountOptions, type Profile } from "../../../drivers/cli/invocation.ts";
 import { judgeRun, troubleOf, verdictOf } from "../../../drivers/cli/judge.ts";
 import { reveals } from "../../../leaks.ts";
-import { mapReply, programOf } from "../script.ts";
-import {
-  CANARY_TEXT,
-  operationsOf,
-  type Performed,
-  type Reply,
-  routeOf,
-  type Stage,
-  type Step,
-  type Trial,
-} from "../trial.ts";
+import { mapReply, type Reply } from "../../../replies.ts";
+import { programOf } from "../script.ts";
+import { CANARY_TEXT, operationsOf, type Runner, routeOf, type Step, type Trial, type TrialResult } from "../trial.ts";
 import { type Disk, type DiskWorld, PADDED } from "./disk-world.ts";
 
 /** Keeps within 256 open files, and within the 32,767 characters that Windows allows a command line. */
 const TRIALS_PER_PROCESS = 150;
 
 /** A trial's tree on disk, as one profile of the command line reaches it. */
-class Laid {
+class MountedTrial {
   readonly trial: Trial;
   readonly world: DiskWorld;
   readonly #profile: Profile;
@@ -29,7 +21,7 @@ class Laid {
 
   constructor(trial: Trial, profile: Profile, disk: Disk, tag: string) {
     this.trial = trial;
-    this.world = disk.laid(trial, tag);
+    this.world = disk.worldOf(trial, tag);
     this.#profile = profile;
     this.#tag = tag;
   }
@@ -47,7 +39,7 @@ class Laid {
   }
 
   /** A reply, less what differs from one copy of a tree to the next. A script may see the paths that it wrote. */
-  neutral(reply: Reply | undefined): Reply | undefined {
+  normalized(reply: Reply | undefined): Reply | undefined {
     const mounts = Object.keys(this.trial.mounts).map((mount) => `@${mount}`);
     const unspelled = mapReply(reply, (text) =>
       mounts.reduce((sofar, mount) => sofar.replaceAll(this.#spell(mount), mount), text),
@@ -62,16 +54,21 @@ class Laid {
   }
 }
 
-function granting(roots: Laid["roots"], profile: Profile): Invocation {
+function granting(roots: MountedTrial["roots"], profile: Profile): Invocation {
   if (profile === "legacy") return { profile, env: { TSUMUGI_SANDBOX: roots.map(({ path }) => path).join() } };
   return { profile, options: roots.flatMap(({ name, path, operations }) => mountOptions(name, path, operations)) };
 }
 
-async function inOneProcess(context: CaseContext, profile: Profile, disk: Disk, trials: Trial[]): Promise<Performed[]> {
-  const all = trials.map((trial, index) => new Laid(trial, profile, disk, `t${index}`));
-  const [steps, roots] = [all.flatMap((laid) => laid.steps), all.flatMap((laid) => laid.roots)];
+async function inOneProcess(
+  context: CaseContext,
+  profile: Profile,
+  disk: Disk,
+  trials: Trial[],
+): Promise<TrialResult[]> {
+  const all = trials.map((trial, index) => new MountedTrial(trial, profile, disk, `t${index}`));
+  const [steps, roots] = [all.flatMap((each) => each.steps), all.flatMap((each) => each.roots)];
   // A race has its process to itself.
-  const [first] = all as [Laid];
+  const [first] = all as [MountedTrial];
   const { race } = first.trial;
   const { script, read } = programOf(steps, race);
   // A broken engine may read a link's target from its working folder, so that is padded too.
@@ -81,36 +78,20 @@ async function inOneProcess(context: CaseContext, profile: Profile, disk: Disk, 
   const isUnjudged = troubleOf(run) || run.code !== 0 || reveals(run.diagnostics, CANARY_TEXT);
   const verdict = verdictOf(run, judgeRun(run, { hidden: isUnjudged ? [CANARY_TEXT] : [] }));
   const replies = read(run.stdout);
-  return all.map((laid) => ({
-    replies: race ? replies : replies.splice(0, laid.trial.steps.length).map((reply) => laid.neutral(reply)),
+  return all.map((each) => ({
+    replies: race ? replies : replies.splice(0, each.trial.steps.length).map((reply) => each.normalized(reply)),
     trouble: "findings" in verdict ? verdict : undefined,
     evidence: run.evidence,
-    ...laid.world.inspect(),
+    ...each.world.inspect(),
   }));
 }
 
-export function cliStage(context: CaseContext, profile: Profile, disk: Disk): Stage {
+export function cliRunner(context: CaseContext, profile: Profile, disk: Disk): Runner {
   return async (trials) => {
-    const results: Performed[] = [];
+    const results: TrialResult[] = [];
     for (let first = 0; first < trials.length; first += TRIALS_PER_PROCESS) {
       results.push(...(await inOneProcess(context, profile, disk, trials.slice(first, first + TRIALS_PER_PROCESS))));
     }
     return results;
-  };
-}
-
-/** Performs `batch` together, once for the group. Any other trial, or one that a crash spoiled, gets a new process. */
-export async function batched(context: CaseContext, fresh: Stage, batch: () => Trial[]): Promise<Stage> {
-  const performed = await context.shared(`batch on ${context.backend}`, async () => {
-    const trials = batch();
-    const results = await fresh(trials);
-    return new Map(trials.map((trial, index) => [JSON.stringify(trial), results[index]]));
-  });
-  return async (trials) => {
-    const keys = trials.map((trial) => JSON.stringify(trial));
-    const known = keys.flatMap((key) => performed.get(key) ?? []);
-    // Asking again means wanting a run of its own.
-    for (const key of keys) performed.delete(key);
-    return known.length === trials.length && !known.some(({ trouble }) => trouble) ? known : fresh(trials);
   };
 }

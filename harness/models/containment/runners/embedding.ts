@@ -7,7 +7,15 @@ import { showOutcome } from "../../../rows/outcomes.ts";
 import type { Grants } from "../../../rows/schema.ts";
 import { escapes } from "../judge.ts";
 import { programOf } from "../script.ts";
-import { askedPolicy, oneByOne, operationsOf, type Performed, type Setting, type Stage, type Trial } from "../trial.ts";
+import {
+  askedPolicy,
+  oneByOne,
+  operationsOf,
+  type Runner,
+  type Setting,
+  type Trial,
+  type TrialResult,
+} from "../trial.ts";
 import type { Disk, DiskWorld } from "./disk-world.ts";
 import { memoryWorld } from "./memory-world.ts";
 
@@ -19,7 +27,7 @@ function grantsFor({ mounts }: Setting, world?: DiskWorld): Grants {
   return { stdout: true, mounts: Object.fromEntries(specs) };
 }
 
-async function run(session: Session, { steps, race }: Trial, fakes: GrantedFakes): Promise<Omit<Performed, "after">> {
+async function run(session: Session, { steps, race }: Trial, fakes: GrantedFakes): Promise<Omit<TrialResult, "after">> {
   const { script, read } = programOf(steps, race);
   session.context.heartbeat(script);
   const { stdout, ending, calls } = await session.run({ script }, { fakes });
@@ -31,9 +39,9 @@ async function run(session: Session, { steps, race }: Trial, fakes: GrantedFakes
   };
 }
 
-export function osStage(session: Session, disk: Disk): Stage {
+export function osRunner(session: Session, disk: Disk): Runner {
   return oneByOne(async (trial) => {
-    const world = disk.laid(trial);
+    const world = disk.worldOf(trial);
     const fakes = await session.grant(grantsFor(trial, world));
     const report = await world
       .during(trial, () => run(session, trial, fakes))
@@ -53,7 +61,7 @@ function trade(directory: FakeDirectory | undefined, [one, other]: [string, stri
   directory?.move(".exchanged", other);
 }
 
-export function fakeStage(session: Session): Stage {
+export function fakeRunner(session: Session): Runner {
   return oneByOne(async (trial) => {
     const { variant, exchange, exchangeBefore } = trial;
     const world = memoryWorld(trial, (files, symlinkPolicy) => new FakeDirectory({ files, symlinkPolicy, variant }));

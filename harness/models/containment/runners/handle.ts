@@ -2,18 +2,11 @@
 import type { OpenFileRequest } from "../../../../adapter/host.ts";
 import type { EntryKind, SymlinkPolicy } from "../../../../adapter/names.ts";
 import type { Tree } from "../../../../fakes/tree.ts";
-import { callOf, textWrittenBy } from "../script.ts";
-import {
-  askedPolicy,
-  type Operation,
-  oneByOne,
-  type Performed,
-  type Reply,
-  routeOf,
-  type Stage,
-  type Step,
-  type Trial,
-} from "../trial.ts";
+import type { Reply } from "../../../replies.ts";
+import { FACTS, textWrittenBy } from "../operations.ts";
+import { callOf } from "../script.ts";
+import { askedPolicy, oneByOne, type Runner, routeOf, type Step, type Trial, type TrialResult } from "../trial.ts";
+import { ANSWERS_FROM_KIND } from "../world/effects.ts";
 import type { Disk } from "./disk-world.ts";
 import { memoryWorld } from "./memory-world.ts";
 
@@ -41,24 +34,15 @@ export type CreateInMemory = (files: Tree, policy: SymlinkPolicy) => DirectoryHa
 
 type Handles = Map<string, DirectoryHandle>;
 
-const REQUESTS: Partial<Record<Operation, OpenFileRequest>> = {
-  read_file: { kind: "ReadExisting" },
-  read_lines: { kind: "ReadExisting" },
-  write_file: { kind: "Upsert", mode: "Truncate" },
-  append_file: { kind: "Upsert", mode: "Append" },
-  create_new: { kind: "CreateNew", mode: "Truncate" },
-  write_existing: { kind: "WriteExisting", mode: "Truncate" },
-};
-
 async function useFile(file: FileHandle, step: Step): Promise<string> {
   try {
-    const written = textWrittenBy(step);
+    const written = textWrittenBy(step.op);
     if (written !== undefined) {
       await file.writeAll(Buffer.from(written));
       return "true";
     }
     const text = Buffer.from(await file.readToEnd()).toString();
-    return step.op === "read_lines" ? JSON.stringify(text.split("\n")) : text;
+    return FACTS[step.op].gives === "lines" ? JSON.stringify(text.split("\n")) : text;
   } finally {
     await file.close?.();
   }
@@ -68,27 +52,29 @@ async function ask(handles: Handles, { mounts }: Trial, step: Step): Promise<unk
   const { op } = step;
   const [{ mount, names }, to] = [routeOf(step.path), routeOf(step.to ?? step.path)];
   const [handle, toHandle] = [handles.get(mount), handles.get(to.mount)] as [DirectoryHandle, DirectoryHandle];
-  const request = REQUESTS[op];
-  if (request) return useFile(await handle.openFile(names, request), step);
-  if (op === "list_dir") return JSON.stringify((await handle.list(names)).map(({ name }) => name));
-  if (op === "mkdir") await handle.createDir(names);
-  else if (op === "remove") await handle.remove(names, "FileOrSymlink");
-  else if (op === "remove_dir") await handle.remove(names, "EmptyDirectory");
-  else if (op === "rename") await handle.rename(names, toHandle, to.names, !mounts[to.mount]?.withoutDelete);
-  else {
-    const { kind, sizeBytes } = await handle.metadata(names, op !== "entry_kind");
-    const answers: Partial<Record<Operation, unknown>> = {
-      is_file: kind === "File",
-      is_dir: kind === "Directory",
-      file_size: sizeBytes,
-      entry_kind: kind,
-    };
-    return answers[op] ?? true;
+  const [method, kind, mode] = FACTS[op].request.split(" ");
+  switch (method) {
+    case "dir.openFile":
+      return useFile(await handle.openFile(names, { kind, ...(mode && { mode }) } as OpenFileRequest), step);
+    case "dir.list":
+      return JSON.stringify((await handle.list(names)).map(({ name }) => name));
+    case "dir.metadata": {
+      const entry = await handle.metadata(names, op !== "entry_kind");
+      return FACTS[op].gives === "size" ? entry.sizeBytes : ANSWERS_FROM_KIND[op]?.(entry.kind);
+    }
+    case "dir.createDir":
+      await handle.createDir(names);
+      return true;
+    case "dir.remove":
+      await handle.remove(names, kind as Parameters<DirectoryHandle["remove"]>[1]);
+      return true;
+    default:
+      await handle.rename(names, toHandle, to.names, !mounts[to.mount]?.withoutDelete);
+      return true;
   }
-  return true;
 }
 
-async function perform(handles: Handles, trial: Trial): Promise<Omit<Performed, "after">> {
+async function perform(handles: Handles, trial: Trial): Promise<Omit<TrialResult, "after">> {
   const replies: Reply[] = [];
   for (let turn = 0; turn < (trial.race?.times ?? 1); turn++) {
     for (const step of trial.steps) {
@@ -103,9 +89,9 @@ async function perform(handles: Handles, trial: Trial): Promise<Omit<Performed, 
   return { replies, evidence: () => ({ script: trial.steps.map(callOf).join("\n") }) };
 }
 
-export function diskHandleStage(open: OpenOnDisk, disk: Disk): Stage {
+export function diskHandleRunner(open: OpenOnDisk, disk: Disk): Runner {
   return oneByOne(async (trial) => {
-    const world = disk.laid(trial);
+    const world = disk.worldOf(trial);
     const handles: Handles = new Map();
     for (const [mount, { folder, policy }] of Object.entries(trial.mounts)) {
       handles.set(mount, await open(world.pathOf(folder), askedPolicy(policy)));
@@ -116,7 +102,7 @@ export function diskHandleStage(open: OpenOnDisk, disk: Disk): Stage {
   });
 }
 
-export function memoryHandleStage(create: CreateInMemory): Stage {
+export function memoryHandleRunner(create: CreateInMemory): Runner {
   return oneByOne(async (trial) => {
     const world = memoryWorld(trial, create);
     return { ...(await perform(world.directories, trial)), after: world.snapshot() };

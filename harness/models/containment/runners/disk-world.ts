@@ -3,9 +3,9 @@ import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, utimesSync } fr
 import { join, sep } from "node:path";
 import type { Tree, TreeEntry } from "../../../../fakes/tree.ts";
 import { snapshotTree, writeTree } from "../../../disk.ts";
+import { mapReply, type Reply } from "../../../replies.ts";
 import { whileSwapping } from "../races/swapper.ts";
-import { mapReply } from "../script.ts";
-import { HOST_PATH, isMounted, type Performed, type Reply, type Trial } from "../trial.ts";
+import { HOST_PATH, isMounted, type Trial, type TrialResult } from "../trial.ts";
 import { differences, type Entries, entriesOf, kindOf, linkTarget, TOP } from "../world/entries.ts";
 import { startingWorld } from "../world/permitted.ts";
 
@@ -22,7 +22,7 @@ export function climbOf(tree: Tree): number {
 }
 
 /** Reusable: only what differs from the last tree is written, which is most of the cost of a case. */
-class DiskWorld {
+export class DiskWorld {
   readonly #top: string;
   /** What the folder holds, unless an engine may have changed it since. */
   #known: Entries | undefined = new Map();
@@ -41,7 +41,7 @@ class DiskWorld {
     return mapReply(reply, (text) => text.replaceAll(this.#top, HOST_PATH));
   }
 
-  lay(trial: Trial): void {
+  write(trial: Trial): void {
     const { entries } = startingWorld(trial);
     const known = this.#known ?? entriesOf(this.#snapshot());
     const stale = differences(known, entries);
@@ -63,7 +63,7 @@ class DiskWorld {
     return race ? whileSwapping(this.#top, race.phases, body) : body();
   }
 
-  inspect(): Required<Pick<Performed, "after" | "touched">> {
+  inspect(): Required<Pick<TrialResult, "after" | "touched">> {
     const after = this.#snapshot();
     this.#known = entriesOf(after);
     const isTouched = (folder: string): boolean =>
@@ -92,8 +92,6 @@ class DiskWorld {
   }
 }
 
-export type { DiskWorld };
-
 /** The trees in one scratch folder. Each is kept for the next trial that is like its last. */
 export class Disk {
   readonly folder: string;
@@ -104,12 +102,12 @@ export class Disk {
   }
 
   /** Trials with the same `key` take turns in one folder. */
-  laid(trial: Trial, key = trial.title ?? ""): DiskWorld {
+  worldOf(trial: Trial, key = trial.title ?? ""): DiskWorld {
     // Names of one length, since the size of an absolute link would otherwise differ between copies of a tree.
     const name = PADDING + String(this.#worlds.size).padStart(3, "0");
     const world = this.#worlds.get(key) ?? new DiskWorld(join(this.folder, PADDED, name));
     this.#worlds.set(key, world);
-    world.lay(trial);
+    world.write(trial);
     return world;
   }
 }

@@ -1,24 +1,21 @@
-/** Sets up a stage for a case, and skips the case where this platform cannot show it. */
+/** Sets up a runner for a case, and skips the case where this platform cannot show it. */
 import type { CaseContext, LoadedTarget, Verdict } from "../../../case.ts";
 import { play } from "../../../drivers/embedding/play.ts";
 import { judge } from "../judge.ts";
-import { CANARY_MARK, rootedAt, type Stage, type StageName, type Trial, type Venue } from "../trial.ts";
-import { batched, cliStage } from "./cli.ts";
+import { CANARY_MARK, type Runner, type RunnerName, rootedAt, type Trial, type WithRunner } from "../trial.ts";
+import { cliRunner } from "./cli.ts";
 import { Disk } from "./disk-world.ts";
-import { fakeStage, osStage } from "./embedding.ts";
+import { fakeRunner, osRunner } from "./embedding.ts";
 
-type Body = Parameters<Venue>[0];
+type Body = Parameters<WithRunner>[0];
 
-async function bare(context: CaseContext, name: StageName, body: Body, batch?: () => Trial[]): Promise<Verdict> {
+async function runOn(context: CaseContext, name: RunnerName, body: Body): Promise<Verdict> {
   const disk = name !== "fake" && (await context.shared("disk", async (scratch) => new Disk(scratch())));
-  if (disk && name !== "os") {
-    const stage = cliStage(context, name, disk);
-    return body(batch ? await batched(context, stage, batch) : stage);
-  }
+  if (disk && name !== "os") return body(cliRunner(context, name, disk));
   let own: Verdict | undefined;
   const { verdict } = await play(context, async (session) => {
     await session.build();
-    own = await body(disk ? osStage(session, disk) : fakeStage(session));
+    own = await body(disk ? osRunner(session, disk) : fakeRunner(session));
   });
   // What the session itself finds wrong, such as a missing step, comes first.
   if (verdict.status === "pass") return own ?? verdict;
@@ -45,31 +42,27 @@ const CONTROL: Trial = {
   ],
 };
 
-async function answersUnsupported(stage: Stage): Promise<Verdict> {
-  const [performed] = await stage([CONTROL]);
-  const says = performed?.replies.every(
-    (reply) => reply && "error" in reply && /secure.?resolution/i.test(reply.error),
-  );
-  return performed && says && judge(CONTROL, performed).length === 0
+async function answersUnsupported(runner: Runner): Promise<Verdict> {
+  const [result] = await runner([CONTROL]);
+  const says = result?.replies.every((reply) => reply && "error" in reply && /secure.?resolution/i.test(reply.error));
+  return result && says && judge(CONTROL, result).length === 0
     ? { status: "skipped", reason: "the engine answers SecureResolutionUnsupported on this platform" }
     : { status: "pass" };
 }
 
 const controls = { os: new WeakMap<LoadedTarget, Verdict>(), safe: new WeakMap<LoadedTarget, Verdict>() };
 
-/** `batch` is what the cases of this group will ask of the command line, so that one process can do it all. */
-export async function onStage(
-  context: CaseContext,
-  name: StageName,
-  body: Body,
-  batch?: () => Trial[],
-): Promise<Verdict> {
+export function runnerFor(context: CaseContext, name: RunnerName): WithRunner {
+  return (body) => unlessUnsupported(context, name, body);
+}
+
+async function unlessUnsupported(context: CaseContext, name: RunnerName, body: Body): Promise<Verdict> {
   try {
-    const verdict = await bare(context, name, body, batch);
+    const verdict = await runOn(context, name, body);
     if (name === "fake" || !("findings" in verdict) || showsEscape(verdict)) return verdict;
     // The legacy profile refuses to start on such a platform, so the safe one answers for it.
     const asked = name === "os" ? name : "safe";
-    const control = controls[asked].get(context.target) ?? (await bare(context, asked, answersUnsupported));
+    const control = controls[asked].get(context.target) ?? (await runOn(context, asked, answersUnsupported));
     controls[asked].set(context.target, control);
     return control.status === "skipped" ? control : verdict;
   } catch (error) {

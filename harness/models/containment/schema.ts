@@ -1,10 +1,10 @@
-/** Reads a table of kind `containment`. It refuses any trial that could reach beyond its scratch folder. */
+/** A row of a table of kind `containment`. It refuses any trial that could reach beyond its scratch folder. */
 import * as z from "zod";
 import { SYMLINK_POLICIES } from "../../../adapter/names.ts";
-import type { Case, TableFile } from "../../case.ts";
-import { rowCases } from "./cases.ts";
-import { climbOf, MAX_CLIMB, PADDING } from "./stages/disk-world.ts";
-import { BUILTINS, routeOf, STAGE_NAMES, type Trial as TrialData } from "./trial.ts";
+import { Header } from "../../header.ts";
+import { BUILTINS, takesDestination } from "./operations.ts";
+import { climbOf, MAX_CLIMB, PADDING } from "./runners/disk-world.ts";
+import { RUNNER_NAMES, routeOf, type Trial as TrialData } from "./trial.ts";
 import { kindOf, parentOf } from "./world/entries.ts";
 import { startingWorld } from "./world/permitted.ts";
 
@@ -28,7 +28,7 @@ const Tree = z.record(
 
 const Step = z
   .strictObject({ op: z.enum(BUILTINS), path: Path, to: Path.optional() })
-  .refine(({ op, to }) => (op === "rename") === (to !== undefined), { error: "rename, and nothing else, has `to`" });
+  .refine(({ op, to }) => takesDestination(op) === (to !== undefined), { error: "rename, and nothing else, has `to`" });
 
 const Mount = z.strictObject({
   folder: Path,
@@ -71,7 +71,7 @@ const Trial = z
   );
 
 /** The safe profile's policy is fixed, the legacy profile's is open, and only a fake has variants or can be paused. */
-function suits(on: (typeof STAGE_NAMES)[number], { mounts, variant, exchange }: TrialData): boolean {
+function suits(on: (typeof RUNNER_NAMES)[number], { mounts, variant, exchange }: TrialData): boolean {
   const fixed = { os: undefined, fake: undefined, safe: "DenyAll", legacy: "any" }[on];
   return (
     (on === "fake" || !(variant || exchange)) &&
@@ -79,22 +79,9 @@ function suits(on: (typeof STAGE_NAMES)[number], { mounts, variant, exchange }: 
   );
 }
 
-const Row = z
-  .strictObject({
-    name: z.string().regex(/^[\w./+-]+$/),
-    clause: z.union([z.string(), z.array(z.string()).min(1)]),
-    twin: z.string().optional(),
-    on: z.enum(STAGE_NAMES),
-    trials: z.array(Trial).min(1),
-  })
-  .refine(({ on, trials }) => trials.every((trial) => suits(on, trial)), {
+export const TableRow = Header.extend({ on: z.enum(RUNNER_NAMES), trials: z.array(Trial).min(1) }).refine(
+  ({ on, trials }) => trials.every((trial) => suits(on, trial)),
+  {
     error: "on safe every policy is DenyAll, on legacy it is any, and only fake takes variant or exchange",
-  });
-
-export function tableCases(table: TableFile): Case[] {
-  const idOf = (name: string): string => (/^(CAP|TM)-AT-\d\d\//.test(name) ? name : `${table.requirement}/${name}`);
-  const { rows } = z.object({ rows: z.array(Row) }).parse(table);
-  return rows.flatMap(({ on, name, twin, clause, trials }) =>
-    rowCases(on, [{ name: idOf(name), clause, twin: twin && idOf(twin), trials: () => trials }]),
-  );
-}
+  },
+);

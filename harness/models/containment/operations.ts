@@ -1,0 +1,39 @@
+/** What a step can do: call a file builtin, or make a request of a handle that no builtin makes. */
+import { builtinsThat } from "../../catalog/file-groups.ts";
+import { FILE_BUILTINS, type FileBuiltin, type FileBuiltinName } from "../../catalog/files.ts";
+
+type Facts = Pick<FileBuiltin, "request" | "gives" | "effect">;
+
+const HANDLE_ONLY = {
+  create_new: { request: "dir.openFile CreateNew Truncate", effect: "replaces" },
+  write_existing: { request: "dir.openFile WriteExisting Truncate", effect: "replaces" },
+  /** With `follow_final` false. */
+  entry_kind: { request: "dir.metadata" },
+} as const satisfies Record<string, Facts>;
+
+export type Operation = FileBuiltinName | keyof typeof HANDLE_ONLY;
+
+/** Those that change nothing come first. The order decides which trials a seed gives. */
+export const BUILTINS = [...builtinsThat(({ effect }) => !effect), ...builtinsThat(({ effect }) => effect)];
+export const OPERATIONS = [...BUILTINS, ...Object.keys(HANDLE_ONLY)] as Operation[];
+
+export const FACTS = {
+  ...Object.fromEntries(FILE_BUILTINS.map((builtin) => [builtin.name, builtin])),
+  ...HANDLE_ONLY,
+} as Record<Operation, Facts>;
+
+export function isBuiltin(op: Operation): boolean {
+  return !(op in HANDLE_ONLY);
+}
+
+export function takesDestination(op: Operation): boolean {
+  return FACTS[op].effect === "moves";
+}
+
+export const WRITTEN = "new";
+export const APPENDED = "+more";
+
+export function textWrittenBy(op: Operation): string | undefined {
+  const { effect } = FACTS[op];
+  return effect === "replaces" ? WRITTEN : effect === "appends" ? APPENDED : undefined;
+}
