@@ -1,10 +1,12 @@
 /** Many small questions in one process. Each case judges its own, and a wrong answer is asked again alone. */
 import type { Tree } from "../../../fakes/tree.ts";
+import { judgeInBatch, type SharedBatch } from "../../batch.ts";
 import type { CaseContext, Finding, Verdict } from "../../case.ts";
 import type { Header, Traits } from "../../header.ts";
+import { mapReply, printReply, type Reply, readReplies } from "../../replies.ts";
 import type { CodeEntry } from "../../rows/cases.ts";
 import type { Expectation } from "../../rows/schema.ts";
-import { attempt, lines } from "../../rows/script.ts";
+import { lines } from "../../rows/script.ts";
 import { skipWithoutSymlinks } from "./cases.ts";
 import { type CliRun, runCli } from "./driver.ts";
 import { type Invocation, inputsOf } from "./invocation.ts";
@@ -51,7 +53,7 @@ interface Asked {
   run: CliRun;
   /** Of the run as a whole. */
   findings: Finding[];
-  replies: Map<Probe, string | undefined>;
+  replies: Map<Probe, Reply | undefined>;
   /** What is wrong on the disk, by the probe that it concerns. */
   damage: Map<Probe, Finding[]>;
 }
@@ -59,8 +61,8 @@ interface Asked {
 const FINDINGS_SHOWN = 5;
 
 function statement({ call, gives }: Probe, index: number): string {
-  const needsKind = [gives].flat().some((answer) => "error" in answer && answer.error !== undefined);
-  return attempt(`print("#${index} =", ${call})`, `print("#${index} !", ${needsKind ? 'e["type"], ' : ""}e)`);
+  const withKind = [gives].flat().some((answer) => "error" in answer && answer.error !== undefined);
+  return printReply(index, call, { withKind });
 }
 
 function invocationOf({ source = "file", prelude = [], ...batch }: Batch, probes: Probe[]): Invocation {
@@ -81,20 +83,19 @@ function invocationOf({ source = "file", prelude = [], ...batch }: Batch, probes
 
 async function ask(context: CaseContext, batch: Batch, probes: Probe[]): Promise<Asked> {
   const run = await runCli(context, invocationOf(batch, probes));
-  // Not anchored, because a REPL's prompts come first on the line.
-  const printed = new Map([...run.stdout.matchAll(/#(\d+) ([=!] .*)/g)].map(([, index, reply]) => [index, reply]));
+  const printed = readReplies(run.stdout, "to the end of the line");
   const judgeFiles = fileJudge(run);
   return {
     run,
     findings: judgeRun(run, batch.expect),
-    replies: new Map(probes.map((probe, index) => [probe, printed.get(String(index))])),
+    replies: new Map(probes.map((probe, index) => [probe, printed[index]])),
     damage: new Map(probes.map((probe) => [probe, judgeFiles({ ...probe.files, ...probe.leaves })])),
   };
 }
 
-function fits(reply: string, answer: Answer): boolean {
-  if ("value" in answer) return reply === `= ${answer.value}`;
-  return reply.startsWith(answer.error === undefined ? "! " : `! ${answer.error} `);
+function fits(reply: Reply, answer: Answer): boolean {
+  if ("value" in reply) return "value" in answer && reply.value === answer.value;
+  return "error" in answer && (answer.error === undefined || reply.error.startsWith(`${answer.error} `));
 }
 
 function showAnswer(answer: Answer): string {
@@ -102,8 +103,8 @@ function showAnswer(answer: Answer): string {
   return answer.error === undefined ? "raises an error" : `raises ${answer.error}`;
 }
 
-function showReply(reply: string): string {
-  return `${reply.startsWith("=") ? "returns" : "raises"} ${shown(reply.slice(2))}`;
+function showReply(reply: Reply): string {
+  return "value" in reply ? `returns ${shown(reply.value)}` : `raises ${shown(reply.error)}`;
 }
 
 /** The probe itself, after the one that it must match. */
@@ -121,7 +122,8 @@ function replyFindings({ replies }: Asked, probe: Probe, probes: Probe[]): Findi
   }
   const [partner = probe] = withPartner(probe, probes);
   const model = replies.get(partner) ?? reply;
-  const withoutEcho = (text: string, { alike }: Probe): string => text.replaceAll(alike?.own ?? "", "");
+  const withoutEcho = (given: Reply, { alike }: Probe): string =>
+    JSON.stringify(mapReply(given, (text) => text.replaceAll(alike?.own ?? "", "")));
   if (withoutEcho(model, partner) === withoutEcho(reply, probe)) return [];
   return [{ check: probe.call, expected: `as ${partner.call}: ${showReply(model)}`, actual: showReply(reply) }];
 }
@@ -175,14 +177,13 @@ async function narrowed(context: CaseContext, batch: Batch, asked: Asked, probes
   return { ...verdict, evidence: alone.evidence };
 }
 
-async function judgeCase(context: CaseContext, batch: Batch, together: Asked, probes: Probe[]): Promise<Verdict> {
-  const shared = judged(together, probes);
-  if (shared.status === "pass") return shared;
+/** For a case whose probes the shared run did not clear. */
+async function judgeAlone(context: CaseContext, batch: Batch, together: Asked, probes: Probe[]): Promise<Verdict> {
   if (together.replies.size === probes.length) return narrowed(context, batch, together, probes);
   // Another case's probe may have spoiled the shared run. A fault that takes both is reported by the suspect's case.
   const own = await narrowed(context, batch, await ask(context, batch, probes), probes);
   const suspect = suspectOf(together);
-  if (own.status === "pass" && suspect && probes.includes(suspect)) return shared;
+  if (own.status === "pass" && suspect && probes.includes(suspect)) return judged(together, probes);
   const [first] = together.replies.keys();
   return probes.some((probe) => probe === (suspect ?? first)) ? withLeaksOf([together.run], own, batch.expect) : own;
 }
@@ -191,7 +192,12 @@ async function judgeCase(context: CaseContext, batch: Batch, together: Asked, pr
 export function probed(group: string, batch: Batch, entries: ProbeCase[]): CodeEntry[] {
   // Copied, so that a probe which two cases list is asked twice and not confused.
   const cases = entries.map((entry) => ({ ...entry, probes: entry.probes.map((probe) => ({ ...probe })) }));
-  const all = cases.flatMap(({ probes }) => probes);
+  const shared: SharedBatch<Probe[], Asked> = {
+    name: group,
+    items: cases.map(({ probes }) => probes),
+    run: (context, items) => ask(context, batch, items.flat()),
+    clears: (asked, probes) => judged(asked, probes).status === "pass",
+  };
   return cases.map(({ probes, ...header }) => ({
     ...header,
     group: `cli ${group}`,
@@ -199,10 +205,7 @@ export function probed(group: string, batch: Batch, entries: ProbeCase[]): CodeE
     run: async (context) => {
       const skip = skipWithoutSymlinks(context, invocationOf(batch, probes));
       if (skip) return skip;
-      const together = await context.shared(`${group} on ${context.backend}`, (scratch) =>
-        ask({ ...context, scratch }, batch, all),
-      );
-      return judgeCase(context, batch, together, probes);
+      return judgeInBatch(context, shared, probes, (together) => judgeAlone(context, batch, together, probes));
     },
   }));
 }
