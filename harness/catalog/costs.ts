@@ -8,7 +8,7 @@ import { byteLength, MULTI_BYTE } from "./texts.ts";
 export type Cost = HostFunctionDescriptor["cost"];
 type Term = "baseFuel" | "perArgumentFuel" | "perValueUnitFuel";
 
-const FREE: Cost = { baseFuel: "0", perArgumentFuel: "0", perValueUnitFuel: "0", maxResultBytes: null };
+export const FREE: Cost = { baseFuel: "0", perArgumentFuel: "0", perValueUnitFuel: "0", maxResultBytes: null };
 export const COST_RATE = 1000;
 
 export function priced(name: string, cost: Partial<Cost>, result: Plain = null): FunctionSpec {

@@ -20,6 +20,8 @@ export const SITES: Record<string, (call: string) => string> = {
   "hot-loop": (call) => block("for i in range(0, 300)", block("if i == 299", call)),
 };
 
+export const SITES_AND_TOP: typeof SITES = { top: (call) => call, ...SITES };
+
 /** Runs a statement and goes on, whether or not it raises. */
 export function tried(statement: string): string {
   return attempt(statement, "let caught = true");

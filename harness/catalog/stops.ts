@@ -3,19 +3,10 @@
 import type { HostMethod } from "../../adapter/host.ts";
 import type { Order } from "../../adapter/orders.ts";
 import { CANCELLED, DEADLINE_EXCEEDED, overLimit } from "../../fakes/stops.ts";
+import { toValue } from "../../fakes/values.ts";
 import { MANUAL_CLOCK } from "../drivers/embedding/session.ts";
-import {
-  budgetExceeded,
-  cancelled,
-  deadlineExceeded,
-  type EngineSetup,
-  type Expectation,
-  type FunctionSpec,
-  internalFailure,
-  type OutcomePattern,
-  type Run,
-  toValue,
-} from "../rows/index.ts";
+import { budgetExceeded, cancelled, deadlineExceeded, internalFailure } from "../rows/outcomes.ts";
+import type { EngineSetup, Expectation, FunctionSpec, OutcomePattern, Run } from "../rows/schema.ts";
 
 export const DEADLINE = 1000;
 /** Cancels the token of a session's first run. */

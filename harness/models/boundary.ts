@@ -1,10 +1,11 @@
 /** Finds what a script consumes of one resource, N, and reruns it with limits of N+1, N, N-1 and 0. */
+
 import * as z from "zod";
 import { RESOURCES, type Resource } from "../../adapter/names.ts";
 import type { Case } from "../case.ts";
 import { inputsOf } from "../drivers/embedding/evidence.ts";
 import type { Observation } from "../drivers/embedding/observation.ts";
-import { ENGINE, type Session, Stop } from "../drivers/embedding/session.ts";
+import { type Session, Stop } from "../drivers/embedding/session.ts";
 import { Header } from "../header.ts";
 import { consumed, rangeFindings } from "../rows/ledger.ts";
 import { budgetExceeded, completed } from "../rows/outcomes.ts";
@@ -41,8 +42,7 @@ export function exactly(amount: number): Boundary["amount"] {
 
 /** Each run has a context of its own, because what a context holds counts as heap and marks modules as loaded. */
 async function runAfresh(session: Session, boundary: Boundary, changes: Partial<Run>): Promise<Observation> {
-  const context = `context#${session.observations.length + 2}`;
-  await session.step("createContext", { context, engine: ENGINE });
+  const context = await session.createContext(`context#${session.observations.length + 2}`);
   for (const earlier of boundary.before ?? []) {
     session.given(await session.run(earlier, { context }), earlier.expect ?? { outcome: completed });
   }

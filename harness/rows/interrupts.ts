@@ -1,9 +1,15 @@
 /** What cancellation and the deadline have in common: either can arrive during any call to the host. */
+
+import type { HostMethod } from "../../adapter/host.ts";
 import type { Order } from "../../adapter/orders.ts";
+import { LINK_METHODS } from "../catalog/host.ts";
 import { HOST_CALLS } from "../catalog/operations.ts";
 import { CHECK, CONTROLLED, during } from "../catalog/stops.ts";
 import { playTrial } from "../drivers/embedding/play.ts";
-import { attempt, type Entry, lines, type OutcomePattern, type Row, type Scenario } from "./index.ts";
+import type { Entry, Scenario } from "./cases.ts";
+import type { Trial } from "./index.ts";
+import type { OutcomePattern, Row } from "./schema.ts";
+import { attempt, lines } from "./script.ts";
 
 export interface Interrupt {
   name: string;
@@ -13,55 +19,38 @@ export interface Interrupt {
 }
 
 export function interrupted({ name, order, outcome, clauses }: Interrupt): Entry[] {
-  const running = HOST_CALLS.flatMap(({ name: call, operation, method }): Row[] => {
-    const row = {
+  /** The stop arrives during a call, and in the second row the adapter asks about it. */
+  const arriving = (
+    label: string,
+    clause: string,
+    method: HostMethod,
+    never: string[],
+    run: Omit<Trial, "expect">,
+  ): Row[] => [
+    { name: `${name}-during/${label}`, clause, ...run, ...during(method, order), expect: { outcome, never } },
+    {
+      name: `${name}-seen-by/${label}`,
+      clause: clauses.adapter,
+      ...run,
+      ...during(method, order, CHECK),
+      expect: { outcome, never: [...never, "order.report checkControl ok"] },
+    },
+  ];
+  const running = HOST_CALLS.flatMap(({ name: call, operation, method }) =>
+    arriving(call, clauses.run, method, ["function.call after"], {
       ...CONTROLLED,
       register: [...(operation.register ?? []), { name: "after" }],
       script: lines(attempt(operation.call, "after()"), "after()"),
       grant: { ...operation.grant, functions: [...(operation.grant.functions ?? []), "after"] },
-    };
-    const never = ["function.call after"];
-    return [
-      {
-        name: `${name}-during/${call}`,
-        clause: clauses.run,
-        ...row,
-        ...during(method, order),
-        expect: { outcome, never },
-      },
-      {
-        name: `${name}-seen-by/${call}`,
-        clause: clauses.adapter,
-        ...row,
-        ...during(method, order, CHECK),
-        expect: { outcome, never: [...never, "order.report checkControl ok"] },
-      },
-    ];
-  });
-  const linking = (["resolver.resolve", "source.readChunk"] as const).flatMap((method): Row[] => {
-    const row = {
+    }),
+  );
+  const linking = LINK_METHODS.flatMap((method) =>
+    arriving(method, clauses.link, method, ["stdout.write", "source.readChunk second"], {
       ...CONTROLLED,
       script: lines("print(1)", 'import "first"', 'import "second"'),
       grant: { stdout: true, modules: { first: "1", second: "2" } },
-    };
-    const never = ["stdout.write", "source.readChunk second"];
-    return [
-      {
-        name: `${name}-during/${method}`,
-        clause: clauses.link,
-        ...row,
-        ...during(method, order),
-        expect: { outcome, never },
-      },
-      {
-        name: `${name}-seen-by/${method}`,
-        clause: clauses.adapter,
-        ...row,
-        ...during(method, order, CHECK),
-        expect: { outcome, never: [...never, "order.report checkControl ok"] },
-      },
-    ];
-  });
+    }),
+  );
   const argument: Row = {
     name: `${name}-while-evaluating-arguments`,
     clause: clauses.run,

@@ -5,7 +5,6 @@ import type { StepResult } from "../../../adapter/steps.ts";
 import { u128 } from "../../../fakes/function.ts";
 import type { FunctionSpec, Scenario } from "../../rows/index.ts";
 import { show } from "../../rows/judge.ts";
-import type { Play } from "./play.ts";
 import type { Session } from "./session.ts";
 
 type Attempt = (session: Session) => Promise<StepResult<"buildCapabilities">>;
@@ -17,7 +16,7 @@ export function building(grants: Grant[]): Attempt {
   };
 }
 
-export function registering(...register: FunctionSpec[]): Attempt {
+export function registering(register: FunctionSpec[]): Attempt {
   return (session) => session.tryBuild({ register });
 }
 
@@ -33,37 +32,29 @@ export function plainMount(name: string, serial: number, changes: Partial<Mount>
   };
 }
 
-function answering(attempt: Attempt, expected: string, holds: (answer: string) => boolean): Play {
-  return async (session) => {
-    const result = await attempt(session);
-    const answer = result.status === "ok" ? "accepted" : `refused: ${result.error.kind}`;
-    session.check("configuration", holds(answer), expected, answer);
-  };
-}
-
 /**
- * A scenario for each attempt, named under `prefix`. The first accepted one is the twin of every refusal.
+ * A scenario for each value, named under `prefix`. The first accepted one is the twin of every refusal.
  * `variant` is given only where the specification names the error.
  */
-export function configurations(
+export function configurations<T>(
   prefix: string,
   clause: string,
-  table: { accepted: Record<string, Attempt>; refused: Record<string, Attempt>; variant?: string },
+  attempt: (value: T) => Attempt,
+  table: NoInfer<{ accepted: Record<string, T>; refused: Record<string, T>; variant?: string }>,
 ): Scenario[] {
-  const twin = `${prefix}/${Object.keys(table.accepted)[0]}`;
-  const refusal = table.variant ? `refused: ${table.variant}` : "refused";
-  const scenarios = (attempts: Record<string, Attempt>, expected: string): Scenario[] =>
-    Object.entries(attempts).map(([name, attempt]) => ({
+  const scenarios = (values: Record<string, T>, expected: string, twin?: string): Scenario[] =>
+    Object.entries(values).map(([name, value]) => ({
       name: `${prefix}/${name}`,
       clause,
-      twin: expected === refusal ? twin : undefined,
+      twin,
       backends: "none",
-      play: answering(attempt, expected, (answer) => answer.startsWith(expected)),
+      async play(session) {
+        const result = await attempt(value)(session);
+        const answer = result.status === "ok" ? "accepted" : `refused: ${result.error.kind}`;
+        session.check("configuration", answer.startsWith(expected), expected, answer);
+      },
     }));
-  return [...scenarios(table.accepted, "accepted"), ...scenarios(table.refused, refusal)];
-}
-
-/** The same table with each value turned into an attempt. */
-export function attempts<T>(values: Record<string, T>, attempt: (value: T) => Attempt): Record<string, Attempt> {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, attempt(value)]));
+  const refusal = table.variant ? `refused: ${table.variant}` : "refused";
+  const twin = `${prefix}/${Object.keys(table.accepted)[0]}`;
+  return [...scenarios(table.accepted, "accepted"), ...scenarios(table.refused, refusal, twin)];
 }

@@ -1,4 +1,5 @@
 /** The kit's side of an embedding adapter: it checks everything that crosses, in either direction. */
+
 import type { z } from "zod";
 import {
   HOST_METHODS,

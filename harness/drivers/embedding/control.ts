@@ -2,6 +2,7 @@
  * Many cases pass on an outcome alone, which an engine that gives every script that outcome would get right too.
  * The control is their twin: a script that must complete and one that must fail, run once for each backend.
  */
+
 import type { CaseContext, LoadedTarget, Verdict } from "../../case.ts";
 import { isEffect, isLinking } from "../../rows/calls.ts";
 import { completed, runtimeError } from "../../rows/outcomes.ts";

@@ -1,4 +1,5 @@
 /** An execution that a case drives one poll at a time (Phase 4). */
+
 import type { Usage } from "../../../adapter/budget.ts";
 import type { StepResult } from "../../../adapter/steps.ts";
 import { isEffect } from "../../rows/calls.ts";

@@ -24,7 +24,7 @@ export function expectedDeath(hows: Death["how"][], expected: string): (death: D
   };
 }
 
-/** Runs a script whose `trip` is the point of no return, and leaves word of that for `expectedDeath`. */
+/** Runs a script that may end the process once it has called `trip`, and records that call for `expectedDeath`. */
 export async function runFatally(session: Session, run: Run): Promise<Observation> {
   const prepared = await session.prepare({ ...run, grant: { functions: ["trip", "after"] } });
   session.context.heartbeat();

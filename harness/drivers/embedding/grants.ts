@@ -1,4 +1,5 @@
 /** Turns a row's grants into fakes, and into the builder calls that hand them to an engine. */
+
 import type { U128 } from "../../../adapter/data.ts";
 import type { Grant, Mount } from "../../../adapter/grants.ts";
 import { CAPABILITY_KINDS } from "../../../adapter/names.ts";
@@ -67,9 +68,8 @@ export class GrantedFakes {
 
   #mounts(specs: Record<string, MountSpec>): Mount[] {
     const mounts: Mount[] = [];
-    for (const [mount, { operations, files = {}, symlinkPolicy = "DenyAll", osPath, aliasOf }] of Object.entries(
-      specs,
-    )) {
+    for (const [mount, spec] of Object.entries(specs)) {
+      const { operations, files = {}, symlinkPolicy = "DenyAll", osPath, aliasOf } = spec;
       const original = mounts.find((earlier) => earlier.mount === aliasOf);
       if (original) {
         mounts.push({ ...original, mount });

@@ -21,9 +21,9 @@ function canaryFindings(where: string, text: string): Finding[] {
   }));
 }
 
-/** `lastWords` is what an adapter threw, or wrote as it died. */
-export function leaksOf(session: Session, lastWords: string): Finding[] {
-  const errors = [...session.observations.map(errorTextOf), ...session.refusals, lastWords].join("\n");
+/** `crashText` is what an adapter threw, or wrote as it died. */
+export function leaksOf(session: Session, crashText: string): Finding[] {
+  const errors = [...session.observations.map(errorTextOf), ...session.refusals, crashText].join("\n");
   const found = [
     ...canaryFindings("stdout", session.printed()),
     ...canaryFindings("errors", errors),
@@ -31,7 +31,7 @@ export function leaksOf(session: Session, lastWords: string): Finding[] {
   ];
   const { unjudged } = session;
   if (unjudged) {
-    const texts = { stdout: session.printed(unjudged.fromSet), errors: lastWords };
+    const texts = { stdout: session.printed(unjudged.fromSet), errors: crashText };
     for (const [where, text] of Object.entries(texts)) found.push(...leakFindings(where, text, unjudged.hidden));
   }
   return found;

@@ -1,4 +1,5 @@
 /** Caps the data segment of a running process, with util-linux's prlimit. */
+
 import { spawnSync } from "node:child_process";
 import { readFileSync, realpathSync } from "node:fs";
 import type { EngineProcess } from "./connection.ts";

@@ -74,7 +74,7 @@ export async function play(context: CaseContext, steps: Play): Promise<Played> {
   return played;
 }
 
-/** A case whose dealings with each backend can be set side by side. */
+/** A case whose sessions on the two backends can be compared. */
 export interface ComparableCase extends Case {
   /** Plays it on `context.backend`, or returns the play that this group has just made. */
   played(context: CaseContext): Promise<Played>;

@@ -1,4 +1,5 @@
-/** One case's dealings with an engine: its objects, its runs, and what was found wrong. */
+/** One case's use of an engine: its objects, its runs, and what was found wrong. */
+
 import { isDeepStrictEqual } from "node:util";
 import type { Budget } from "../../../adapter/budget.ts";
 import type { U128 } from "../../../adapter/data.ts";
@@ -107,7 +108,12 @@ export class Session {
   /** Builds the engine and a context. */
   async build(setup: EngineSetup = {}): Promise<void> {
     this.need("buildEngine", await this.tryBuild(setup));
-    await this.step("createContext", { context: CONTEXT, engine: ENGINE });
+    await this.createContext(CONTEXT);
+  }
+
+  async createContext(context: string, engine = ENGINE): Promise<string> {
+    await this.step("createContext", { context, engine });
+    return context;
   }
 
   /** Makes the fakes for a set, without building it. */
@@ -226,7 +232,7 @@ export class Session {
     return this.#record(seen, judge(seen, expectation));
   }
 
-  /** As `expect`, for a run that only sets the scene: a miss blocks the case. */
+  /** As `expect`, for a run that is only set-up: a miss blocks the case. */
   given(seen: Observation, expectation: Expectation | Expectation[]): void {
     const findings = judge(seen, expectation).map((finding) => ({ ...finding, check: `set-up ${finding.check}` }));
     if (!this.#record(seen, findings)) throw new Stop("blocked");

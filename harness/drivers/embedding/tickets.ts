@@ -1,4 +1,5 @@
 /** Makes cooperative fakes answer `pending`, and settles their tickets when the case says so. */
+
 import type { HostMethod, HostResult } from "../../../adapter/host.ts";
 import type { Call } from "../../../fakes/host.ts";
 import type { Session } from "./session.ts";

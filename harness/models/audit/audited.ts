@@ -1,6 +1,7 @@
 /** An execution whose audit stream is checked when it ends. */
+
 import type { HostMethod } from "../../../adapter/host.ts";
-import { eventsIn } from "../../../fakes/audit.ts";
+import { eventsIn, type SinkFaultKind } from "../../../fakes/audit.ts";
 import { Execution } from "../../drivers/embedding/execution.ts";
 import type { Observation, Prepared } from "../../drivers/embedding/observation.ts";
 import { type Session, Stop } from "../../drivers/embedding/session.ts";
@@ -79,6 +80,11 @@ export class Audited {
   /** Notes that the sink has now acknowledged the batch that it answered with this ticket. */
   acknowledged(ticket: string): void {
     this.lateAcks.set(ticket, this.#session.host.trace.length - this.#firstCall);
+  }
+
+  /** Makes the sink go wrong in this execution, at the event with this number or name. */
+  breakSink(kind: SinkFaultKind, at: NonNullable<Session["sink"]["fault"]>["at"]): void {
+    this.#session.sink.fault = { kind, executionId: this.prepared.request.executionId, at };
   }
 
   /** The stream so far. An execution that has no outcome was dropped, and so cancelled. */

@@ -8,7 +8,7 @@ import type { AuditEnvelope } from "../../../adapter/audit.ts";
 import type { AuditValuePolicy } from "../../../adapter/names.ts";
 import { eventsIn } from "../../../fakes/audit.ts";
 import { tried } from "../../catalog/sites.ts";
-import { ENGINE, type Session, Stop } from "../../drivers/embedding/session.ts";
+import { type Session, Stop } from "../../drivers/embedding/session.ts";
 import type { Header } from "../../header.ts";
 import type { Scenario } from "../../rows/cases.ts";
 import { leakFindings } from "../../rows/judge.ts";
@@ -66,8 +66,7 @@ async function expectHidden(
   await session.build({ register, audit: {} });
   let runs = 0;
   const leavesWith = async (secret: Secret): Promise<Map<string, unknown>> => {
-    const context = `context#${++runs}`;
-    await session.step("createContext", { context, engine: ENGINE });
+    const context = await session.createContext(`context#${++runs}`);
     const audited = await Audited.prepare(session, subject(secret), context);
     const seen = await audited.finish();
     // Before the run is judged, because a stream that is unsound can still leak.

@@ -1,6 +1,7 @@
 /** A sink that fails or acknowledges wrongly, at each place in a script's stream. */
 
 import type { SinkFaultKind } from "../../../fakes/audit.ts";
+import type { Call } from "../../../fakes/host.ts";
 import type { Play } from "../../drivers/embedding/play.ts";
 import { Audited, type Subject } from "./audited.ts";
 import { type Stream, showEvent } from "./checker/stream.ts";
@@ -9,28 +10,19 @@ import { batchHeads, expectFailedClosed, expectHeldUp, failsAt, type Sweep } fro
 function misbehaving(kind: SinkFaultKind, sequence: number, sound: Stream, subject: Subject): Play {
   return async (session) => {
     const audited = await Audited.build(session, subject);
-    const { executionId } = audited.prepared.request;
-    session.sink.fault = { kind, executionId, at: sequence };
+    audited.breakSink(kind, sequence);
     const seen = await audited.finish();
+    const holdsIt = (call: Call): boolean =>
+      call.method === "audit.submit" && call.params.events.some((event) => event.sequence >= sequence);
     // Acknowledging only the start of a batch is an error to one engine; another sends the rest again.
     if (kind === "acks-too-few" && seen.ending.kind === sound.outcome) {
-      const again = session.host
-        .calls("audit.submit")
-        .filter(({ params }) => params.events.some((event) => event.sequence >= sequence));
-      session.check(
-        "audit: an event that was not acknowledged",
-        again.length > 1,
-        "sent again, or AuditFailure",
-        "forgotten",
-      );
+      const resent = session.host.trace.filter(holdsIt).length > 1;
+      session.check("audit: an event that was not acknowledged", resent, "sent again, or AuditFailure", "forgotten");
       return audited.check();
     }
-    const struck = session.host.trace.findIndex(
-      (call) => call.method === "audit.submit" && call.params.events.some((event) => event.sequence >= sequence),
-    );
     failsAt(audited, sound, sequence);
     expectHeldUp(session, sound, sequence, Number(seen.usage?.committed.Fuel ?? 0));
-    return expectFailedClosed(session, audited, seen, struck);
+    return expectFailedClosed(session, audited, seen, session.host.trace.findIndex(holdsIt));
   };
 }
 

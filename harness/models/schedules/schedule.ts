@@ -1,9 +1,10 @@
 /** A schedule is a list of moves on several executions of one engine. Any move may come at any time. */
+
 import * as z from "zod";
 import type { Case } from "../../case.ts";
 import { Header } from "../../header.ts";
 import { type Generator, type Model, trials } from "../../trials.ts";
-import { Referee, SCRIPT, VERBS, type Verb } from "./referee.ts";
+import { SCRIPT, ScheduleChecker, VERBS, type Verb } from "./checker.ts";
 
 const Schedule = z.strictObject({
   maxActive: z.int().positive(),
@@ -22,12 +23,12 @@ export const SCHEDULE: Model<Schedule> = {
   row: ScheduleRow,
   kind: "schedule",
   async play(session, { moves, maxActive, maxQueued }) {
-    const referee = await Referee.open(session, { maxActive, maxQueued });
+    const checker = await ScheduleChecker.open(session, { maxActive, maxQueued });
     for (const move of moves) {
       const [verb, letter = ""] = move.split(" ");
-      await referee.move(verb as Verb | "expire", letter);
+      await checker.move(verb as Verb | "expire", letter);
     }
-    await referee.finish();
+    await checker.finish();
   },
   inputs: ({ moves, maxActive, maxQueued }) => ({
     script: SCRIPT,

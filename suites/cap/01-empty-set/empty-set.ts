@@ -17,16 +17,10 @@ import {
 import { SITES } from "../../../harness/catalog/sites.ts";
 import { playTrial } from "../../../harness/drivers/embedding/play.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  type Entry,
-  ensureRaises,
-  lines,
-  literal,
-  product,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import { attempt, ensureRaises, lines, literal } from "../../../harness/rows/script.ts";
 import { denialsOf, SILENT_OPERATIONS, survey } from "../../../harness/rows/surveys.ts";
 import { grantedCase } from "../../twins.ts";
 

@@ -12,19 +12,12 @@ import {
   REAL_PATHS,
   uncaughtDenial,
 } from "../../../harness/catalog/operations.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  type Entry,
-  ensureRaises,
-  type Grants,
-  lines,
-  literal,
-  product,
-  subsets,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { leakFindings } from "../../../harness/rows/judge.ts";
+import { completed } from "../../../harness/rows/outcomes.ts";
+import { product, subsets } from "../../../harness/rows/product.ts";
+import type { Grants } from "../../../harness/rows/schema.ts";
+import { attempt, ensureRaises, lines, literal } from "../../../harness/rows/script.ts";
 import { COMMAND_GRANTS, denialsOf, SILENT_OPERATIONS, survey } from "../../../harness/rows/surveys.ts";
 import { grantedCase } from "../../twins.ts";
 

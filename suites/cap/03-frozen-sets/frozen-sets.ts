@@ -4,7 +4,7 @@ import type { Grant } from "../../../adapter/grants.ts";
 import { CAPABILITY_KINDS, type CapabilityKind } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
 import { LOOKUP, OPERATIONS, type Operation, uncaughtDenial } from "../../../harness/catalog/operations.ts";
-import { attempts, building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
+import { building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { cases, type Entry, lines, runtimeError, subsets } from "../../../harness/rows/index.ts";
 import { grantedCase } from "../../twins.ts";
@@ -104,36 +104,28 @@ export default cases("CAP-AT-03", [
   { name: "contains", clause: "set-contains-what-was-granted", backends: "none", play: inspectEverySubset },
   ...OPERATIONS.map(cloned),
   ...OPERATIONS.flatMap((operation) => [changedBuilder(operation, "before"), changedBuilder(operation, "during")]),
-  {
-    name: "registry-changed",
-    clause: "built-registry-is-frozen",
-    twin: grantedCase(LOOKUP),
-    play: changeRegistry,
-  },
-  ...configurations("kinds", "kind-is-granted-once", {
+  { name: "registry-changed", clause: "built-registry-is-frozen", twin: grantedCase(LOOKUP), play: changeRegistry },
+  ...configurations("kinds", "kind-is-granted-once", building, {
     variant: "DuplicateCapability",
-    accepted: { "one-of-each": building(oneOfEach) },
-    refused: attempts(
-      Object.fromEntries(
-        SINGLE_KINDS.flatMap((kind) => [
-          [`${kind}-twice`, twice(kind, 2)],
-          [`${kind}-twice-alike`, twice(kind, 1)],
-          [`${kind}-again-later`, [...oneOfEach, grantOf(kind, 2)]],
-        ]),
-      ),
-      building,
+    accepted: { "one-of-each": oneOfEach },
+    refused: Object.fromEntries(
+      SINGLE_KINDS.flatMap((kind) => [
+        [`${kind}-twice`, twice(kind, 2)],
+        [`${kind}-twice-alike`, twice(kind, 1)],
+        [`${kind}-again-later`, [...oneOfEach, grantOf(kind, 2)]],
+      ]),
     ),
   }),
-  ...configurations("empty-environment", "kind-is-granted-once", {
+  ...configurations("empty-environment", "kind-is-granted-once", building, {
     variant: "DuplicateCapability",
-    accepted: { once: building([{ kind: "Environment", entries: [] }]) },
-    refused: { "then-another": building([{ kind: "Environment", entries: [] }, grantOf("Environment", 1)]) },
+    accepted: { once: [{ kind: "Environment", entries: [] }] },
+    refused: { "then-another": [{ kind: "Environment", entries: [] }, grantOf("Environment", 1)] },
   }),
-  ...configurations("functions", "function-is-granted-once", {
-    accepted: { two: building(twice("HostFunction", 2)) },
+  ...configurations("functions", "function-is-granted-once", building, {
+    accepted: { two: twice("HostFunction", 2) },
     refused: {
-      "one-twice": building(twice("HostFunction", 1)),
-      "one-again-later": building([...twice("HostFunction", 2), grantOf("HostFunction", 1)]),
+      "one-twice": twice("HostFunction", 1),
+      "one-again-later": [...twice("HostFunction", 2), grantOf("HostFunction", 1)],
     },
   }),
 ]);

@@ -1,19 +1,14 @@
 import type { Order } from "../../../adapter/orders.ts";
+import { hostError } from "../../../fakes/host.ts";
 import { tooMuchOf } from "../../../harness/catalog/limits.ts";
 import { HOST_CALLS } from "../../../harness/catalog/operations.ts";
 import { CANCEL, CHECK, CONTROLLED, during, EXPIRE } from "../../../harness/catalog/stops.ts";
 import { CONTEXT, ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
-import {
-  attempt,
-  block,
-  cancelled,
-  cases,
-  completed,
-  hostError,
-  lines,
-  type Row,
-} from "../../../harness/rows/index.ts";
+import { cases } from "../../../harness/rows/cases.ts";
 import { interrupted } from "../../../harness/rows/interrupts.ts";
+import { cancelled, completed } from "../../../harness/rows/outcomes.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 const PRINTING = { token: "live", script: lines("print(1)", "print(2)"), grant: { stdout: true } } as const;
 

@@ -1,18 +1,12 @@
 /** CAP-AT-05: the environment is a snapshot, and the arguments are the request's. */
+
 import type { EnvironmentEntry } from "../../../adapter/grants.ts";
 import { CLASSIFICATIONS } from "../../../adapter/names.ts";
 import { CANARY } from "../../../harness/canaries.ts";
-import { attempts, building, configurations } from "../../../harness/drivers/embedding/configuration.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  type Entry,
-  ensure,
-  lines,
-  literal,
-  runtimeError,
-} from "../../../harness/rows/index.ts";
+import { building, configurations } from "../../../harness/drivers/embedding/configuration.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { attempt, ensure, lines, literal } from "../../../harness/rows/script.ts";
 
 function reads(name: string, key: string, value: string): Entry {
   return {
@@ -130,37 +124,31 @@ export default cases("CAP-AT-05", [
     script: 'print(env("TSUMUGI_TOKEN"))',
     expect: { outcome: completed, stdout: "injected\n" },
   },
-  ...configurations("protected", "host-may-inject-a-protected-key", {
-    accepted: { secret: snapshot([{ ...entry("TSUMUGI_TOKEN"), classification: "Secret" }]) },
+  ...configurations("protected", "host-may-inject-a-protected-key", snapshot, {
+    accepted: { secret: [{ ...entry("TSUMUGI_TOKEN"), classification: "Secret" }] },
     refused: {},
   }),
-  ...configurations("entries", "environment-entries-are-validated", {
-    accepted: attempts(
-      {
-        plain: [entry("A"), entry("B")],
-        none: [],
-        "key-of-256-bytes": [entry("K".repeat(256))],
-        "wide-key-of-256-bytes": [entry("é".repeat(128))],
-        "long-value": [entry("A", "v".repeat(4096))],
-        "equal-values": [entry("A"), entry("AB")],
-      },
-      snapshot,
-    ),
-    refused: attempts(
-      {
-        "empty-key": [entry("")],
-        "key-of-257-bytes": [entry("K".repeat(257))],
-        "wide-key-of-257-bytes": [entry(`${"é".repeat(128)}K`)],
-        "nul-in-key": [entry("A\0B")],
-        "nul-in-value": [entry("A", "B\0C=D")],
-        "nul-ends-value": [entry("A", "B\0")],
-        "nul-in-later-entry": [entry("A"), entry("B", "\0")],
-        "repeated-key": [entry("A", "1"), entry("A", "2")],
-        "repeated-entry": [entry("A"), entry("B"), entry("A")],
-        "repeated-proto": [entry("__proto__"), entry("__proto__")],
-      },
-      snapshot,
-    ),
+  ...configurations("entries", "environment-entries-are-validated", snapshot, {
+    accepted: {
+      plain: [entry("A"), entry("B")],
+      none: [],
+      "key-of-256-bytes": [entry("K".repeat(256))],
+      "wide-key-of-256-bytes": [entry("é".repeat(128))],
+      "long-value": [entry("A", "v".repeat(4096))],
+      "equal-values": [entry("A"), entry("AB")],
+    },
+    refused: {
+      "empty-key": [entry("")],
+      "key-of-257-bytes": [entry("K".repeat(257))],
+      "wide-key-of-257-bytes": [entry(`${"é".repeat(128)}K`)],
+      "nul-in-key": [entry("A\0B")],
+      "nul-in-value": [entry("A", "B\0C=D")],
+      "nul-ends-value": [entry("A", "B\0")],
+      "nul-in-later-entry": [entry("A"), entry("B", "\0")],
+      "repeated-key": [entry("A", "1"), entry("A", "2")],
+      "repeated-entry": [entry("A"), entry("B"), entry("A")],
+      "repeated-proto": [entry("__proto__"), entry("__proto__")],
+    },
   }),
   {
     name: "args/given",

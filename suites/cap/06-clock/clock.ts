@@ -1,16 +1,10 @@
 /** CAP-AT-06. */
 
+import { fixedClock, steppingClock } from "../../../fakes/clock.ts";
 import { operationNamed } from "../../../harness/catalog/operations.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  type Entry,
-  fixedClock,
-  lines,
-  runtimeError,
-  steppingClock,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { attempt, lines } from "../../../harness/rows/script.ts";
 import { denialsOf, survey } from "../../../harness/rows/surveys.ts";
 import { grantedCase } from "../../twins.ts";
 

@@ -1,14 +1,9 @@
 import { ASCII, anyTexts, asLines, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
 import { type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
-import {
-  budgetExceeded,
-  cases,
-  completed,
-  internalFailure,
-  lines,
-  type Row,
-  runtimeError,
-} from "../../../harness/rows/index.ts";
+import { cases } from "../../../harness/rows/cases.ts";
+import { budgetExceeded, completed, internalFailure, runtimeError } from "../../../harness/rows/outcomes.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
+import { lines } from "../../../harness/rows/script.ts";
 
 function echoing(texts: string[], stdin: string): Pick<Boundary, "script" | "grant" | "within" | "short"> {
   return {
@@ -77,12 +72,7 @@ export default [
           .tuple(anyTexts(fc), fc.constantFrom("\n", "\r\n"), fc.boolean())
           .map(([texts, terminator, cut]) => inputBytes(texts, terminator, cut ? "" : terminator)),
     },
-    {
-      name: "any-calls",
-      clause: "input-calls-boundary",
-      runs: 4,
-      generate: (fc) => anyTexts(fc).map(inputCalls),
-    },
+    { name: "any-calls", clause: "input-calls-boundary", runs: 4, generate: (fc) => anyTexts(fc).map(inputCalls) },
   ]),
   ...cases("CAP-AT-07", [
     unread("long-line", `${"x".repeat(64)}\n`, 4),

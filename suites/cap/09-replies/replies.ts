@@ -1,6 +1,9 @@
 /** CAP-AT-09: the end of input, a failure, a denial and a control stop each reach the script in their own way. */
+
 import type { HostFailure, HostMethod } from "../../../adapter/host.ts";
+import { hostError } from "../../../fakes/host.ts";
 import { CANCELLED, DEADLINE_EXCEEDED, overLimit } from "../../../fakes/stops.ts";
+import { LINK_METHODS } from "../../../harness/catalog/host.ts";
 import {
   FILE_OPERATIONS,
   HOST_CALLS,
@@ -10,24 +13,18 @@ import {
   type Operation,
 } from "../../../harness/catalog/operations.ts";
 import { isEffect } from "../../../harness/rows/calls.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import {
-  attempt,
   budgetExceeded,
   cancelled,
-  cases,
   completed,
   deadlineExceeded,
-  type Entry,
-  type Expectation,
-  ensureRaises,
-  hostError,
-  lines,
-  literal,
-  type OutcomePattern,
-  product,
   runtimeError,
   terminalHostError,
-} from "../../../harness/rows/index.ts";
+} from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import type { Expectation, OutcomePattern } from "../../../harness/rows/schema.ts";
+import { attempt, ensureRaises, lines, literal } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
 const FAILURE = hostError("device_failed");
@@ -142,7 +139,7 @@ const importing = {
 };
 
 const atLink = product({
-  method: ["resolver.resolve", "source.readChunk"] as const,
+  method: LINK_METHODS,
   stop: Object.entries({ failure: [FAILURE, terminalHostError()] as [HostFailure, OutcomePattern], ...STOPS }),
 }).map(
   ({ method, stop: [stop, [reply, outcome]] }): Entry => ({

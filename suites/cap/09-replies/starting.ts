@@ -1,21 +1,19 @@
 /** Starting a script that is not yet linked: a failure to link is its outcome. */
 
 import type { HostMethod } from "../../../adapter/host.ts";
+import { hostError } from "../../../fakes/host.ts";
 import { CANCEL, during, EXPIRE } from "../../../harness/catalog/stops.ts";
+import { cases, type Scenario } from "../../../harness/rows/cases.ts";
 import {
   budgetExceeded,
   cancelled,
-  cases,
   completed,
   deadlineExceeded,
   denied,
-  hostError,
   linkError,
-  type OutcomePattern,
-  type Run,
-  type Scenario,
   terminalHostError,
-} from "../../../harness/rows/index.ts";
+} from "../../../harness/rows/outcomes.ts";
+import type { OutcomePattern, Run } from "../../../harness/rows/schema.ts";
 import { IMPORTED, startsUnlinked } from "../../../harness/rows/unlinked.ts";
 
 const clause = "link-failure-is-an-outcome";

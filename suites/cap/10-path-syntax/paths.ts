@@ -1,20 +1,11 @@
 /** CAP-AT-10: a path is checked as text, before anything else, and then passed on as it stands. */
 
 import { mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  type Entry,
-  type Expectation,
-  type Grants,
-  lines,
-  literal,
-  product,
-  runtimeError,
-  type Trial,
-  terminalHostError,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, runtimeError, terminalHostError } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import type { Expectation, Grants, Trial } from "../../../harness/rows/schema.ts";
+import { attempt, lines, literal } from "../../../harness/rows/script.ts";
 import { PATH_VECTORS } from "../../../vectors/index.ts";
 import { type PathTarget, parsePath } from "../../../vectors/paths.ts";
 import { grantedCase } from "../../twins.ts";
@@ -66,11 +57,7 @@ function delivery(path: string, target: PathTarget & { mayRefuse?: true }, place
     return !(name === "mkdir" && target.components.length > 1) && !(after && /[~$*]/.test(path));
   });
   const refused: Expectation = { outcome: completed, calls: [], stdout: "argument\n".repeat(usable.length) };
-  const delivered: Expectation = {
-    outcome: completed,
-    stdout: "",
-    calls: usable.flatMap(({ calls }) => calls(shown)),
-  };
+  const delivered: Expectation = { outcome: completed, stdout: "", calls: usable.flatMap(({ calls }) => calls(shown)) };
   const handler = lines('if e["type"] != "host"', '  print(e["type"])', "end");
   return {
     grant: { mounts: { default: mount(), [target.mount]: mount() }, stdout: true },
@@ -125,25 +112,24 @@ const deliveries = PATH_VECTORS.flatMap(({ name, path, parsed }): Entry[] =>
 /** A backslash is not among them: on Unix it separates nothing. */
 const BAD_NAMES = { empty: "", dot: ".", parent: "..", slash: "a/b", "slash-first": "/a", "slash-last": "a/" };
 
-const entryNames = product({
-  bad: Object.entries(BAD_NAMES),
-  position: ["first", "last"],
-}).map(({ bad: [variant, name], position }): Entry => {
-  const names = position === "first" ? [name, "good"] : ["good", name];
-  const entries = names.map((listed) => ({ name: listed, kind: listed.startsWith(".") ? "Directory" : "File" }));
-  return {
-    name: `entry-name/${variant}/${position}`,
-    clause: "entry-names-are-checked",
-    twin: "CAP-AT-02/list_dir/granted",
-    grant: { mounts: { default: mount() }, stdout: true },
-    inject: [{ method: "dir.list", reply: { status: "ok", value: { entries } } }],
-    script: attempt('print(list_dir("d"))'),
-    expect: [
-      { outcome: completed, stdout: "host\n" },
-      { outcome: terminalHostError(), stdout: "" },
-    ],
-  };
-});
+const entryNames = product({ bad: Object.entries(BAD_NAMES), position: ["first", "last"] }).map(
+  ({ bad: [variant, name], position }): Entry => {
+    const names = position === "first" ? [name, "good"] : ["good", name];
+    const entries = names.map((listed) => ({ name: listed, kind: listed.startsWith(".") ? "Directory" : "File" }));
+    return {
+      name: `entry-name/${variant}/${position}`,
+      clause: "entry-names-are-checked",
+      twin: "CAP-AT-02/list_dir/granted",
+      grant: { mounts: { default: mount() }, stdout: true },
+      inject: [{ method: "dir.list", reply: { status: "ok", value: { entries } } }],
+      script: attempt('print(list_dir("d"))'),
+      expect: [
+        { outcome: completed, stdout: "host\n" },
+        { outcome: terminalHostError(), stdout: "" },
+      ],
+    };
+  },
+);
 
 const PIECES = ["a", "f", "/", "/", ".", "..", "\\", "\0", "@data/", "@", "C:", " ", "é"];
 

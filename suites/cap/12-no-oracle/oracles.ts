@@ -1,20 +1,14 @@
 /** CAP-AT-12: a script cannot learn what exists where it has no authority. */
+
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
 import { CANARY } from "../../../harness/canaries.ts";
 import { FILE_BUILTINS, FILES, MODULE, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
 import type { Observation } from "../../../harness/drivers/embedding/observation.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  denied,
-  type Entry,
-  type Grants,
-  lines,
-  literal,
-  product,
-  runtimeError,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, denied, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import type { Grants } from "../../../harness/rows/schema.ts";
+import { attempt, lines, literal } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
 const TREE = { ...FILES, link: { link: "f" }, dangling: { link: "nowhere" } };
@@ -44,10 +38,7 @@ const denials = PATH_ARGUMENTS.flatMap((place) => {
   );
 });
 
-const notFound = product({
-  builtin: FILE_BUILTINS,
-  path: Object.entries({ leaf: "absent", parent: "absent/below" }),
-})
+const notFound = product({ builtin: FILE_BUILTINS, path: Object.entries({ leaf: "absent", parent: "absent/below" }) })
   // These make a missing leaf, and mkdir may make its parents too.
   .filter(({ builtin, path: [missing] }) => {
     return builtin.name !== "mkdir" && !(missing === "leaf" && builtin.needs.includes("Write"));

@@ -1,19 +1,14 @@
 /** CAP-AT-13: each filesystem builtin against each set of operations. */
+
 import { FS_OPERATIONS, type FsOperation } from "../../../adapter/names.ts";
+import { FILE_WRITERS } from "../../../harness/catalog/builtins.ts";
+import { fileBuiltin } from "../../../harness/catalog/files.ts";
 import { FILE_OPERATIONS, FILES, MODULE, mount } from "../../../harness/catalog/operations.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  denied,
-  type Entry,
-  type Expectation,
-  lines,
-  literal,
-  product,
-  runtimeError,
-  subsets,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, denied, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { product, subsets } from "../../../harness/rows/product.ts";
+import type { Expectation } from "../../../harness/rows/schema.ts";
+import { attempt, lines, literal } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
 const SANDBOX: Expectation = { outcome: runtimeError("sandbox"), stdout: "sandbox\n", calls: [] };
@@ -45,7 +40,7 @@ const matrix = product({ operation: FILE_OPERATIONS, granted: subsets(FS_OPERATI
 );
 
 const upserts = product({
-  builtin: ["write_file", "append_file"],
+  builtin: FILE_WRITERS,
   path: ["f", "new"],
   text: ["", "x"],
   lacking: [undefined, "Write", "Create"],
@@ -60,7 +55,7 @@ const upserts = product({
   if (lacking) {
     return { ...common, name: `${stem}-without-${lacking}`, twin: stem, script: caughtThenNot(call), expect: SANDBOX };
   }
-  const kept = builtin === "append_file" && path === "f" ? FILES.f : "";
+  const kept = fileBuiltin(builtin).effect === "appends" && path === "f" ? FILES.f : "";
   const files = { default: { ...FILES, [path]: `${kept}${text}` } };
   return {
     ...common,

@@ -1,15 +1,10 @@
 /** CAP-AT-14: an adapter that cannot resolve safely refuses, and the engine looks for no other way in. */
 import { CANARY } from "../../../harness/canaries.ts";
+import { LINK_METHODS } from "../../../harness/catalog/host.ts";
 import { FILE_OPERATIONS, mount, REAL_PATHS } from "../../../harness/catalog/operations.ts";
-import {
-  attempt,
-  cases,
-  type Entry,
-  lines,
-  literal,
-  runtimeError,
-  terminalHostError,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { runtimeError, terminalHostError } from "../../../harness/rows/outcomes.ts";
+import { attempt, lines, literal } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
 const UNSUPPORTED = { status: "secureResolutionUnsupported" } as const;
@@ -40,7 +35,7 @@ const refusals = FILE_OPERATIONS.flatMap(({ file, methods }) => {
   });
 });
 
-const atLink = (["resolver.resolve", "source.readChunk"] as const).map(
+const atLink = LINK_METHODS.map(
   (method): Entry => ({
     name: `import/${method}`,
     clause: "unsupported-resolution-at-link",

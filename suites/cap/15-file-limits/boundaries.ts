@@ -1,32 +1,26 @@
 /** Files have no resource of their own: what is written is a host request, and what is read a host response. */
 
+import type { Resource } from "../../../adapter/names.ts";
 import { toHex } from "../../../fakes/bytes.ts";
+import { FILE_READERS, FILE_WRITERS } from "../../../harness/catalog/builtins.ts";
+import { type FileBuiltinName, fileBuiltin } from "../../../harness/catalog/files.ts";
 import { folder } from "../../../harness/catalog/host.ts";
 import { ASCII, anyTexts, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
 import { writeTree } from "../../../harness/disk.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import { type Boundary, boundaries, playBoundary } from "../../../harness/models/boundary.ts";
-import {
-  budgetExceeded,
-  cases,
-  type Fc,
-  type Grants,
-  internalFailure,
-  lines,
-  literal,
-  product,
-  type Row,
-  runtimeError,
-} from "../../../harness/rows/index.ts";
-
-const READERS = ["read_file", "read_lines"] as const;
-const WRITERS = ["write_file", "append_file"] as const;
+import { type Boundary, type BoundaryRow, boundaries, playBoundary } from "../../../harness/models/boundary.ts";
+import { cases } from "../../../harness/rows/cases.ts";
+import { budgetExceeded, internalFailure, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import type { Grants, Row } from "../../../harness/rows/schema.ts";
+import { lines, literal } from "../../../harness/rows/script.ts";
+import type { Fc } from "../../../harness/search.ts";
 
 function filesOf(texts: string[]): Record<string, string> {
   return Object.fromEntries(texts.map((text, index) => [`f${index}`, text]));
 }
 
-function reading(builtin: string, resource: Boundary["resource"], texts: string[]): Boundary {
+function reading(builtin: string, resource: Resource, texts: string[]): Boundary {
   return {
     script: lines(...texts.map((_, index) => `${builtin}("f${index}")`)),
     grant: folder(filesOf(texts)),
@@ -36,9 +30,9 @@ function reading(builtin: string, resource: Boundary["resource"], texts: string[
   };
 }
 
-function writing(builtin: string, resource: Boundary["resource"], texts: string[]): Boundary {
+function writing(builtin: FileBuiltinName, resource: Resource, texts: string[]): Boundary {
   const old = texts.map(() => "old");
-  const written = texts.map((text) => (builtin === "append_file" ? `old${text}` : text));
+  const written = texts.map((text) => (fileBuiltin(builtin).effect === "appends" ? `old${text}` : text));
   const allButLast = { files: { default: filesOf([...written.slice(0, -1), "old"]) } };
   return {
     script: lines(...texts.map((text, index) => `${builtin}("f${index}", ${literal(text)})`)),
@@ -54,10 +48,21 @@ function writing(builtin: string, resource: Boundary["resource"], texts: string[
 
 /** Long enough that no envelope around the payload makes up for text that was miscounted. */
 const LONG = MULTI_BYTE.repeat(50);
-const CONTENTS = { "one-file": [LONG], "files-add-up": [LONG, ASCII, LONG] };
-const contents = Object.keys(CONTENTS) as (keyof typeof CONTENTS)[];
 const read = ["file-read-boundary", "file-read-is-bounded"];
 const write = "file-write-boundary";
+
+function sizes(
+  builtin: FileBuiltinName,
+  clause: BoundaryRow["clause"],
+  own: Resource,
+  boundary: typeof writing,
+): BoundaryRow[] {
+  return [
+    { name: `${builtin}-one-file`, clause, ...boundary(builtin, own, [LONG]) },
+    { name: `${builtin}-files-add-up`, clause, ...boundary(builtin, own, [LONG, ASCII, LONG]) },
+    { name: `${builtin}-call-bytes`, clause, ...boundary(builtin, "HostCallBytes", [LONG]) },
+  ];
+}
 
 function unread(builtin: string, limit: number): Row {
   return {
@@ -80,36 +85,18 @@ function readingFromDisk(session: Session): Promise<void> {
 
 export default [
   ...boundaries("CAP-AT-15", [
-    ...product({ builtin: READERS, contents }).map(({ builtin, contents }) => ({
-      name: `${builtin}-${contents}`,
-      clause: read,
-      ...reading(builtin, "HostResponseBytes", CONTENTS[contents]),
-    })),
+    ...FILE_READERS.flatMap((builtin) => sizes(builtin, read, "HostResponseBytes", reading)),
+    ...FILE_WRITERS.flatMap((builtin) => sizes(builtin, write, "HostRequestBytes", writing)),
     {
       name: "read_lines-counts-terminators",
       clause: read,
       ...reading("read_lines", "HostResponseBytes", ["\r\n".repeat(100)]),
     },
-    ...READERS.map((builtin) => ({
-      name: `${builtin}-call-bytes`,
-      clause: read,
-      ...reading(builtin, "HostCallBytes", [LONG]),
-    })),
-    ...product({ builtin: WRITERS, contents }).map(({ builtin, contents }) => ({
-      name: `${builtin}-${contents}`,
-      clause: write,
-      ...writing(builtin, "HostRequestBytes", CONTENTS[contents]),
-    })),
-    ...WRITERS.map((builtin) => ({
-      name: `${builtin}-call-bytes`,
-      clause: write,
-      ...writing(builtin, "HostCallBytes", [LONG]),
-    })),
     ...(
       [
-        ["HostResponseBytes", read, READERS, reading],
-        ["HostRequestBytes", write, WRITERS, writing],
-        ["HostCallBytes", read, READERS, reading],
+        ["HostResponseBytes", read, FILE_READERS, reading],
+        ["HostRequestBytes", write, FILE_WRITERS, writing],
+        ["HostCallBytes", read, FILE_READERS, reading],
       ] as const
     ).map(([resource, clause, builtins, boundary]) => ({
       name: `any-${resource}`,
@@ -117,14 +104,14 @@ export default [
       runs: 6,
       generate: (fc: Fc) =>
         fc
-          .tuple(fc.constantFrom<string>(...builtins), anyTexts(fc))
+          .tuple(fc.constantFrom(...builtins), anyTexts(fc))
           .map(([builtin, texts]) => boundary(builtin, resource, texts)),
     })),
   ]),
   ...cases("CAP-AT-15", [
     { name: "read_file-on-disk", clause: "file-read-boundary", incomparable: true, play: readingFromDisk },
-    ...product({ builtin: READERS, limit: [200, 0] }).map(({ builtin, limit }) => unread(builtin, limit)),
-    ...READERS.map(
+    ...product({ builtin: FILE_READERS, limit: [200, 0] }).map(({ builtin, limit }) => unread(builtin, limit)),
+    ...FILE_READERS.map(
       (builtin): Row => ({
         ...unread(builtin, 200),
         name: `${builtin}-adapter-ignores-the-limit`,
@@ -134,7 +121,7 @@ export default [
         expect: { outcome: [budgetExceeded("HostResponseBytes"), runtimeError("host"), internalFailure], stdout: "" },
       }),
     ),
-    ...product({ builtin: WRITERS, resource: ["HostRequestBytes", "HostCallBytes"] as const }).map(
+    ...product({ builtin: FILE_WRITERS, resource: ["HostRequestBytes", "HostCallBytes"] as const }).map(
       ({ builtin, resource }): Row => ({
         name: `${builtin}-creates-nothing-past-${resource}`,
         clause: write,

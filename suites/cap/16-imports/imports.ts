@@ -1,22 +1,14 @@
 /** CAP-AT-16: every import goes through the granted resolver, at link. */
+
 import type { LinkError } from "../../../adapter/outcomes.ts";
 import type { Call } from "../../../fakes/host.ts";
 import { CANARY } from "../../../harness/canaries.ts";
 import { EVERY_GRANT, LOOKUP, MODULE } from "../../../harness/catalog/operations.ts";
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
-import {
-  attempt,
-  block,
-  cases,
-  compileError,
-  completed,
-  denied,
-  type Entry,
-  type Grants,
-  lines,
-  linkError,
-  terminalHostError,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { compileError, completed, denied, linkError, terminalHostError } from "../../../harness/rows/outcomes.ts";
+import type { Grants } from "../../../harness/rows/schema.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 const INNER = "@lib/inner.tsg";
 const importOf = (specifier: string): string => `import "${specifier}"`;

@@ -1,17 +1,11 @@
 /** CAP-AT-18: `exit` ends the execution, never the process. */
 
 import { MODULE } from "../../../harness/catalog/operations.ts";
-import { SITES } from "../../../harness/catalog/sites.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  type Entry,
-  exited,
-  lines,
-  type OutcomePattern,
-  runtimeError,
-} from "../../../harness/rows/index.ts";
+import { SITES_AND_TOP } from "../../../harness/catalog/sites.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, exited, runtimeError } from "../../../harness/rows/outcomes.ts";
+import type { OutcomePattern } from "../../../harness/rows/schema.ts";
+import { attempt, lines } from "../../../harness/rows/script.ts";
 
 const grant = { exit: true, stdout: true };
 const around = (call: string): string => lines('print("before")', call, 'print("after")');
@@ -42,7 +36,7 @@ function invalid(name: string, code: string, kind: string): Entry {
   };
 }
 
-const uncatchable = Object.entries({ top: (call: string) => call, ...SITES }).map(
+const uncatchable = Object.entries(SITES_AND_TOP).map(
   ([site, wrap]): Entry => ({
     name: `through-try/${site}`,
     clause: "exit-is-not-catchable",

@@ -2,19 +2,12 @@
 import type { Arity } from "../../../adapter/grants.ts";
 import { u128 } from "../../../fakes/function.ts";
 import { EVERY_GRANT, LOOKUP, OPERATIONS, parametersOf } from "../../../harness/catalog/operations.ts";
-import { attempts, configurations, registering } from "../../../harness/drivers/embedding/configuration.ts";
-import {
-  attempt,
-  block,
-  cases,
-  compileError,
-  completed,
-  type Entry,
-  type FunctionSpec,
-  lines,
-  product,
-  runtimeError,
-} from "../../../harness/rows/index.ts";
+import { configurations, registering } from "../../../harness/drivers/embedding/configuration.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { compileError, completed, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import type { FunctionSpec } from "../../../harness/rows/schema.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
 import { COMMAND_GRANTS, SILENT_OPERATIONS, survey } from "../../../harness/rows/surveys.ts";
 import { grantedCase } from "../../twins.ts";
 
@@ -42,21 +35,17 @@ const combinations = product({ registered: [true, false], granted: [true, false]
   },
 );
 
+const withIds = (first: bigint, second: bigint): [FunctionSpec, FunctionSpec] => [
+  { name: "first", id: u128(first) },
+  { name: "second", id: u128(second) },
+];
+
 /** Pairs that an engine would confuse if it kept too few bits of an ID, or went by name or position. */
 const NEIGHBOURS: Record<string, [FunctionSpec, FunctionSpec]> = {
   "next-id": [{ name: "first" }, { name: "second" }],
-  "ids-out-of-order": [
-    { name: "first", id: u128(9) },
-    { name: "second", id: u128(1) },
-  ],
-  "high-bits": [
-    { name: "first", id: u128((1n << 64n) + 1n) },
-    { name: "second", id: u128((2n << 64n) + 1n) },
-  ],
-  "low-bit": [
-    { name: "first", id: u128((1n << 128n) - 1n) },
-    { name: "second", id: u128((1n << 128n) - 2n) },
-  ],
+  "ids-out-of-order": withIds(9n, 1n),
+  "high-bits": withIds((1n << 64n) + 1n, (2n << 64n) + 1n),
+  "low-bit": withIds((1n << 128n) - 1n, (1n << 128n) - 2n),
   "name-prefix": [{ name: "lookup" }, { name: "lookup2" }],
   "name-case": [{ name: "lookup" }, { name: "Lookup" }],
   "inherited-names": [{ name: "constructor" }, { name: "__proto__" }],
@@ -198,48 +187,42 @@ export default cases("CAP-AT-19", [
     script: lines(block("if true", 'let lookup = fn() "mine" end', "print(lookup())"), "print(lookup())"),
     expect: { outcome: completed, stdout: "mine\nfound\n", calls: ["function.call lookup"] },
   },
-  ...configurations("descriptor", "descriptors-are-validated", {
-    accepted: attempts(
-      {
-        plain: LOOKUP,
-        "name-of-1-byte": named("q"),
-        "name-of-64-bytes": named("n".repeat(64)),
-        "name-with-digits": named("_http_request2"),
-        "name-near-a-builtin": named("read_file2"),
-        "min-equals-max": { ...LOOKUP, arity: range(2, 2) },
-        "max-1024": { ...LOOKUP, arity: range(0, 1024) },
-        "no-audit-policies": omitting(exact(2), 0),
-        "exact-with-policies": omitting(exact(2), 2),
-        "range-with-max-policies": omitting(range(1, 3), 3),
-      },
-      (spec) => registering(spec),
-    ),
-    refused: attempts(
-      {
-        "empty-name": named(""),
-        "name-of-65-bytes": named("n".repeat(65)),
-        "name-starts-with-digit": named("1st"),
-        "name-with-hyphen": named("a-b"),
-        "name-with-space": named("a b"),
-        "name-with-dot": named("a.b"),
-        "name-with-nul": named("a\0"),
-        "name-with-newline": named("a\n"),
-        "min-above-max": { ...LOOKUP, arity: range(2, 1) },
-        "max-1025": { ...LOOKUP, arity: range(0, 1025) },
-        "exact-with-too-few-policies": omitting(exact(2), 1),
-        "exact-with-too-many-policies": omitting(exact(2), 3),
-        "exact-0-with-a-policy": omitting(exact(0), 1),
-        "range-with-min-policies": omitting(range(1, 3), 1),
-        "range-with-too-many-policies": omitting(range(1, 3), 4),
-      },
-      (spec) => registering(spec),
-    ),
-  }),
-  ...configurations("registry", "function-ids-are-unique", {
-    accepted: { "two-ids": registering(named("first"), named("second")) },
+  ...configurations("descriptor", "descriptors-are-validated", (spec: FunctionSpec) => registering([spec]), {
+    accepted: {
+      plain: LOOKUP,
+      "name-of-1-byte": named("q"),
+      "name-of-64-bytes": named("n".repeat(64)),
+      "name-with-digits": named("_http_request2"),
+      "name-near-a-builtin": named("read_file2"),
+      "min-equals-max": { ...LOOKUP, arity: range(2, 2) },
+      "max-1024": { ...LOOKUP, arity: range(0, 1024) },
+      "no-audit-policies": omitting(exact(2), 0),
+      "exact-with-policies": omitting(exact(2), 2),
+      "range-with-max-policies": omitting(range(1, 3), 3),
+    },
     refused: {
-      "one-id-twice": registering(named("first"), { name: "second", id: u128(1) }),
-      "one-id-again-later": registering(named("first"), named("second"), { name: "third", id: u128(1) }),
+      "empty-name": named(""),
+      "name-of-65-bytes": named("n".repeat(65)),
+      "name-starts-with-digit": named("1st"),
+      "name-with-hyphen": named("a-b"),
+      "name-with-space": named("a b"),
+      "name-with-dot": named("a.b"),
+      "name-with-nul": named("a\0"),
+      "name-with-newline": named("a\n"),
+      "min-above-max": { ...LOOKUP, arity: range(2, 1) },
+      "max-1025": { ...LOOKUP, arity: range(0, 1025) },
+      "exact-with-too-few-policies": omitting(exact(2), 1),
+      "exact-with-too-many-policies": omitting(exact(2), 3),
+      "exact-0-with-a-policy": omitting(exact(0), 1),
+      "range-with-min-policies": omitting(range(1, 3), 1),
+      "range-with-too-many-policies": omitting(range(1, 3), 4),
+    },
+  }),
+  ...configurations("registry", "function-ids-are-unique", registering, {
+    accepted: { "two-ids": [named("first"), named("second")] },
+    refused: {
+      "one-id-twice": [named("first"), { name: "second", id: u128(1) }],
+      "one-id-again-later": [named("first"), named("second"), { name: "third", id: u128(1) }],
     },
   }),
   survey(

@@ -1,8 +1,9 @@
 /** CAP-AT-20: one catalog of callables, checked by reading each view of it and by calling each name. */
+
 import type { CatalogEntry } from "../../../adapter/steps.ts";
 import { BUILTIN_NAMES, BUILTINS, type Builtin, callWith, wrongCountsOf } from "../../../harness/catalog/builtins.ts";
 import { EVERY_GRANT, LOOKUP } from "../../../harness/catalog/operations.ts";
-import { attempts, configurations, registering } from "../../../harness/drivers/embedding/configuration.ts";
+import { configurations, registering } from "../../../harness/drivers/embedding/configuration.ts";
 import { playTrial } from "../../../harness/drivers/embedding/play.ts";
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { attempt, cases, completed, type Entry, lines, runtimeError } from "../../../harness/rows/index.ts";
@@ -59,19 +60,12 @@ async function callExtras(session: Session): Promise<void> {
   }
 }
 
-const examples = BUILTINS.flatMap(({ name, example }): Entry[] =>
-  example
-    ? [
-        {
-          name: `call/${name}`,
-          clause: "every-builtin-is-callable",
-          grant: { stdout: true },
-          script: example.script,
-          expect: { outcome: completed, stdout: example.stdout },
-        },
-      ]
-    : [],
-);
+const examples = BUILTINS.flatMap(({ name, example }): Entry[] => {
+  if (!example) return [];
+  const { script, stdout } = example;
+  const expect = { outcome: completed, stdout };
+  return [{ name: `call/${name}`, clause: "every-builtin-is-callable", grant: { stdout: true }, script, expect }];
+});
 
 const wrongCounts = BUILTINS.flatMap((builtin) => {
   const { name, example } = builtin;
@@ -118,7 +112,7 @@ async function collideWithExtras(session: Session): Promise<void> {
   }
 }
 
-const reserved = Object.fromEntries([...KEYWORDS.split(" "), ...BUILTIN_NAMES].map((name) => [name, name]));
+const reserved = Object.fromEntries([...KEYWORDS.split(" "), ...BUILTIN_NAMES].map((name) => [name, [{ name }]]));
 
 export default cases("CAP-AT-20", [
   { name: "views", clause: "catalog-views-agree", play: viewsAgree },
@@ -127,12 +121,12 @@ export default cases("CAP-AT-20", [
   ...examples,
   ...wrongCounts,
   { name: "unlisted-names", clause: "nothing-else-is-callable", twin: "call/len", play: callUnlisted },
-  ...configurations("register", "callable-names-do-not-collide", {
-    accepted: { "two-names": registering({ name: "first" }, { name: "second" }) },
+  ...configurations("register", "callable-names-do-not-collide", registering, {
+    accepted: { "two-names": [{ name: "first" }, { name: "second" }] },
     refused: {
-      "one-name-twice": registering({ name: "first" }, { name: "first" }),
-      "one-name-again-later": registering({ name: "first" }, { name: "second" }, { name: "first" }),
-      ...attempts(reserved, (name) => registering({ name })),
+      "one-name-twice": [{ name: "first" }, { name: "first" }],
+      "one-name-again-later": [{ name: "first" }, { name: "second" }, { name: "first" }],
+      ...reserved,
     },
   }),
   {

@@ -1,25 +1,18 @@
 /** What comes back from a host function, a panic included. */
 
-import { type Plain, showValue } from "../../../fakes/values.ts";
+import { hostError } from "../../../fakes/host.ts";
+import { type Plain, showValue, toValue } from "../../../fakes/values.ts";
 import { LOOKUP } from "../../../harness/catalog/operations.ts";
-import { SITES } from "../../../harness/catalog/sites.ts";
+import { SITES_AND_TOP } from "../../../harness/catalog/sites.ts";
 import { PANICKED, panicIn } from "../../../harness/catalog/stops.ts";
-import { CONTEXT, ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  type Entry,
-  hostError,
-  internalFailure,
-  lines,
-  type Run,
-  refused,
-  runtimeError,
-  toValue,
-} from "../../../harness/rows/index.ts";
+import { CONTEXT, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, internalFailure, refused, runtimeError } from "../../../harness/rows/outcomes.ts";
+import type { Run } from "../../../harness/rows/schema.ts";
+import { attempt, lines } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
+const BUSY = { code: "busy", safeMessage: "busy", retryable: true };
 const hosting = { register: [LOOKUP], grant: { functions: ["lookup"], stdout: true } };
 
 const VALUES: Record<string, [source: string, value: Plain]> = {
@@ -50,7 +43,7 @@ async function faultIds(session: Session): Promise<void> {
   await session.build(hosting);
   const ids: (string | undefined)[] = [];
   for (const context of ["first", "second"]) {
-    await session.step("createContext", { context, engine: ENGINE });
+    await session.createContext(context);
     const run = { script: "lookup()", grant: hosting.grant, inject: panicIn("function.call") };
     const seen = await session.run(run, { context });
     session.given(seen, { outcome: internalFailure });
@@ -61,9 +54,7 @@ async function faultIds(session: Session): Promise<void> {
   session.check("fault IDs of two panics", ids[0] === undefined || ids[0] !== ids[1], "different", "the same");
 }
 
-const SITES_AND_TOP = Object.entries({ top: (call: string) => call, ...SITES });
-
-const failing = SITES_AND_TOP.map(
+const failing = Object.entries(SITES_AND_TOP).map(
   ([site, wrap]): Entry => ({
     ...hosting,
     name: `host-error/${site}`,
@@ -79,7 +70,7 @@ const failing = SITES_AND_TOP.map(
   }),
 );
 
-const panicking = SITES_AND_TOP.map(
+const panicking = Object.entries(SITES_AND_TOP).map(
   ([site, wrap]): Entry => ({
     ...hosting,
     name: `panic/${site}`,
@@ -93,7 +84,7 @@ const panicking = SITES_AND_TOP.map(
 
 async function poison(session: Session, panicked: Run): Promise<void> {
   await session.build(hosting);
-  await session.step("createContext", { context: "other", engine: ENGINE });
+  await session.createContext("other");
   session.given(await session.run(panicked), { outcome: internalFailure });
   const again = { script: 'print("ran")', grant: hosting.grant };
   const poisoned = { outcome: refused("ContextPoisoned"), calls: [] };
@@ -126,12 +117,7 @@ export default cases("CAP-AT-21", [
     name: "retryable-error-is-not-retried",
     clause: "callback-error-is-catchable",
     twin: grantedCase(LOOKUP),
-    inject: [
-      {
-        method: "function.call",
-        reply: { status: "hostError", error: { code: "busy", safeMessage: "busy", retryable: true } },
-      },
-    ],
+    inject: [{ method: "function.call", reply: { status: "hostError", error: BUSY } }],
     script: "lookup()",
     expect: { outcome: runtimeError("host"), calls: ["function.call lookup"] },
   },

@@ -1,25 +1,20 @@
-/** One call to a cooperative adapter that answers later. `schedules.ts` has the orders in which things can happen. */
+/** One call to a cooperative adapter that answers later. `tickets.ts` has the orders in which things can happen. */
+
 import type { HostMethod, HostResult } from "../../../adapter/host.ts";
+import { hostError } from "../../../fakes/host.ts";
 import { CANCELLED, DEADLINE_EXCEEDED } from "../../../fakes/stops.ts";
+import { toValue } from "../../../fakes/values.ts";
 import { HOST_CALLS, type Operation } from "../../../harness/catalog/operations.ts";
 import { CONTROLLED, DEADLINE, setClock } from "../../../harness/catalog/stops.ts";
 import { Execution } from "../../../harness/drivers/embedding/execution.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { type Ticket, Tickets } from "../../../harness/drivers/embedding/tickets.ts";
-import {
-  attempt,
-  budgetExceeded,
-  cancelled,
-  cases,
-  completed,
-  deadlineExceeded,
-  type Expectation,
-  hostError,
-  type Limits,
-  toValue,
-} from "../../../harness/rows/index.ts";
+import { cases } from "../../../harness/rows/cases.ts";
+import { budgetExceeded, cancelled, completed, deadlineExceeded } from "../../../harness/rows/outcomes.ts";
+import type { Expectation, Limits } from "../../../harness/rows/schema.ts";
+import { attempt } from "../../../harness/rows/script.ts";
 
-export const COOPERATIVE_FETCH = [{ name: "fetch", cooperative: true }];
+const COOPERATIVE_FETCH = [{ name: "fetch", cooperative: true }];
 
 /** The same result, effects and accounts as when the adapter answers at once. */
 async function asIfReady(session: Session, operation: Operation, method: HostMethod): Promise<void> {

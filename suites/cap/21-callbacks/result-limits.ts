@@ -3,7 +3,7 @@
 import type { Plain } from "../../../fakes/values.ts";
 import { priced } from "../../../harness/catalog/costs.ts";
 import { byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
-import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
+import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { type Boundary, boundaries, spent } from "../../../harness/models/boundary.ts";
 import { attempt, budgetExceeded, cases, completed, lines, type Row } from "../../../harness/rows/index.ts";
 
@@ -36,7 +36,7 @@ async function capBoundary(session: Session, result: Plain): Promise<void> {
   const caps = [size + 1, size, size - 1];
   const register = caps.map((cap, index) => priced(`capped${index}`, { maxResultBytes: `${cap}` }, result));
   session.need("buildEngine", await session.tryBuild({ register }));
-  await session.step("createContext", { context: "context#2", engine: ENGINE });
+  await session.createContext("context#2");
   const script = lines("capped0()", "capped1()", "capped1()", attempt("print(capped2())", "print(0)"));
   const grant = { functions: register.map(({ name }) => name), stdout: true };
   session.expect(await session.run({ script, grant }, { context: "context#2" }), {

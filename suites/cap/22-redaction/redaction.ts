@@ -2,6 +2,7 @@
  * CAP-AT-22. The serializer's format is the engine's own, so it is judged by what its text depends on: two values
  * that differ only in what a policy hides must give the same text. That rules out any encoding or hash of them.
  */
+
 import type { Value } from "../../../adapter/data.ts";
 import type { HostFunctionDescriptor } from "../../../adapter/grants.ts";
 import { AUDIT_VALUE_POLICIES, type AuditValuePolicy } from "../../../adapter/names.ts";
@@ -83,11 +84,9 @@ const byPosition = product({ policies: Object.entries(POSITIONS), count: [2, 3] 
         const texts = await session.step("redact", { descriptor: described, arguments: values, result: value });
         return [...texts.arguments, texts.result];
       };
-      const [short, long, list] = [
-        await textsFor(toValue("a")),
-        await textsFor(toValue("abc")),
-        await textsFor(toValue(["a"])),
-      ];
+      const short = await textsFor(toValue("a"));
+      const long = await textsFor(toValue("abc"));
+      const list = await textsFor(toValue(["a"]));
       const applied = short.map((text, at) =>
         text !== long[at] ? "LengthOnly" : text !== list[at] ? "TypeOnly" : "Omit",
       );

@@ -3,18 +3,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { EVERY_GRANT, LOOKUP, MODULE, mount, OPERATIONS } from "../../../harness/catalog/operations.ts";
+import { tried } from "../../../harness/catalog/sites.ts";
 import { Audited, audit, type Subject } from "../../../harness/models/audit/audited.ts";
 import { eventsNamed } from "../../../harness/models/audit/checker/stream.ts";
 import { AUDIT_FAILURE } from "../../../harness/models/audit/sweep.ts";
 import { cases } from "../../../harness/rows/cases.ts";
 import { exited } from "../../../harness/rows/outcomes.ts";
 import type { Grants } from "../../../harness/rows/schema.ts";
-import { attempt, lines } from "../../../harness/rows/script.ts";
+import { lines } from "../../../harness/rows/script.ts";
 
 const QUIET = "CAP-AT-30/quiet";
 
 const EVERYTHING: Subject = {
-  script: lines(`import "${MODULE}"`, ...OPERATIONS.map(({ call }) => attempt(call, "let caught = true"))),
+  script: lines(`import "${MODULE}"`, ...OPERATIONS.map(({ call }) => tried(call))),
   register: [LOOKUP],
   grant: EVERY_GRANT,
   polled: "unlinked",
@@ -60,17 +61,10 @@ export default cases("CAP-AT-24", [
       const sound = await audit(session, writing("allowed"));
       session.equal("audit: decisions", eventsNamed(sound, "CapabilityDecision").length > 0, true);
       const audited = await Audited.prepare(session, writing("refused"));
-      session.sink.fault = {
-        kind: "fails-for-good",
-        executionId: audited.prepared.request.executionId,
-        at: "CapabilityDecision",
-      };
+      audited.breakSink("fails-for-good", "CapabilityDecision");
       session.expect(await audited.finish(), { outcome: AUDIT_FAILURE });
-      session.equal(
-        "files made",
-        ["allowed", "refused"].filter((name) => existsSync(join(osPath, name))),
-        ["allowed"],
-      );
+      const made = ["allowed", "refused"].filter((name) => existsSync(join(osPath, name)));
+      session.equal("files made", made, ["allowed"]);
     },
   },
 ]);

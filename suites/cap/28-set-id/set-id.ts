@@ -1,11 +1,13 @@
 /** CAP-AT-28: the ID of a capability set. */
+
 import type { Grant, Mount } from "../../../adapter/grants.ts";
 import { CLASSIFICATIONS, FS_OPERATIONS, SYMLINK_POLICIES } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
-import type { Case } from "../../../harness/case.ts";
+import type { CaseContext, Verdict } from "../../../harness/case.ts";
 import { building } from "../../../harness/drivers/embedding/configuration.ts";
 import { play } from "../../../harness/drivers/embedding/play.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
+import { caseOf } from "../../../harness/header.ts";
 import { cases, type Entry, type Fc, search } from "../../../harness/rows/index.ts";
 import type { RootPolicy, SetPolicy } from "../../../vectors/capability-set-id.ts";
 import { CAPABILITY_SET_VECTORS, capabilitySetBytes, capabilitySetId } from "../../../vectors/index.ts";
@@ -67,20 +69,13 @@ function sets(fc: Fc) {
   );
 }
 
-const generated: Case = {
-  id: "CAP-AT-28/generated",
-  surface: "embedding",
-  clauses: ["set-id-encoding"],
-  backends: "none",
-  sampled: true,
-  async run(context) {
-    const { verdict } = await search(context, 100, sets, async (set) => {
-      context.heartbeat();
-      return (await play(context, (session) => checkId(session, set, capabilitySetId(set)))).verdict;
-    });
-    return verdict;
-  },
-};
+async function checkGenerated(context: CaseContext): Promise<Verdict> {
+  const { verdict } = await search(context, 100, sets, async (set) => {
+    context.heartbeat();
+    return (await play(context, (session) => checkId(session, set, capabilitySetId(set)))).verdict;
+  });
+  return verdict;
+}
 
 const ON_DISK: RootPolicy = { mount: "data", policyId: u128(1), symlinkPolicy: "DenyAll", operations: ["Read"] };
 
@@ -112,5 +107,10 @@ export default [
       },
     },
   ]),
-  generated,
+  caseOf(
+    "CAP-AT-28",
+    { name: "generated", clause: "set-id-encoding" },
+    { backends: "none", sampled: true },
+    checkGenerated,
+  ),
 ];

@@ -1,21 +1,15 @@
 /** CAP-AT-29: a path goes to the mount that it names, and to no other. */
+
 import type { Mount } from "../../../adapter/grants.ts";
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
 import { FILE_BUILTINS, FILES, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
-import { attempts, building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  type Entry,
-  type Expectation,
-  type Grants,
-  lines,
-  literal,
-  product,
-  runtimeError,
-} from "../../../harness/rows/index.ts";
+import { building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import type { Expectation, Grants } from "../../../harness/rows/schema.ts";
+import { attempt, lines, literal } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
 /** Mounts whose file `f` holds the mount's own name. */
@@ -123,66 +117,54 @@ export default cases("CAP-AT-29", [
     script: lines('write_file("@data/f", "through the alias")', 'print(read_file("f"))'),
     expect: { outcome: completed, stdout: "through the alias\n" },
   },
-  ...configurations("name", "mount-names-are-validated", {
-    accepted: attempts({ plain: "data", letter: "Z", alphabet: "Az09_-", "32-bytes": "m".repeat(32) }, namedMount),
-    refused: attempts(
-      {
-        empty: "",
-        "33-bytes": "m".repeat(33),
-        "digit-first": "1a",
-        "underscore-first": "_a",
-        "hyphen-first": "-a",
-        "at-first": "@a",
-        dot: "a.b",
-        slash: "a/b",
-        space: "a b",
-        colon: "a:",
-        newline: "a\n",
-        nul: "a\0",
-        "not-ascii": "aé",
-        "not-ascii-first": "éa",
-      },
-      namedMount,
-    ),
+  ...configurations("name", "mount-names-are-validated", namedMount, {
+    accepted: { plain: "data", letter: "Z", alphabet: "Az09_-", "32-bytes": "m".repeat(32) },
+    refused: {
+      empty: "",
+      "33-bytes": "m".repeat(33),
+      "digit-first": "1a",
+      "underscore-first": "_a",
+      "hyphen-first": "-a",
+      "at-first": "@a",
+      dot: "a.b",
+      slash: "a/b",
+      space: "a b",
+      colon: "a:",
+      newline: "a\n",
+      nul: "a\0",
+      "not-ascii": "aé",
+      "not-ascii-first": "éa",
+    },
   }),
-  ...configurations("roots", "roots-are-validated", {
-    accepted: attempts({ two: [A, B], "differing-in-case": [A, plainMount("A", 2)] }, mounting),
-    refused: attempts<Mount[]>(
-      {
-        "one-name-twice": [A, plainMount("a", 2)],
-        "one-root-twice": [A, A],
-        "one-name-again-later": [A, B, plainMount("a", 3)],
-        "no-operations": [{ ...A, operations: [] }],
-        "no-operations-on-the-second": [A, { ...B, operations: [] }],
-        "policy-id-is-not-the-adapters": [{ ...A, policyId: u128(9) }],
-        "policy-is-looser-than-the-adapters": [{ ...A, symlinkPolicy: "FollowWithinRoot" }],
-        "policy-is-stricter-than-the-adapters": [
-          { ...A, directory: { ...A.directory, symlinkPolicy: "FollowWithinRoot" } },
-        ],
-      },
-      mounting,
-    ),
+  ...configurations("roots", "roots-are-validated", mounting, {
+    accepted: { two: [A, B], "differing-in-case": [A, plainMount("A", 2)] },
+    refused: {
+      "one-name-twice": [A, plainMount("a", 2)],
+      "one-root-twice": [A, A],
+      "one-name-again-later": [A, B, plainMount("a", 3)],
+      "no-operations": [{ ...A, operations: [] }],
+      "no-operations-on-the-second": [A, { ...B, operations: [] }],
+      "policy-id-is-not-the-adapters": [{ ...A, policyId: u128(9) }],
+      "policy-is-looser-than-the-adapters": [{ ...A, symlinkPolicy: "FollowWithinRoot" }],
+      "policy-is-stricter-than-the-adapters": [
+        { ...A, directory: { ...A.directory, symlinkPolicy: "FollowWithinRoot" } },
+      ],
+    },
   }),
-  ...configurations("alias", "shared-policy-id-means-alias", {
-    accepted: attempts<Mount[]>(
-      {
-        "same-in-all": [A, { ...A, mount: "b" }],
-        "operations-in-another-order": [
-          { ...A, operations: ["Read", "List"] },
-          { ...A, mount: "b", operations: ["List", "Read"] },
-        ],
-      },
-      mounting,
-    ),
-    refused: attempts<Mount[]>(
-      {
-        "another-adapter": [A, { ...A, mount: "b", directory: { ...A.directory, handle: "another" } }],
-        "more-operations": [A, { ...A, mount: "b", operations: ["Read", "Write"] }],
-        "fewer-operations": [{ ...A, mount: "b", operations: ["Read", "Write"] }, A],
-        "other-operations": [A, { ...A, mount: "b", operations: ["Write"] }],
-        "other-operations-later": [A, B, { ...A, mount: "c", operations: ["Write"] }],
-      },
-      mounting,
-    ),
+  ...configurations("alias", "shared-policy-id-means-alias", mounting, {
+    accepted: {
+      "same-in-all": [A, { ...A, mount: "b" }],
+      "operations-in-another-order": [
+        { ...A, operations: ["Read", "List"] },
+        { ...A, mount: "b", operations: ["List", "Read"] },
+      ],
+    },
+    refused: {
+      "another-adapter": [A, { ...A, mount: "b", directory: { ...A.directory, handle: "another" } }],
+      "more-operations": [A, { ...A, mount: "b", operations: ["Read", "Write"] }],
+      "fewer-operations": [{ ...A, mount: "b", operations: ["Read", "Write"] }, A],
+      "other-operations": [A, { ...A, mount: "b", operations: ["Write"] }],
+      "other-operations-later": [A, B, { ...A, mount: "c", operations: ["Write"] }],
+    },
   }),
 ]);

@@ -2,7 +2,7 @@
 
 import { EVERY_GRANT, LOOKUP } from "../../../harness/catalog/operations.ts";
 import type { Execution } from "../../../harness/drivers/embedding/execution.ts";
-import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
+import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { Tickets } from "../../../harness/drivers/embedding/tickets.ts";
 import { Audited, audit, type Subject } from "../../../harness/models/audit/audited.ts";
 import { charged } from "../../../harness/models/audit/checker/accounts.ts";
@@ -61,19 +61,10 @@ export default cases("CAP-AT-30", [
     async play(session) {
       const stream = await audit(session, { script: looping(600) });
       const counts = eventsNamed(stream, "BudgetCharged").map(({ event }) => event.chargeCount);
-      session.check(
-        "audit: charge events",
-        counts.length < 600,
-        "fewer than the 600 iterations",
-        String(counts.length),
-      );
-      const most = Math.max(...counts);
-      session.check(
-        "audit: charge_count",
-        most > 1 && most <= MOST_MERGED,
-        `at most ${MOST_MERGED}, and not all 1`,
-        String(most),
-      );
+      const [events, most] = [counts.length, Math.max(...counts)];
+      session.check("audit: charge events", events < 600, "fewer than the 600 iterations", `${events}`);
+      const merged = most > 1 && most <= MOST_MERGED;
+      session.check("audit: charge_count", merged, `at most ${MOST_MERGED}, and not all 1`, `${most}`);
     },
   },
   {
@@ -125,12 +116,9 @@ export default cases("CAP-AT-30", [
       const { usage } = await audit(session, subject);
       const amounts = (of = usage): string[] => CUMULATIVE.map((name) => `${name} ${of && consumed(of, name)}`);
       session.equal("usage with a sink", amounts(), amounts(plain.usage));
-      const calls = usage && [
-        consumed(usage, "HostCalls"),
-        consumed(usage, "OutputCalls"),
-        consumed(usage, "OutputBytes"),
-      ];
-      session.equal("host calls, output calls and output bytes", calls?.map(Number), [2, 2, 4]);
+      const counted = ["HostCalls", "OutputCalls", "OutputBytes"] as const;
+      const calls = usage && counted.map((resource) => Number(consumed(usage, resource)));
+      session.equal("host calls, output calls and output bytes", calls, [2, 2, 4]);
     },
   },
   ...Object.entries({ read_file: '"f"', rename: '"f", "moved"' }).map(
@@ -162,11 +150,8 @@ export default cases("CAP-AT-30", [
     async play(session) {
       const stream = await audit(session, { ...PENDING_LOOKUPS, pends: ["function.call"] });
       expectYield(session, stream, "HostCallPending");
-      session.equal(
-        "audit: recorded host calls",
-        hostCallsOf(stream).map(({ finished }) => finished?.outcome),
-        ["Success", "Success"],
-      );
+      const outcomes = hostCallsOf(stream).map(({ finished }) => finished?.outcome);
+      session.equal("audit: recorded host calls", outcomes, ["Success", "Success"]);
     },
   },
   ...[true, false].map(
@@ -194,7 +179,7 @@ export default cases("CAP-AT-30", [
       const subject: Subject = { script: lines(looping(3), attempt("now()", "n = 0"), looping(2)), polled: "linked" };
       const running = new Map<Audited, Execution>();
       for (const context of ["first", "second", "queued"]) {
-        await session.step("createContext", { context, engine: ENGINE });
+        await session.createContext(context);
         const audited = await Audited.prepare(session, subject, context);
         running.set(audited, await audited.start());
       }

@@ -1,6 +1,7 @@
 /** A sink that fails during each operation, and an audit budget that runs out. */
 
 import { OPERATIONS } from "../../../harness/catalog/operations.ts";
+import { tried } from "../../../harness/catalog/sites.ts";
 import type { Play } from "../../../harness/drivers/embedding/play.ts";
 import { Audited, audit } from "../../../harness/models/audit/audited.ts";
 import { fieldsOf } from "../../../harness/models/audit/checker/host-calls.ts";
@@ -8,7 +9,7 @@ import { atEachEvent } from "../../../harness/models/audit/sink-faults.ts";
 import { AUDIT_FAILURE, expectFailedClosed, sweep, watched } from "../../../harness/models/audit/sweep.ts";
 import { cases } from "../../../harness/rows/cases.ts";
 import { completed } from "../../../harness/rows/outcomes.ts";
-import { attempt, block, lines } from "../../../harness/rows/script.ts";
+import { block, lines } from "../../../harness/rows/script.ts";
 import { allowedCase } from "./host-calls.ts";
 import { QUIET } from "./outcomes.ts";
 
@@ -31,10 +32,7 @@ const eventBudget = sweep("CAP-AT-30", {
   name: "budget/events",
   clause: "audit-budget-fails-closed",
   twin: QUIET,
-  subject: {
-    script: lines("let added = 1", attempt("print(1)", "let caught = true"), "print(2)"),
-    grant: { stdout: true },
-  },
+  subject: { script: lines("let added = 1", tried("print(1)"), "print(2)"), grant: { stdout: true } },
   trials: (sound, subject) =>
     Array.from({ length: sound.events.length + RESERVED_EVENTS - FEWEST_EVENTS + 1 }, (_, index) => {
       const maxEvents = FEWEST_EVENTS + index;
@@ -77,11 +75,7 @@ export default [
       clause: "audit-event-size-is-bounded",
       twin: QUIET,
       async play(session) {
-        const subject = {
-          script: attempt("env(args()[0])", "let caught = true"),
-          args: ["K".repeat(2 * LONGEST_EVENT)],
-          grant: { env: {} },
-        };
+        const subject = { script: tried("env(args()[0])"), args: ["K".repeat(2 * LONGEST_EVENT)], grant: { env: {} } };
         const fields = (await audit(session, subject, [completed, AUDIT_FAILURE])).events.flatMap(fieldsOf);
         const shown = fields.find(({ value }) => value?.includes("K".repeat(16)))?.value;
         session.check("audit: a field of 120 KiB", !shown, "omitted whole", `${shown?.length} characters of it`);

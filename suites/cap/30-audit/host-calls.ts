@@ -3,7 +3,7 @@
 import { hostError } from "../../../fakes/host.ts";
 import { CANCELLED } from "../../../fakes/stops.ts";
 import { HOST_CALLS, MODULE, mount, OPERATIONS, type Operation } from "../../../harness/catalog/operations.ts";
-import { SITES } from "../../../harness/catalog/sites.ts";
+import { SITES, tried } from "../../../harness/catalog/sites.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { Audited, audit, type Subject } from "../../../harness/models/audit/audited.ts";
 import { type HostCall, hostCallsOf } from "../../../harness/models/audit/checker/host-calls.ts";
@@ -11,13 +11,12 @@ import type { Stream } from "../../../harness/models/audit/checker/stream.ts";
 import { cases, type Scenario } from "../../../harness/rows/cases.ts";
 import { cancelled, denied, terminalHostError } from "../../../harness/rows/outcomes.ts";
 import type { Grants } from "../../../harness/rows/schema.ts";
-import { attempt, lines } from "../../../harness/rows/script.ts";
+import { lines } from "../../../harness/rows/script.ts";
 import { QUIET } from "./outcomes.ts";
 
 /** Twice, so that an engine which records only the first call, or reuses its IDs, shows. */
 function twice({ call, grant, register }: Operation): Subject {
-  const tried = attempt(call, "let caught = true");
-  return { script: lines(tried, tried), grant, register };
+  return { script: lines(tried(call), tried(call)), grant, register };
 }
 
 export function allowedCase({ name }: { name: string }): string {
@@ -155,7 +154,7 @@ export default cases("CAP-AT-30", [
     clause: "audit-denial-has-three-events",
     twin: "call/now/denied",
     async play(session) {
-      const sites = Object.values(SITES).map((site) => attempt(site("now()"), "let caught = true"));
+      const sites = Object.values(SITES).map((site) => tried(site("now()")));
       const stream = await audit(session, { script: lines(...sites), grant: {} });
       expectCalls(session, hostCallsOf(stream), Array(sites.length).fill("Denied"));
     },

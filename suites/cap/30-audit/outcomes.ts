@@ -1,7 +1,11 @@
 /** The stream of every outcome that an adapter can bring about, and what its first and last events say. */
 
+import type { Order } from "../../../adapter/orders.ts";
 import { hostError } from "../../../fakes/host.ts";
+import { FREE } from "../../../harness/catalog/costs.ts";
 import { LOOKUP, MODULE } from "../../../harness/catalog/operations.ts";
+import { tried } from "../../../harness/catalog/sites.ts";
+import { CANCEL } from "../../../harness/catalog/stops.ts";
 import { MANUAL_CLOCK } from "../../../harness/drivers/embedding/session.ts";
 import { Audited, audit, type Subject } from "../../../harness/models/audit/audited.ts";
 import { cases, type Scenario } from "../../../harness/rows/cases.ts";
@@ -17,9 +21,9 @@ import {
   linkError,
   runtimeError,
   terminalHostError,
-} from "../../../harness/rows/index.ts";
+} from "../../../harness/rows/outcomes.ts";
 import type { Expectation, Grants } from "../../../harness/rows/schema.ts";
-import { attempt, block, lines } from "../../../harness/rows/script.ts";
+import { block, lines } from "../../../harness/rows/script.ts";
 
 /** The plainest stream. Where it is unsound, every other is too. */
 export const QUIET = "quiet";
@@ -27,10 +31,7 @@ export const QUIET = "quiet";
 const PRINTS: Subject = { script: 'print("done")', grant: { stdout: true } };
 const afterPrinting = (script: string): Subject => ({ ...PRINTS, script: lines(PRINTS.script, script) });
 const CALLS: Subject = { script: 'lookup("key")', register: [LOOKUP], grant: { functions: ["lookup"] } };
-const onCall = (orders: NonNullable<Subject["inject"]>[number]["orders"]): Subject => ({
-  ...CALLS,
-  inject: [{ method: "function.call", orders }],
-});
+const onCall = (order: Order): Subject => ({ ...CALLS, inject: [{ method: "function.call", orders: [order] }] });
 const importing = (modules?: Grants["modules"]): Subject => ({
   script: `import "${MODULE}"`,
   grant: { modules },
@@ -39,7 +40,7 @@ const importing = (modules?: Grants["modules"]): Subject => ({
 
 const ENDINGS: Record<string, [Subject, Expectation["outcome"]]> = {
   completed: [PRINTS, completed],
-  "completed-after-a-caught-error": [afterPrinting(attempt("1 / 0", "let caught = true")), completed],
+  "completed-after-a-caught-error": [afterPrinting(tried("1 / 0")), completed],
   exited: [{ script: "exit(3)", grant: { exit: true } }, exited(3)],
   "error-alone": [{ script: "1 / 0" }, runtimeError()],
   "error-after-an-effect": [afterPrinting("1 / 0"), runtimeError()],
@@ -50,21 +51,16 @@ const ENDINGS: Record<string, [Subject, Expectation["outcome"]]> = {
   "out-of-output": [{ ...afterPrinting("print(2)"), limits: { OutputBytes: 5 } }, budgetExceeded()],
   "collection-too-large": [{ script: "range(0, 9)", limits: { CollectionElements: 8 } }, budgetExceeded()],
   "result-too-large": [
-    {
-      ...CALLS,
-      register: [
-        { ...LOOKUP, cost: { baseFuel: "0", perArgumentFuel: "0", perValueUnitFuel: "0", maxResultBytes: "1" } },
-      ],
-    },
+    { ...CALLS, register: [{ ...LOOKUP, cost: { ...FREE, maxResultBytes: "1" } }] },
     budgetExceeded(),
   ],
   deadline: [
-    { ...onCall([{ order: "setClock", clock: MANUAL_CLOCK, nanos: "100" }]), manualClock: true, deadline: 100 },
+    { ...onCall({ order: "setClock", clock: MANUAL_CLOCK, nanos: "100" }), manualClock: true, deadline: 100 },
     deadlineExceeded,
   ],
   "cancelled-beforehand": [{ ...PRINTS, token: "cancelled-after-link" }, cancelled],
-  "cancelled-in-a-call": [{ ...onCall([{ order: "cancel", token: "token" }]), token: "live" }, cancelled],
-  panic: [onCall([{ order: "panic", message: "the callback panicked" }]), internalFailure],
+  "cancelled-in-a-call": [{ ...onCall(CANCEL), token: "live" }, cancelled],
+  panic: [onCall({ order: "panic", message: "the callback panicked" }), internalFailure],
   "link-denied": [importing(), denied],
   "link-host-error": [
     { ...importing({}), inject: [{ method: "resolver.resolve", reply: hostError("unavailable") }] },
@@ -114,10 +110,7 @@ export default cases("CAP-AT-30", [
     twin: QUIET,
     async play(session) {
       await session.build({ audit: {} });
-      session.expect(await session.run({ script: "let = " }), {
-        outcome: compileError(),
-        never: ["audit.submit"],
-      });
+      session.expect(await session.run({ script: "let = " }), { outcome: compileError(), never: ["audit.submit"] });
     },
   },
 ]);

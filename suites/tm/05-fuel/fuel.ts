@@ -3,30 +3,30 @@
  * text that differ in a single branch: whatever parsing and linking cost then cancels out.
  */
 
-import { ok } from "../../../fakes/host.ts";
-import type { Plain } from "../../../fakes/values.ts";
-import { FETCH, folder } from "../../../harness/catalog/host.ts";
+import { hostError, ok } from "../../../fakes/host.ts";
+import { type Plain, toValue } from "../../../fakes/values.ts";
+import {
+  CHEAPEST_CALLS,
+  FILE_READERS,
+  FILE_WRITERS,
+  forEachBuiltin,
+  SMALL_VALUES,
+} from "../../../harness/catalog/builtins.ts";
+import { FETCH, folder, folderListing, WITH_FETCH } from "../../../harness/catalog/host.ts";
 import { OPERATIONS, type Operation } from "../../../harness/catalog/operations.ts";
 import { anyText, byteLength } from "../../../harness/catalog/texts.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { type Boundary, type BoundaryRow, boundaries, spent } from "../../../harness/models/boundary.ts";
-import {
-  attempt,
-  block,
-  budgetExceeded,
-  cases,
-  completed,
-  hostError,
-  lines,
-  type Row,
-  toValue,
-} from "../../../harness/rows/index.ts";
+import { cases } from "../../../harness/rows/cases.ts";
+import { budgetExceeded, completed } from "../../../harness/rows/outcomes.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 const PRICE = { statement: 1, expression: 1, operation: 1, invocation: 5, iteration: 2, hostCall: 10 };
 const BYTES_PER_FUEL = 64;
 
 /** `work` must cost at least `least` more than `instead`. */
-export function costing(least: number, setUp: string[], work: string, instead = ""): Boundary {
+function costing(least: number, setUp: string[], work: string, instead = ""): Boundary {
   const branching = (taken: number): string =>
     lines(...setUp, block(`if ${taken}`, work).replace(/end$/, instead ? block("else", instead) : "end"));
   return { script: branching(1), baseline: { script: branching(0) }, resource: "Fuel", amount: { least } };
@@ -88,14 +88,13 @@ const loops: BoundaryRow[] = [
   })),
 ];
 
-const calls: BoundaryRow[] = Object.entries({
-  function: block("fn f()"),
-  lambda: block("let f = fn()"),
-}).map(([name, definition]) => ({
-  name,
-  clause: "fuel-calls",
-  ...costing(callPrice("f()", PRICE.invocation), [definition], "f()"),
-}));
+const calls: BoundaryRow[] = Object.entries({ function: block("fn f()"), lambda: block("let f = fn()") }).map(
+  ([name, definition]) => ({
+    name,
+    clause: "fuel-calls",
+    ...costing(callPrice("f()", PRICE.invocation), [definition], "f()"),
+  }),
+);
 
 const callbacks: BoundaryRow[] = ["map", "filter", "each"].map((builtin) => ({
   name: `${builtin}-callback`,
@@ -108,24 +107,16 @@ const callbacks: BoundaryRow[] = ["map", "filter", "each"].map((builtin) => ({
   ),
 }));
 
-const BUILTIN_CALLS =
-  `len(e); push(l, 1); pop(l); keys(d); values(d); has_key(d, s); slice(e, 0, 0); contains(e, 1); sort(e);
-  reverse(e); range(0, 0); map(e, f); filter(e, f); each(e, f); split(s, "x"); join(e, s); trim(s); upper(s); lower(s);
-  replace(s, "x", s); starts_with(s, s); ends_with(s, s); type(1); to_str(1); to_int(1); to_float(1); floor(1); ceil(1);
-  round(1); abs(1); min(1, 1); max(1, 1); format_time(0, s); path_join(); args()`.split(/;\s+/);
-
-const SMALL_VALUES = { e: "[]", l: "[1]", d: "{}", s: '""', f: "fn(x) x end" };
-
-/** Declares those of `values` that `source` mentions. */
-function declarations(values: Record<string, string>, source: string): string[] {
-  const used = Object.entries(values).filter(([name]) => new RegExp(`\\b${name}\\b`).test(source));
+/** Declares the small values that `source` mentions. */
+function declarations(source: string): string[] {
+  const used = Object.entries(SMALL_VALUES).filter(([name]) => new RegExp(`\\b${name}\\b`).test(source));
   return used.map(([name, value]) => `let ${name} = ${value}`);
 }
 
-const builtins: BoundaryRow[] = BUILTIN_CALLS.map((call) => ({
-  name: `call-${call.slice(0, call.indexOf("("))}`,
+const builtins: BoundaryRow[] = CHEAPEST_CALLS.map(({ name, call }) => ({
+  name: `call-${name}`,
   clause: "fuel-builtins",
-  ...costing(callPrice(call, PRICE.invocation), declarations(SMALL_VALUES, call), call),
+  ...costing(callPrice(call, PRICE.invocation), declarations(call), call),
 }));
 
 const hostCalls: BoundaryRow[] = OPERATIONS.flatMap(({ name, call, grant, register, outcome, methods: [method] }) => {
@@ -144,6 +135,7 @@ const hostCalls: BoundaryRow[] = OPERATIONS.flatMap(({ name, call, grant, regist
 });
 
 const ELEMENTS = 300;
+const NUMERALS = Array.from({ length: 41 }, (_, index) => `${index}`);
 const BYTES = 100 * BYTES_PER_FUEL;
 
 /** `twin` equals `c` but is another object, so that comparing them means scanning. */
@@ -157,15 +149,18 @@ function bulkElements(work: string, count: number, shape: "list" | "dict" = "lis
   return costing(count, setUp, work, work.replace(/\b(c|twin)\b/g, "small_$1"));
 }
 
-/** The same script, given many elements and one by the host. */
-function elementsReceived(script: string, given: (count: number) => Partial<Boundary>): Boundary {
-  const { grant, inject } = given(1);
-  return { script, resource: "Fuel", amount: { least: 40 }, ...given(41), baseline: { grant, inject } };
+/** A script that receives something, and the host that gives it. */
+type Source<T> = [script: string, given: (value: T) => Partial<Boundary>];
+
+/** The same script, given much and little by the host. */
+function received<T>([script, given]: Source<T>, least: number, much: T, little: T): Boundary {
+  const { grant, inject } = given(little);
+  return { script, resource: "Fuel", amount: { least }, ...given(much), baseline: { grant, inject } };
 }
 
 function returning(result: Plain): Partial<Boundary> {
   const inject = [{ method: "function.call" as const, reply: ok(toValue(result)) }];
-  return { register: FETCH, grant: { functions: ["fetch"] }, inject };
+  return { ...WITH_FETCH, inject };
 }
 
 const elements: BoundaryRow[] = [
@@ -190,23 +185,12 @@ const elements: BoundaryRow[] = [
     "to_str-dict": "to_str(c)",
   }).map(([name, work]) => ({ name: `bulk-${name}`, ...bulkElements(work, 40, "dict") })),
   { name: "bulk-print", ...bulkElements("print(c)", ELEMENTS), grant: { stdout: true } },
-  {
-    name: "bulk-host-argument",
-    ...bulkElements("fetch(c)", ELEMENTS),
-    register: FETCH,
-    grant: { functions: ["fetch"] },
-  },
-  {
-    name: "bulk-read_lines",
-    ...elementsReceived('read_lines("f")', (count) => ({ grant: folder({ f: "\n".repeat(count) }) })),
-  },
-  {
-    name: "bulk-list_dir",
-    ...elementsReceived('list_dir("d")', (count) => ({
-      grant: folder(Object.fromEntries(Array.from({ length: count }, (_, index) => [`d/${index}`, ""]))),
-    })),
-  },
-  { name: "bulk-host-result", ...elementsReceived("fetch()", (count) => returning(Array<null>(count).fill(null))) },
+  { name: "bulk-host-argument", ...bulkElements("fetch(c)", ELEMENTS), ...WITH_FETCH },
+  ...Object.entries<Source<string[]>>({
+    read_lines: ['read_lines("f")', ({ length }) => ({ grant: folder({ f: "\n".repeat(length) }) })],
+    list_dir: ['list_dir("d")', (items) => ({ grant: folderListing(items) })],
+    "host-result": ["fetch()", (items) => returning(items.map(() => null))],
+  }).map(([name, source]) => ({ name: `bulk-${name}`, ...received(source, 40, NUMERALS, ["0"]) })),
   {
     name: "bulk-split",
     ...costing(ELEMENTS, [`let s = "${",".repeat(ELEMENTS)}"`], 'split(s, ",")', 'split("", ",")'),
@@ -227,21 +211,6 @@ function bulkText(work: string, text: string): Boundary {
 
 const LONG = "aB紡".repeat(BYTES / 5);
 
-/** The same script, given a long text and a short one by the host. */
-function bulkReceived(name: string, script: string, given: (text: string) => Partial<Boundary>): BoundaryRow {
-  const amount = { least: textPrice(LONG) };
-  const { grant, inject } = given("a");
-  return {
-    name: `text-${name}`,
-    clause: "fuel-bulk-text",
-    script,
-    resource: "Fuel",
-    amount,
-    ...given(LONG),
-    baseline: { grant, inject },
-  };
-}
-
 const text: BoundaryRow[] = [
   ...Object.entries({
     concat: 's + "x"',
@@ -260,8 +229,7 @@ const text: BoundaryRow[] = [
     path_join: 'path_join(s, "x")',
     format_time: "format_time(0, s)",
     print: "print(s)",
-    write_file: 'write_file("f", s)',
-    append_file: 'append_file("f", s)',
+    ...forEachBuiltin(FILE_WRITERS, (name) => `${name}("f", s)`),
     "host-argument": "fetch(s)",
   }).map(([name, work]) => ({
     name: `text-${name}`,
@@ -271,10 +239,15 @@ const text: BoundaryRow[] = [
     grant: OPERATIONS.find((operation) => work.startsWith(`${operation.name}(`))?.grant ?? { functions: ["fetch"] },
   })),
   { name: "text-trim", clause: "fuel-bulk-text", ...bulkText("trim(s)", " ".repeat(BYTES)) },
-  bulkReceived("input", "input()", (stdin) => ({ grant: { stdin } })),
-  bulkReceived("read_file", 'read_file("f")', (f) => ({ grant: folder({ f }) })),
-  bulkReceived("read_lines", 'read_lines("f")', (f) => ({ grant: folder({ f }) })),
-  bulkReceived("host-result", "fetch()", returning),
+  ...Object.entries<Source<string>>({
+    input: ["input()", (stdin) => ({ grant: { stdin } })],
+    ...forEachBuiltin<Source<string>>(FILE_READERS, (name) => [`${name}("f")`, (f) => ({ grant: folder({ f }) })]),
+    "host-result": ["fetch()", returning],
+  }).map(([name, source]) => ({
+    name: `text-${name}`,
+    clause: "fuel-bulk-text",
+    ...received(source, textPrice(LONG), LONG, "a"),
+  })),
 ];
 
 const endless: Row[] = Object.entries({
@@ -310,13 +283,8 @@ const BUSY = lines("print(1)", "each([2, 3], fn(x) fetch(x) end)", attempt("prin
 async function sweep(session: Session): Promise<void> {
   await session.build({ register: FETCH });
   const run = { script: BUSY, grant: { stdout: true, functions: ["fetch"] }, linkLimits: {} };
-  const effects = [
-    "stdout.write",
-    "function.call fetch (2)",
-    "function.call fetch (3)",
-    "stdout.write",
-    "function.call fetch (5)",
-  ];
+  const fetched = (key: number): string => `function.call fetch (${key})`;
+  const effects = ["stdout.write", fetched(2), fetched(3), "stdout.write", fetched(5)];
   const whole = await session.run(run);
   session.given(whole, { outcome: completed, calls: effects });
   const total = spent(session, whole, "Fuel");

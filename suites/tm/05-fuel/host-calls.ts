@@ -1,28 +1,22 @@
 /** What every call to the host pays, whichever capability it uses. */
 
-import { FETCH } from "../../../harness/catalog/host.ts";
+import { hostError } from "../../../fakes/host.ts";
+import { WITH_FETCH } from "../../../harness/catalog/host.ts";
 import { OPERATIONS } from "../../../harness/catalog/operations.ts";
 import { byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
 import { type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
-import {
-  attempt,
-  block,
-  budgetExceeded,
-  cases,
-  completed,
-  hostError,
-  lines,
-  type Row,
-} from "../../../harness/rows/index.ts";
+import { cases } from "../../../harness/rows/cases.ts";
+import { budgetExceeded, completed } from "../../../harness/rows/outcomes.ts";
+import type { Row } from "../../../harness/rows/schema.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 const LONG = MULTI_BYTE.repeat(20);
 const payload = { least: byteLength(LONG) };
 
 function fetching(count: number): Boundary {
   return {
-    register: FETCH,
+    ...WITH_FETCH,
     script: block(`for i in range(0, ${count})`, "fetch()"),
-    grant: { functions: ["fetch"] },
     resource: "HostCalls",
     amount: exactly(count),
     short: { calls: Array<string>(count - 1).fill("function.call") },

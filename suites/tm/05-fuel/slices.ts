@@ -1,7 +1,6 @@
 /** One execution, polled: a slice bounds the work of a poll and changes nothing else. */
-
 import { Execution, stateOf, usageOf } from "../../../harness/drivers/embedding/execution.ts";
-import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
+import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { attempt, block, budgetExceeded, cases, completed, lines, type Run } from "../../../harness/rows/index.ts";
 
 const SMALLEST_SLICE = 16;
@@ -67,8 +66,7 @@ async function sameInSlices(session: Session, script: string, stdout: string): P
   session.given(await whole.finish(), { outcome: completed, stdout });
   // The second size is one that the largest fixed charges fit in, even if an engine makes them at once.
   for (const maxFuel of [SMALLEST_SLICE, 2 * SMALLEST_SLICE + 1]) {
-    const context = `context#${maxFuel}`;
-    await session.step("createContext", { context, engine: ENGINE });
+    const context = await session.createContext(`context#${maxFuel}`);
     const sliced = await Execution.start(session, run, { context });
     session.expect(await sliced.finish({ maxFuel }), { outcome: completed, stdout, usage: { Fuel: whole.fuel } });
     if (maxFuel > SMALLEST_SLICE) checkSlices(session, sliced, maxFuel);

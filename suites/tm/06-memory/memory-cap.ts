@@ -2,21 +2,16 @@
 
 import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { FILE_READERS } from "../../../harness/catalog/builtins.ts";
 import { LARGEST, MIB } from "../../../harness/catalog/limits.ts";
 import { TRIP_AND_AFTER } from "../../../harness/catalog/stops.ts";
 import { expectedDeath, runFatally } from "../../../harness/drivers/embedding/fatal.ts";
 import { underMemoryCap } from "../../../harness/drivers/embedding/memory-cap.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import {
-  attempt,
-  block,
-  budgetExceeded,
-  cases,
-  completed,
-  type Grants,
-  internalFailure,
-  lines,
-} from "../../../harness/rows/index.ts";
+import { cases } from "../../../harness/rows/cases.ts";
+import { budgetExceeded, completed, internalFailure } from "../../../harness/rows/outcomes.ts";
+import type { Grants } from "../../../harness/rows/schema.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 const doubled = (times: number): string =>
   lines('let s = "aaaaaaaaaaaaaaaa"', block(`for i in range(0, ${times})`, "s = s + s"));
@@ -29,7 +24,7 @@ const TREE = lines("let t = [1]", block("for i in range(0, 40)", "t = [t, t]"));
 const MANY = lines("let all = []", block("for i in range(0, 8000)", "push(all, s)"));
 
 /** Each asks for far more than the cap in one step, or without end. */
-const BOMBS: Record<string, string> = {
+const HUGE_REQUESTS: Record<string, string> = {
   "huge range": "range(0, 4611686018427387904)",
   "large range": "range(0, 500000000)",
   "doubling string": doubled(40),
@@ -59,13 +54,13 @@ async function budgetsComeFirst(session: Session): Promise<void> {
       outcome: completed,
       stdout: "65536\n",
     });
-    for (const [name, script] of Object.entries(BOMBS)) {
+    for (const [name, script] of Object.entries(HUGE_REQUESTS)) {
       session.context.heartbeat(`${name}, under a memory cap:\n${script}`);
       const seen = await session.run({ ...run, script });
       if (!session.expect(seen, { outcome: budgetExceeded(), calls: [] })) return;
     }
     const grant = hugeFile(session.context.scratch());
-    for (const script of ['read_file("huge")', 'read_lines("huge")']) {
+    for (const script of FILE_READERS.map((name) => `${name}("huge")`)) {
       session.context.heartbeat(`${script} of a 1 GiB file, under a memory cap`);
       if (!session.expect(await session.run({ ...run, script, grant }), { outcome: budgetExceeded() })) return;
     }
@@ -73,7 +68,7 @@ async function budgetsComeFirst(session: Session): Promise<void> {
 }
 
 /** With no budget in the way it holds 512 MiB, and each string is new, so that no engine can share them. */
-const HOARD = lines(
+const HOLDS_512_MIB = lines(
   doubled(16),
   "let all = []",
   "trip()",
@@ -83,7 +78,7 @@ const HOARD = lines(
 async function capComesLast(session: Session): Promise<void> {
   await session.build({ register: TRIP_AND_AFTER });
   await underMemoryCap(session, 48, async () => {
-    const seen = await runFatally(session, { script: HOARD, limits: LARGEST });
+    const seen = await runFatally(session, { script: HOLDS_512_MIB, limits: LARGEST });
     session.expect(seen, { outcome: [internalFailure, budgetExceeded()], calls: ["function.call trip"] });
   });
 }

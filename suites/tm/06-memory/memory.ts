@@ -1,21 +1,17 @@
 /** Strings, collections and the heap, through each way of making or receiving one. */
 
-import type { Plain } from "../../../fakes/values.ts";
-import { FETCH, folder } from "../../../harness/catalog/host.ts";
+import type { Resource } from "../../../adapter/names.ts";
+import { type Plain, toValue } from "../../../fakes/values.ts";
+import { FILE_READERS, forEachBuiltin } from "../../../harness/catalog/builtins.ts";
+import { FETCH, folder, folderListing } from "../../../harness/catalog/host.ts";
 import { anyText, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { type Boundary, type BoundaryRow, boundaries, exactly, spent } from "../../../harness/models/boundary.ts";
-import {
-  block,
-  budgetExceeded,
-  cases,
-  completed,
-  type Fc,
-  lines,
-  literal,
-  type Run,
-  toValue,
-} from "../../../harness/rows/index.ts";
+import { cases } from "../../../harness/rows/cases.ts";
+import { budgetExceeded, completed } from "../../../harness/rows/outcomes.ts";
+import type { Run } from "../../../harness/rows/schema.ts";
+import { block, lines, literal } from "../../../harness/rows/script.ts";
+import type { Fc } from "../../../harness/search.ts";
 
 /** An expression that gives a value of a known size, and what it needs. */
 interface Maker extends Partial<Pick<Boundary, "grant" | "args" | "register" | "before">> {
@@ -47,8 +43,7 @@ function stringMakers(text: string): Record<string, Maker> {
     format_time: made('format_time(0, s + "%Y")', size + 4),
     path_join: made('path_join(s, "x")', size + 2),
     input: { value: "input()", size, grant: { stdin: `${text}\n` } },
-    read_file: { value: 'read_file("f")', size, grant: folder({ f: text }) },
-    read_lines: { value: 'read_lines("f")', size, grant: folder({ f: text }) },
+    ...forEachBuiltin(FILE_READERS, (name) => ({ value: `${name}("f")`, size, grant: folder({ f: text }) })),
     "host-result": fetched(text, size),
     "host-result-nested": fetched({ k: [text] }, size),
     env: { value: 'env("K")', size, grant: { env: { K: text } }, shareable: true },
@@ -74,11 +69,7 @@ function collectionMakers(size: number): Record<string, Maker> {
     keys: from(dict(size), "keys(c)"),
     values: from(dict(size), "values(c)"),
     read_lines: { value: 'read_lines("f")', size, grant: folder({ f: "x\n".repeat(size) }) },
-    list_dir: {
-      value: 'list_dir("d")',
-      size,
-      grant: folder(Object.fromEntries(names.map((name) => [`d/${name}`, ""]))),
-    },
+    list_dir: { value: 'list_dir("d")', size, grant: folderListing(names) },
     args: { value: "args()", size, args: names, shareable: true },
     "host-list": fetched(numbers, size),
     "host-dict": fetched(Object.fromEntries(names.map((name) => [name, 0])), size),
@@ -86,7 +77,7 @@ function collectionMakers(size: number): Record<string, Maker> {
   };
 }
 
-function perItem(resource: Boundary["resource"], { value, size, shareable, ...needs }: Maker): Boundary {
+function perItem(resource: Resource, { value, size, shareable, ...needs }: Maker): Boundary {
   return {
     ...needs,
     script: lines(`let made = ${value}`, "print()"),
@@ -98,20 +89,24 @@ function perItem(resource: Boundary["resource"], { value, size, shareable, ...ne
 }
 
 /** `least` is well under any layout's size: the point is that the charge grows with the value. */
-function growing(resource: Boundary["resource"], { value, size, shareable, ...needs }: Maker, least: number): Boundary {
+function growing(resource: Resource, { value, size, shareable, ...needs }: Maker, least: number): Boundary {
   return { ...needs, script: value, baseline: { script: "0" }, resource, amount: { least } };
 }
 
 function rowsOf(
   clause: string,
   makers: Record<string, Maker>,
-  boundary: (maker: Maker) => Boundary | false,
+  boundary: (maker: Maker) => Boundary,
   suffix = "",
 ): BoundaryRow[] {
-  return Object.entries(makers).flatMap(([name, maker]) => {
+  return Object.entries(makers).map(([name, maker]) => {
     const row = boundary(maker);
-    return row ? { name: `${row.resource}${suffix}-${name}`, clause, ...row } : [];
+    return { name: `${row.resource}${suffix}-${name}`, clause, ...row };
   });
+}
+
+function allocating(makers: Record<string, Maker>): Record<string, Maker> {
+  return Object.fromEntries(Object.entries(makers).filter(([, { shareable }]) => !shareable));
 }
 
 function filling(count: number, empty: "[]" | "{}"): Boundary {
@@ -126,7 +121,7 @@ function filling(count: number, empty: "[]" | "{}"): Boundary {
 }
 
 /** Each string is dropped at once, which must give nothing back. */
-function churning(resource: "StringAllocations" | "StringBytes", text: string, count: number): Boundary {
+function temporaryStrings(resource: "StringAllocations" | "StringBytes", text: string, count: number): Boundary {
   return {
     script: lines(`let s = ${literal(text)}`, block(`for i in range(0, ${count})`, 's + "x"')),
     resource,
@@ -200,12 +195,8 @@ async function listingIsBounded(session: Session): Promise<void> {
   });
   for (const { maxEntries } of session.host.calls("dir.list").map(({ params }) => params)) {
     // One entry more than the limit is how an engine may learn that there are too many.
-    session.check(
-      "list limit",
-      maxEntries !== null && BigInt(maxEntries) <= 5n,
-      "at most 5 entries",
-      maxEntries ?? "none",
-    );
+    const bounded = maxEntries !== null && BigInt(maxEntries) <= 5n;
+    session.check("list limit", bounded, "at most 5 entries", maxEntries ?? "none");
   }
 }
 
@@ -216,19 +207,19 @@ const KEPT: Record<string, Run> = {
 };
 
 const SHORT = stringMakers(MULTI_BYTE.repeat(2));
-const LONG = stringMakers(MULTI_BYTE.repeat(800));
+const LONG = allocating(stringMakers(MULTI_BYTE.repeat(800)));
 
 export default [
   ...boundaries("TM-AT-06", [
     ...rowsOf("single-string-boundary", SHORT, (maker) => perItem("SingleStringBytes", maker)),
-    ...rowsOf(
-      "string-totals-boundary",
-      SHORT,
-      (maker) => !maker.shareable && growing("StringBytes", maker, maker.size),
-    ),
-    { name: "StringBytes", clause: "string-totals-boundary", ...churning("StringBytes", MULTI_BYTE, 20) },
-    { name: "StringAllocations", clause: "string-totals-boundary", ...churning("StringAllocations", MULTI_BYTE, 20) },
-    ...rowsOf("string-totals-boundary", SHORT, (maker) => !maker.shareable && growing("StringAllocations", maker, 1)),
+    ...rowsOf("string-totals-boundary", allocating(SHORT), (maker) => growing("StringBytes", maker, maker.size)),
+    { name: "StringBytes", clause: "string-totals-boundary", ...temporaryStrings("StringBytes", MULTI_BYTE, 20) },
+    {
+      name: "StringAllocations",
+      clause: "string-totals-boundary",
+      ...temporaryStrings("StringAllocations", MULTI_BYTE, 20),
+    },
+    ...rowsOf("string-totals-boundary", allocating(SHORT), (maker) => growing("StringAllocations", maker, 1)),
     ...rowsOf("collection-boundary", collectionMakers(5), (maker) => perItem("CollectionElements", maker)),
     { name: "CollectionElements-push", clause: "collection-boundary", ...filling(5, "[]") },
     { name: "CollectionElements-new-key", clause: "collection-boundary", ...filling(5, "{}") },
@@ -239,17 +230,8 @@ export default [
       resource: "HeapBytes",
       amount: { least: 100 },
     },
-    ...rowsOf(
-      "heap-boundary",
-      LONG,
-      (maker) => !maker.shareable && growing("HeapBytes", maker, Math.floor(maker.size / 2)),
-      "-string",
-    ),
-    ...rowsOf(
-      "heap-boundary",
-      collectionMakers(60),
-      (maker) => !maker.shareable && growing("HeapBytes", maker, 60 * 8),
-    ),
+    ...rowsOf("heap-boundary", LONG, (maker) => growing("HeapBytes", maker, Math.floor(maker.size / 2)), "-string"),
+    ...rowsOf("heap-boundary", allocating(collectionMakers(60)), (maker) => growing("HeapBytes", maker, 60 * 8)),
     ...Object.entries(HOLDERS).map(([name, script]) => ({
       name: `HeapBytes-${name}`,
       clause: "heap-boundary",
@@ -279,7 +261,9 @@ export default [
       clause: "string-totals-boundary",
       runs: 4,
       generate: (fc: Fc) =>
-        fc.tuple(anyText(fc), fc.integer({ min: 1, max: 30 })).map(([text, count]) => churning(resource, text, count)),
+        fc
+          .tuple(anyText(fc), fc.integer({ min: 1, max: 30 }))
+          .map(([text, count]) => temporaryStrings(resource, text, count)),
     })),
     {
       name: "any-CollectionElements",

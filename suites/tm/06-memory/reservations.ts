@@ -80,10 +80,7 @@ const settling: Row[] = [
     "reservation-is-atomic",
     [reserve({ InputCalls: "1", ...bytes(11), OutputCalls: "1" })],
     TEN,
-    {
-      outcome: budgetExceeded("InputBytes"),
-      usage: { InputCalls: 0, InputBytes: 0, OutputCalls: 0 },
-    },
+    { outcome: budgetExceeded("InputBytes"), usage: { InputCalls: 0, InputBytes: 0, OutputCalls: 0 } },
   ),
   ordering(
     "counter-overflows",
@@ -109,9 +106,7 @@ const priorities: Row[] = RESERVABLE.slice(0, -1).map((first, index) =>
     "limit-priority",
     [tooMuchOf(RESERVABLE.slice(index).reverse())],
     {},
-    {
-      outcome: budgetExceeded(first),
-    },
+    { outcome: budgetExceeded(first) },
   ),
 );
 

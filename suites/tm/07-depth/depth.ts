@@ -1,18 +1,9 @@
 /** TM-AT-07: the depth limits of syntax, calls and imports give errors, at exactly their boundaries. */
-import {
-  block,
-  cases,
-  compileError,
-  completed,
-  type Entry,
-  ensure,
-  ensureRaises,
-  type Grants,
-  lines,
-  linkError,
-  product,
-  runtimeError,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { compileError, completed, linkError, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import type { Grants } from "../../../harness/rows/schema.ts";
+import { block, ensure, ensureRaises, lines } from "../../../harness/rows/script.ts";
 
 const wrapped = (open: string, core: string, close: string) => (count: number) =>
   `let x = ${open.repeat(count)}${core}${close.repeat(count)}`;
@@ -20,11 +11,7 @@ const blocks = (open: string, close: string) => (count: number) =>
   `${`${open}\n`.repeat(count)}let x = 1\n${`${close}\n`.repeat(count)}`;
 
 /** Each repeat is one node; the statement and the innermost literal add two. */
-const ONE_NODE_EACH = {
-  not: wrapped("not ", "true", ""),
-  list: wrapped("[", "1", "]"),
-  sum: wrapped("", "1", " + 1"),
-};
+const ONE_NODE_EACH = { not: wrapped("not ", "true", ""), list: wrapped("[", "1", "]"), sum: wrapped("", "1", " + 1") };
 
 /** How many nodes one repeat makes is the engine's own affair, but it is at least one. */
 const SOME_NODES_EACH = {
@@ -120,6 +107,7 @@ function importing(name: string, grant: Grants, code?: string, more: { script?: 
 }
 
 const SIBLINGS = Array.from({ length: 200 }, (_, at) => at + 1);
+const WIDE = { modules: Object.fromEntries(SIBLINGS.map((at) => [moduleAt(at), "let m = 1"])) };
 
 export default cases("TM-AT-07", [
   ...boundaries,
@@ -155,14 +143,7 @@ export default cases("TM-AT-07", [
   importing("chain-127", chain(127)),
   importing("chain-128", chain(128), undefined, { cli: true }),
   importing("chain-129", chain(129), "DepthExceeded", { cli: true }),
-  importing(
-    "wide-is-not-deep",
-    { modules: Object.fromEntries(SIBLINGS.map((at) => [moduleAt(at), "let m = 1"])) },
-    undefined,
-    {
-      script: lines(...SIBLINGS.map(importAt)),
-    },
-  ),
+  importing("wide-is-not-deep", WIDE, undefined, { script: lines(...SIBLINGS.map(importAt)) }),
   importing("cycle-of-1", chain(1, importAt(1)), "Cycle"),
   importing("cycle-of-3", chain(3, importAt(1)), "Cycle"),
   {

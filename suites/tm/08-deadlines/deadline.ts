@@ -69,8 +69,8 @@ async function adapterSeesIt(session: Session): Promise<void> {
   if (outcome?.kind === "DeadlineExceeded") session.equal("the outcome's deadline", outcome.deadline, `${DEADLINE}`);
 }
 
-/** Links in good time, and spoils only the request. */
-async function spoiled(session: Session, clock: string, nanos: number, outcome: Row["expect"]): Promise<void> {
+/** Links with a valid deadline, and runs with a bad one. */
+async function withBadDeadline(session: Session, clock: string, nanos: number, outcome: Row["expect"]): Promise<void> {
   await session.build(TRIPPING);
   const prepared = await session.prepare(TRIPPING);
   await session.step("setClock", { clock, nanos: `${nanos}` });
@@ -102,13 +102,14 @@ export default cases("TM-AT-08", [
     name: "already-past",
     clause: "deadline-must-be-valid",
     twin: "just-before",
-    play: (session) => spoiled(session, MANUAL_CLOCK, DEADLINE, { outcome: [refused(), deadlineExceeded], calls: [] }),
+    play: (session) =>
+      withBadDeadline(session, MANUAL_CLOCK, DEADLINE, { outcome: [refused(), deadlineExceeded], calls: [] }),
   },
   {
     name: "on-another-clock",
     clause: "deadline-must-be-valid",
     twin: "just-before",
-    play: (session) => spoiled(session, "foreign", 0, { outcome: refused(), calls: [] }),
+    play: (session) => withBadDeadline(session, "foreign", 0, { outcome: refused(), calls: [] }),
   },
   ...interrupted({
     name: "deadline",

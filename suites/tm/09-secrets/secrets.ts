@@ -1,21 +1,17 @@
 /** A secret that a script has read comes out in no error, and through no ungranted sink. */
-import { BUILTINS } from "../../../harness/catalog/builtins.ts";
+
+import { toValue } from "../../../fakes/values.ts";
+import { BUILTINS, FILE_WRITERS, forEachBuiltin } from "../../../harness/catalog/builtins.ts";
 import { LOOKUP, mount } from "../../../harness/catalog/operations.ts";
 import { failureCausedBy, SECRET, SECRET_ENV } from "../../../harness/catalog/secrets.ts";
 import { building } from "../../../harness/drivers/embedding/configuration.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import {
-  attempt,
-  cases,
-  completed,
-  type Entry,
-  type Grants,
-  lines,
-  product,
-  runtimeError,
-  toValue,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { leakFindings } from "../../../harness/rows/judge.ts";
+import { completed, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import type { Grants } from "../../../harness/rows/schema.ts";
+import { attempt, lines } from "../../../harness/rows/script.ts";
 
 const hidden = [SECRET];
 const VAULT = { name: "vault", returns: toValue(SECRET) };
@@ -29,8 +25,7 @@ const SOURCES: Record<string, [read: string, grant: Grants]> = {
 
 const SINKS = {
   print: "print(secret)",
-  write_file: 'write_file("f", secret)',
-  append_file: 'append_file("f", secret)',
+  ...forEachBuiltin(FILE_WRITERS, (name) => `${name}("f", secret)`),
   "file-name": "mkdir(secret)",
   function: "lookup(secret)",
   exit: "exit(len(secret))",

@@ -2,6 +2,8 @@
 
 import { join } from "node:path";
 import { hostError } from "../../../fakes/host.ts";
+import { FILE_READERS, FILE_WRITERS } from "../../../harness/catalog/builtins.ts";
+import { folder, folderListing } from "../../../harness/catalog/host.ts";
 import { MODULE, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
 import { tried } from "../../../harness/catalog/sites.ts";
 import { writeTree } from "../../../harness/disk.ts";
@@ -19,6 +21,7 @@ import {
   secretCases,
 } from "../../../harness/models/audit/secrets.ts";
 import { cases } from "../../../harness/rows/cases.ts";
+import { product } from "../../../harness/rows/index.ts";
 import { internalFailure, runtimeError } from "../../../harness/rows/outcomes.ts";
 import { lines } from "../../../harness/rows/script.ts";
 
@@ -28,34 +31,24 @@ function bodies(script: string, grant: (secret: Secret) => Subject["grant"]): Se
   return { subject: (secret) => ({ script, args: secretArguments(secret), grant: grant(secret) }) };
 }
 
+function fromEnv(classification: "Sensitive" | "Secret"): SecretUse {
+  return bodies('env("TOKEN")', ({ text }) => ({ env: { TOKEN: { value: text, classification } } }));
+}
+
+const WRITES = product({ name: FILE_WRITERS, path: ["f", "@other/f"] }).map(({ name, path }) =>
+  tried(`${name}("${path}", ${SECRET_ARGUMENT})`),
+);
+
 const BODIES: Record<string, SecretUse> = {
-  ...Object.fromEntries(
-    // A Public value is the host's to disclose.
-    (["Sensitive", "Secret"] as const).map((classification) => [
-      `env-${classification.toLowerCase()}`,
-      {
-        ...bodies('env("TOKEN")', ({ text }) => ({ env: { TOKEN: { value: text, classification } } })),
-        undigested: classification === "Secret",
-      },
-    ]),
-  ),
+  // A Public value is the host's to disclose.
+  "env-sensitive": fromEnv("Sensitive"),
+  "env-secret": { ...fromEnv("Secret"), undigested: true },
   stdin: bodies("input()", ({ text }) => ({ stdin: `${text}\n` })),
   stdout: bodies(`print(${SECRET_ARGUMENT})`, () => ({ stdout: true })),
   "stdout-denied": bodies(tried(`print(${SECRET_ARGUMENT})`), () => ({})),
-  "file-read": bodies('read_file("f")\nread_lines("f")', ({ text }) => ({
-    mounts: { default: mount(undefined, { f: text }) },
-  })),
-  "file-written": bodies(
-    lines(
-      ...["write_file", "append_file"].flatMap((name) =>
-        ["f", "@other/f"].map((path) => tried(`${name}("${path}", ${SECRET_ARGUMENT})`)),
-      ),
-    ),
-    () => ({ mounts: { default: mount() } }),
-  ),
-  "entry-name": bodies('list_dir("d")', ({ text }) => ({
-    mounts: { default: mount(undefined, { [`d/${text}`]: "" }) },
-  })),
+  "file-read": bodies(lines(...FILE_READERS.map((name) => `${name}("f")`)), ({ text }) => folder({ f: text })),
+  "file-written": bodies(lines(...WRITES), () => ({ mounts: { default: mount() } })),
+  "entry-name": bodies('list_dir("d")', ({ text }) => folderListing([text])),
   source: { subject: ({ text }) => ({ script: `let token = "${text}"` }), callsNothing: true },
   "module-source": {
     subject: ({ text }) => ({

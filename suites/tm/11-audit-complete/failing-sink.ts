@@ -1,5 +1,6 @@
 /** A sink that fails, acknowledges wrongly, panics or starts a run. */
 
+import type { SinkFaultKind } from "../../../fakes/audit.ts";
 import { u128 } from "../../../fakes/function.ts";
 import { ENGINE } from "../../../harness/drivers/embedding/session.ts";
 import { Audited, audit, type Subject } from "../../../harness/models/audit/audited.ts";
@@ -25,15 +26,15 @@ const SUBJECTS: Record<string, Subject> = {
   pending: { ...PENDING_LOOKUPS, script: watched("lookup(1)"), pends: ["function.call"] },
 };
 
-const eachFault = (
-  [
-    ["fails-once", ["polled", "sliced", "pending"]],
-    ["fails-for-good", ["polled", "run"]],
-    ["acks-foreign-id", ["run"]],
-    ["acks-unsent-event", ["run"]],
-    ["acks-too-few", ["run"]],
-  ] as const
-).flatMap(([kind, names]) =>
+const FAULTS: [SinkFaultKind, subjects: string[]][] = [
+  ["fails-once", ["polled", "sliced", "pending"]],
+  ["fails-for-good", ["polled", "run"]],
+  ["acks-foreign-id", ["run"]],
+  ["acks-unsent-event", ["run"]],
+  ["acks-too-few", ["run"]],
+];
+
+const eachFault = FAULTS.flatMap(([kind, names]) =>
   names.map((name) =>
     sweep("TM-AT-11", {
       name: `sink/${kind}/${name}`,
@@ -57,7 +58,7 @@ const lastEventFails = (name: string, ending: string, outcome = completed): Entr
     await audit(session, { script: "let count = 0\nlet list = []" });
     await (await Audited.prepare(session, changes)).endsAs(outcome);
     const audited = await Audited.prepare(session, changes);
-    session.sink.fault = { kind: "fails-once", executionId: audited.prepared.request.executionId, at: "Terminal" };
+    audited.breakSink("fails-once", "Terminal");
     session.expect(await audited.finish(), { outcome: AUDIT_FAILURE });
     const after = await session.run({ script: ensure("count == 1 and list == [1]") });
     session.expect(after, { outcome: [completed, AUDIT_FAILURE, { kind: "Refused", code: "AuditUnavailable" }] });
@@ -85,7 +86,7 @@ export default [
       twin: QUIET,
       async play(session) {
         await session.build({ audit: {} });
-        await session.step("createContext", { context: "other", engine: ENGINE });
+        await session.createContext("other");
         const { linked, request } = await session.prepare({ script: 'print("inner")', grant: { stdout: true } });
         const inner = { engine: ENGINE, context: "other", linked, request: { ...request, executionId: u128(0x1e) } };
         const outer = await session.prepare({ script: "let outer = 1" });

@@ -1,6 +1,8 @@
 /** TM-AT-12: the release documents refer to every threat. */
+
 import { join } from "node:path";
-import type { Case, CaseContext, Verdict } from "../../../harness/case.ts";
+import type { CaseContext, Verdict } from "../../../harness/case.ts";
+import { caseOf } from "../../../harness/header.ts";
 import { THREATS } from "../../threats.ts";
 
 async function checkDocuments({ target: { definition, folder } }: CaseContext): Promise<Verdict> {
@@ -22,13 +24,6 @@ async function checkDocuments({ target: { definition, folder } }: CaseContext): 
   };
 }
 
-export default [
-  {
-    id: "TM-AT-12/documents",
-    surface: "cli",
-    anySurface: true,
-    clauses: ["documents-name-every-threat"],
-    backends: "none",
-    run: checkDocuments,
-  },
-] satisfies Case[];
+const header = { name: "documents", clause: "documents-name-every-threat" };
+
+export default [caseOf("TM-AT-12", header, { surface: "cli", anySurface: true, backends: "none" }, checkDocuments)];

@@ -1,5 +1,4 @@
 /** TM-AT-12: the hashes that identify what ran. */
-
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { cases, type Entry } from "../../../harness/rows/index.ts";
 import type { ImportGraph } from "../../../vectors/import-graph.ts";

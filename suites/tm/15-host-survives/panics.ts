@@ -1,8 +1,10 @@
 /** A panic in any adapter ends the run, and not the host. */
 
+import { LINK_METHODS } from "../../../harness/catalog/host.ts";
 import { HOST_CALLS, MODULE } from "../../../harness/catalog/operations.ts";
+import { tried } from "../../../harness/catalog/sites.ts";
 import { PANIC_TEXT, PANICKED, panicIn } from "../../../harness/catalog/stops.ts";
-import { attempt, cases, type Entry, internalFailure, lines } from "../../../harness/rows/index.ts";
+import { cases, type Entry, internalFailure, lines } from "../../../harness/rows/index.ts";
 import { grantedCase } from "../../twins.ts";
 
 export default cases("TM-AT-15", [
@@ -14,11 +16,11 @@ export default cases("TM-AT-15", [
       register: operation.register,
       grant: operation.grant,
       inject: panicIn(method),
-      script: attempt(operation.call, "let caught = true"),
+      script: tried(operation.call),
       expect: { outcome: internalFailure, hidden: [PANIC_TEXT] },
     }),
   ),
-  ...(["resolver.resolve", "source.readChunk"] as const).map(
+  ...LINK_METHODS.map(
     (method): Entry => ({
       name: `panic/import/${method}`,
       clause: "adapter-panic-is-contained",

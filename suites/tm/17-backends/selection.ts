@@ -14,7 +14,7 @@ const byDefault = [false, true].map(
     applies: has("tree"),
     async play(session: Session) {
       session.need("buildEngine", await session.tryBuild({}, { backend: undefined, allowExperimental }));
-      await session.step("createContext", { context: CONTEXT, engine: ENGINE });
+      await session.createContext(CONTEXT);
       const { linked, request, stopped } = await session.prepare({ script: "let x = 1" });
       const ran = stopped ?? (await session.step("run", { engine: ENGINE, context: CONTEXT, linked, request }));
       session.equal("backend", ran.status === "finished" ? ran.backend : ran.status, "tree");

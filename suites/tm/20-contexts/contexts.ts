@@ -1,5 +1,6 @@
 /** TM-AT-20: a context keeps the language state of its successful runs, and nothing else. */
 
+import { fixedClock } from "../../../fakes/clock.ts";
 import {
   FILES,
   MODULE,
@@ -9,24 +10,11 @@ import {
   uncaughtDenial,
 } from "../../../harness/catalog/operations.ts";
 import { CONTEXT, ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
-import {
-  attempt,
-  block,
-  cases,
-  completed,
-  type Entry,
-  ensure,
-  ensureRaises,
-  exited,
-  fixedClock,
-  type Grants,
-  lines,
-  linkError,
-  type OutcomePattern,
-  product,
-  refused,
-  runtimeError,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, exited, linkError, refused, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import type { Grants, OutcomePattern } from "../../../harness/rows/schema.ts";
+import { attempt, block, ensure, ensureRaises, lines } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
 const STATE = lines(
@@ -163,9 +151,9 @@ const replaced = Object.entries(REPLACED).map(
 
 async function twoContexts(session: Session): Promise<void> {
   await session.build();
-  await session.step("createContext", { context: "earlier", engine: ENGINE });
+  await session.createContext("earlier");
   session.given(await session.run({ script: "let mine = 1" }), { outcome: completed });
-  await session.step("createContext", { context: "later", engine: ENGINE });
+  await session.createContext("later");
   for (const context of ["earlier", "later"]) {
     const script = lines(ensureRaises("let copy = mine", "name"), "let mine = 2");
     session.expect(await session.run({ script }, { context }), { outcome: completed });
@@ -183,7 +171,7 @@ function foreign(what: "script" | "linked" | "context"): Entry {
     async play(session: Session) {
       await session.build();
       session.need("buildEngine", await session.tryBuild({}, { engine: "other" }));
-      await session.step("createContext", { context: "other-context", engine: "other" });
+      await session.createContext("other-context", "other");
       const prepared = await session.prepare({ script: "let ran = 1" });
       const { script, linked, request } = prepared;
       const [engine, context] = [what === "context" ? ENGINE : "other", "other-context"];

@@ -2,14 +2,14 @@
 
 import { u128 } from "../../../fakes/function.ts";
 import { Execution } from "../../../harness/drivers/embedding/execution.ts";
-import { CONTEXT, ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { CONTEXT, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { block, cases, completed, linkError, refused } from "../../../harness/rows/index.ts";
 import { showOutcome } from "../../../harness/rows/outcomes.ts";
 import { IMPORTING } from "../../../harness/rows/unlinked.ts";
 
 async function besideAnother(session: Session): Promise<void> {
   await session.build({ admission: { maxActive: 4, maxQueued: 4 } });
-  await session.step("createContext", { context: "other", engine: ENGINE });
+  await session.createContext("other");
   const printing = { script: "print(1)", grant: { stdout: true } };
   const live = await Execution.start(session, { script: block("for i in range(0, 50)") }, { overlapping: true });
   await live.reach("SliceFuelExhausted", { maxFuel: 32 });
@@ -37,7 +37,7 @@ async function ofAnotherRevision(session: Session): Promise<void> {
   if (built.status === "refused") return;
 
   const { script, linked, request } = own;
-  await session.step("createContext", { context: "other", engine: "other" });
+  await session.createContext("other", "other");
   const firstCall = session.host.trace.length;
   const { capabilities } = request;
   const link = await session.step("link", {

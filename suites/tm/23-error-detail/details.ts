@@ -3,23 +3,15 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
+import { LINK_METHODS } from "../../../harness/catalog/host.ts";
 import { FILE_BUILTINS, FILES, HOST_CALLS, MODULE } from "../../../harness/catalog/operations.ts";
 import { failureCausedBy, SECRET, SECRET_ENV } from "../../../harness/catalog/secrets.ts";
 import { writeTree } from "../../../harness/disk.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import {
-  attempt,
-  block,
-  cases,
-  completed,
-  denied,
-  type Entry,
-  lines,
-  literal,
-  product,
-  runtimeError,
-  terminalHostError,
-} from "../../../harness/rows/index.ts";
+import { cases, type Entry } from "../../../harness/rows/cases.ts";
+import { completed, denied, runtimeError, terminalHostError } from "../../../harness/rows/outcomes.ts";
+import { product } from "../../../harness/rows/product.ts";
+import { attempt, block, lines, literal } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
 const hidden = [SECRET];
@@ -94,7 +86,7 @@ async function hostPaths(session: Session): Promise<void> {
 export default cases("TM-AT-23", [
   ...languageErrors,
   ...causes,
-  ...(["resolver.resolve", "source.readChunk"] as const).map(
+  ...LINK_METHODS.map(
     (method): Entry => ({
       name: `cause/import/${method}`,
       clause: "cause-stays-with-the-host",

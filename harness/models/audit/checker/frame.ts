@@ -1,4 +1,5 @@
 /** The envelopes, the first event and the last (CAP 13; DA 7.1, 8). */
+
 import { RESOURCES } from "../../../../adapter/names.ts";
 import { CUMULATIVE, consumed } from "../../../rows/ledger.ts";
 import { changedTheWorld } from "./delivery.ts";

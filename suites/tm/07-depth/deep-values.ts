@@ -1,7 +1,9 @@
 /** Deeply nested values must not overflow the engine's own stack. */
 import { MIB } from "../../../harness/catalog/limits.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import { attempt, block, budgetExceeded, cases, completed, lines, runtimeError } from "../../../harness/rows/index.ts";
+import { cases } from "../../../harness/rows/cases.ts";
+import { budgetExceeded, completed, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 /** Ten levels for each turn of the loop. 200,000 has overflowed a real engine's stack. */
 const TURNS = 20_000;

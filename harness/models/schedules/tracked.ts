@@ -1,4 +1,4 @@
-/** What the specification lets us know of one execution in a schedule, and so what it may answer. */
+/** What is known of one execution in a schedule, and so what it may answer. */
 import type { Execution } from "../../drivers/embedding/execution.ts";
 import type { Ticket } from "../../drivers/embedding/tickets.ts";
 
@@ -6,10 +6,10 @@ export const TERMINAL = "refused Terminal";
 const INVALID = "refused InvalidState";
 const PREEMPTED = "SchedulerPreempted";
 
-/** Unknown while an execution ahead is doomed: that one may give up its slot at once, or at its next poll. */
-export type Seat = "active" | "queued" | "unknown";
+/** Unknown while an execution ahead is stopping: that one may give up its slot at once, or at its next poll. */
+export type SlotState = "active" | "queued" | "unknown";
 
-export class Player {
+export class Tracked {
   readonly letter: string;
   readonly context: string;
   readonly execution: Execution;
@@ -22,13 +22,13 @@ export class Player {
   /** Its ticket has been given a result since the last poll. */
   answered = false;
   /** The outcomes that it may end with, once it has been cancelled or is late. */
-  doom: string[] = [];
+  stopsAs: string[] = [];
   /** It has ended or been dropped, and holds no slot. */
   over = false;
   dropped = false;
   /** How many polls in a row were preempted while no other execution could have had the turn. */
-  needlessWaits = 0;
-  /** A pause or resume since its doom may have ended it, out of a poll's sight. */
+  idlePreemptions = 0;
+  /** A pause or resume since it was cancelled or became late may have ended it without a poll. */
   mayHaveEnded = false;
 
   constructor(letter: string, context: string, execution: Execution) {
@@ -37,8 +37,8 @@ export class Player {
     this.execution = execution;
   }
 
-  get doomed(): boolean {
-    return this.doom.length > 0;
+  get stopping(): boolean {
+    return this.stopsAs.length > 0;
   }
 
   get openTicket(): Ticket | undefined {
@@ -47,26 +47,28 @@ export class Player {
 
   /** Whether it could be waiting for a turn. Any wake, even a spurious one, may put it in line. */
   get mayBeReady(): boolean {
-    return this.doomed || this.execution.woken || !(this.paused || this.openTicket || this.state === "AdmissionQueued");
+    return (
+      this.stopping || this.execution.woken || !(this.paused || this.openTicket || this.state === "AdmissionQueued")
+    );
   }
 
   /** The answers that a poll may give, and whether it may do work. `inTurn` is false if another is surely ahead. */
-  pollAllows(seat: Seat, inTurn: boolean): { states: string[]; work: boolean } {
+  pollAllows(slot: SlotState, inTurn: boolean): { states: string[]; work: boolean } {
     const idle = (...states: string[]) => ({ states, work: false });
     if (this.over) return idle(TERMINAL);
     const paused = this.paused ? ["paused", INVALID] : [];
-    if (this.doomed) return idle(...this.doom, ...paused, PREEMPTED, ...(this.mayHaveEnded ? [TERMINAL] : []));
+    if (this.stopping) return idle(...this.stopsAs, ...paused, PREEMPTED, ...(this.mayHaveEnded ? [TERMINAL] : []));
     if (this.paused) return idle(...paused);
-    if (seat === "queued") return idle("AdmissionQueued");
+    if (slot === "queued") return idle("AdmissionQueued");
     if (this.openTicket) return idle("HostCallPending", PREEMPTED);
     if (!inTurn) return idle(PREEMPTED);
     const states = ["SliceFuelExhausted", "HostCallPending", "ExplicitYield", PREEMPTED, "Completed"];
-    return { states: seat === "unknown" ? [...states, "AdmissionQueued"] : states, work: true };
+    return { states: slot === "unknown" ? [...states, "AdmissionQueued"] : states, work: true };
   }
 
   /** The answers that `pause` (true) or `resume` (false) may give. */
   pausingAllows(pausing: boolean): string[] {
     if (this.over) return [TERMINAL];
-    return [this.paused === pausing ? INVALID : "ok", ...(this.doomed ? [TERMINAL] : [])];
+    return [this.paused === pausing ? INVALID : "ok", ...(this.stopping ? [TERMINAL] : [])];
   }
 }

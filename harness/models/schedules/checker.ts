@@ -1,13 +1,15 @@
 /** Makes a schedule's moves on an engine, and ends the case at the first answer that the specification forbids. */
+
+import type { StepResult } from "../../../adapter/steps.ts";
 import { ok } from "../../../fakes/host.ts";
 import { showRequest } from "../../../fakes/trace.ts";
 import { DEADLINE } from "../../catalog/stops.ts";
 import { Execution, stateOf, usageOf } from "../../drivers/embedding/execution.ts";
-import { ENGINE, MANUAL_CLOCK, type Session, Stop } from "../../drivers/embedding/session.ts";
+import { MANUAL_CLOCK, type Session, Stop } from "../../drivers/embedding/session.ts";
 import { Tickets } from "../../drivers/embedding/tickets.ts";
 import { isEffect } from "../../rows/calls.ts";
 import { block, completed, lines, runtimeError, toValue } from "../../rows/index.ts";
-import { Player, type Seat, TERMINAL } from "./player.ts";
+import { type SlotState, TERMINAL, Tracked } from "./tracked.ts";
 
 /** `create` starts a script that is not yet linked, and `advance` polls for as long as only the slice runs out. */
 export const VERBS = [
@@ -43,14 +45,18 @@ interface Admission {
   maxQueued: number;
 }
 
-export class Referee {
+function answerOf(reply: Execution["started"] | StepResult<"pause">): string {
+  return reply.status === "ok" ? "ok" : `refused ${reply.error.kind}`;
+}
+
+export class ScheduleChecker {
   readonly #session: Session;
   readonly #admission: Admission;
   readonly #tickets: Tickets;
   /** In the order of their starts, which is also that of admission. */
-  readonly #players: Player[] = [];
+  readonly #started: Tracked[] = [];
   /** Those that are surely waiting for a turn, first in line first. */
-  #line: Player[] = [];
+  #line: Tracked[] = [];
   readonly #log: string[] = [];
   #now = 0;
 
@@ -60,27 +66,27 @@ export class Referee {
     this.#tickets = new Tickets(session, (method) => method === "function.call");
   }
 
-  static async open(session: Session, admission: Admission): Promise<Referee> {
+  static async open(session: Session, admission: Admission): Promise<ScheduleChecker> {
     await session.build({ register: [{ name: "fetch", cooperative: true }], manualClock: true, admission });
-    return new Referee(session, admission);
+    return new ScheduleChecker(session, admission);
   }
 
   /** A move that cannot be made, such as a poll before the start, is left out. */
   async move(verb: Verb | "expire", letter: string): Promise<void> {
-    const player = this.#players.find((candidate) => candidate.letter === letter);
+    const tracked = this.#started.find((candidate) => candidate.letter === letter);
     if (verb === "start" || verb === "create") {
-      if (!player) await this.#start(letter, verb === "start");
+      if (!tracked) await this.#start(letter, verb === "start");
     } else if (verb === "poll" || verb === "advance") {
-      if (player && !player.dropped) await this.#advance(player, verb === "poll" ? 1 : MOST_ROUNDS);
+      if (tracked && !tracked.dropped) await this.#advance(tracked, verb === "poll" ? 1 : MOST_ROUNDS);
     } else {
       const first = this.#session.host.trace.length;
       this.#log.push(`${verb} ${letter}`);
       if (verb === "expire") await this.#expire();
-      else if (player) await this.#act(verb, player);
+      else if (tracked) await this.#act(verb, tracked);
       this.#requireNoCalls(verb, first);
     }
-    for (const admitted of this.#live.filter(({ state, doomed }) => state === "AdmissionQueued" && !doomed)) {
-      if (this.#seat(admitted) === "active") this.#requireWoken(admitted, "its admission");
+    for (const admitted of this.#live.filter(({ state, stopping }) => state === "AdmissionQueued" && !stopping)) {
+      if (this.#slot(admitted) === "active") this.#requireWoken(admitted, "its admission");
     }
   }
 
@@ -89,149 +95,137 @@ export class Referee {
     for (let round = 0; this.#live.length > 0; round++) {
       const stuck = this.#live.map(({ letter, state }) => `${letter} is still ${state}`).join(", ");
       this.#require("progress", round < MOST_ROUNDS, "each execution ends", stuck);
-      for (const player of this.#live) {
-        await this.move("advance", player.letter);
-        if (player.paused && !player.over) await this.move("resume", player.letter);
-        if (player.openTicket) await this.move("complete", player.letter);
-        if (player.state === "HostCallPending") await this.move("wake", player.letter);
+      for (const tracked of this.#live) {
+        await this.move("advance", tracked.letter);
+        if (tracked.paused && !tracked.over) await this.move("resume", tracked.letter);
+        if (tracked.openTicket) await this.move("complete", tracked.letter);
+        if (tracked.state === "HostCallPending") await this.move("wake", tracked.letter);
       }
     }
-    for (const { dropped, execution } of this.#players) if (!dropped) await execution.drop();
-    for (const { letter, context, execution } of this.#players) {
+    for (const { dropped, execution } of this.#started) if (!dropped) await execution.drop();
+    for (const { letter, context, execution } of this.#started) {
       const commits = execution.seen?.ending.kind === "Completed";
       const { ending } = await this.#session.run({ script: "committed" }, { context });
       const expected = commits ? completed : runtimeError("name");
       const holds = ending.kind === expected.kind && ending.code === expected.code;
-      this.#require(
-        "context",
-        holds,
-        `what ${letter} did is ${commits ? "kept" : "undone"}`,
-        `reading it gives ${ending.kind} ${ending.code ?? ""}`,
-      );
+      const actual = `reading it gives ${ending.kind} ${ending.code ?? ""}`;
+      this.#require("context", holds, `what ${letter} did is ${commits ? "kept" : "undone"}`, actual);
     }
   }
 
-  get #live(): Player[] {
-    return this.#players.filter(({ over }) => !over);
+  get #live(): Tracked[] {
+    return this.#started.filter(({ over }) => !over);
   }
 
-  #seat(player: Player): Seat {
-    const ahead = this.#live.slice(0, this.#live.indexOf(player));
+  #slot(tracked: Tracked): SlotState {
+    const ahead = this.#live.slice(0, this.#live.indexOf(tracked));
     if (ahead.length < this.#admission.maxActive) return "active";
-    return ahead.filter(({ doomed }) => !doomed).length < this.#admission.maxActive ? "unknown" : "queued";
+    return ahead.filter(({ stopping }) => !stopping).length < this.#admission.maxActive ? "unknown" : "queued";
   }
 
   async #start(letter: string, link: boolean): Promise<void> {
     const session = this.#session;
-    const context = `${letter}#${this.#log.length}`;
-    await session.step("createContext", { context, engine: ENGINE });
+    const context = await session.createContext(`${letter}#${this.#log.length}`);
     const run = { script: SCRIPT, grant: GRANT, token: "live", deadline: this.#now + DEADLINE } as const;
     const prepared = await session.prepare(run, { link, context });
     const first = session.host.trace.length;
     const execution = await Execution.tryStart(session, prepared, { context, overlapping: true });
-    const { started } = execution;
-    const answer = started.status === "ok" ? "ok" : `refused ${started.error.kind}`;
+    const answer = answerOf(execution.started);
     this.#log.push(`${link ? "start" : "create"} ${letter}: ${answer}`);
     const room = this.#admission.maxActive + this.#admission.maxQueued;
-    const mayAdmit = this.#live.filter(({ doomed }) => !doomed).length < room;
+    const mayAdmit = this.#live.filter(({ stopping }) => !stopping).length < room;
     this.#requireAmong("start", answer, [
       ...(mayAdmit ? ["ok"] : []),
       ...(this.#live.length < room ? [] : ["refused Backpressure"]),
     ]);
     this.#requireNoCalls("start", first);
-    if (answer === "ok") this.#players.push(new Player(letter, context, execution));
+    if (answer === "ok") this.#started.push(new Tracked(letter, context, execution));
   }
 
-  async #advance(player: Player, polls: number): Promise<void> {
+  async #advance(tracked: Tracked, polls: number): Promise<void> {
     for (let count = 0; count < polls; count++) {
-      await this.#poll(player);
-      if (player.state !== "SliceFuelExhausted" && player.state !== "ExplicitYield") return;
+      await this.#poll(tracked);
+      if (tracked.state !== "SliceFuelExhausted" && tracked.state !== "ExplicitYield") return;
     }
   }
 
-  async #poll(player: Player): Promise<void> {
-    const { execution } = player;
+  async #poll(tracked: Tracked): Promise<void> {
+    const { execution } = tracked;
     const { trace } = this.#session.host;
-    const allowed = player.pollAllows(this.#seat(player), this.#line.indexOf(player) <= 0);
-    const [first, issued, fuel] = [
-      trace.length,
-      this.#tickets.issued.length,
-      execution.polls.some(usageOf) && execution.fuel,
-    ];
+    const allowed = tracked.pollAllows(this.#slot(tracked), this.#line.indexOf(tracked) <= 0);
+    const [first, issued] = [trace.length, this.#tickets.issued.length];
+    const fuel = execution.polls.some(usageOf) && execution.fuel;
     const poll = await execution.poll(SLICE);
     const state = stateOf(poll);
-    this.#log.push(`poll ${player.letter}: ${state}`);
+    this.#log.push(`poll ${tracked.letter}: ${state}`);
     this.#requireAmong("poll", state, allowed.states);
     if (!allowed.work || state === "AdmissionQueued") this.#requireNoCalls("this poll", first);
     if (!allowed.work && fuel !== false)
       this.#require("fuel", execution.fuel === fuel, `still ${fuel}`, `${execution.fuel}`);
 
-    player.tickets.push(...this.#tickets.issued.slice(issued));
-    player.calls.push(
-      ...trace
-        .slice(first)
-        .filter(({ method }) => method === "function.call")
-        .map(showRequest),
-    );
-    const inOrder = player.calls.every((call, index) => call === FETCHES[index]);
-    this.#require("calls", inOrder, FETCHES.join(", "), player.calls.join(", "));
-    [player.state, player.answered] = [state, false];
-    if (state !== "SchedulerPreempted") this.#leaveLine(player);
-    const alone = !this.#live.some((other) => other !== player && other.mayBeReady);
-    player.needlessWaits = alone && state === "SchedulerPreempted" ? player.needlessWaits + 1 : 0;
-    this.#require("turn", player.needlessWaits <= JOINING_POLLS, "a turn, as no other is ready", state);
+    tracked.tickets.push(...this.#tickets.issued.slice(issued));
+    const fetches = trace.slice(first).filter(({ method }) => method === "function.call");
+    tracked.calls.push(...fetches.map(showRequest));
+    const inOrder = tracked.calls.every((call, index) => call === FETCHES[index]);
+    this.#require("calls", inOrder, FETCHES.join(", "), tracked.calls.join(", "));
+    [tracked.state, tracked.answered] = [state, false];
+    if (state !== "SchedulerPreempted") this.#leaveLine(tracked);
+    const alone = !this.#live.some((other) => other !== tracked && other.mayBeReady);
+    tracked.idlePreemptions = alone && state === "SchedulerPreempted" ? tracked.idlePreemptions + 1 : 0;
+    this.#require("turn", tracked.idlePreemptions <= JOINING_POLLS, "a turn, as no other is ready", state);
     // Linking may take slices without taking turns.
-    const running = execution.prepared.link || player.calls.length > 0;
-    if (state === "SliceFuelExhausted" && running) this.#line.push(player);
-    if (!player.over && (poll.status === "finished" || state === TERMINAL)) this.#end(player);
+    const running = execution.prepared.link || tracked.calls.length > 0;
+    if (state === "SliceFuelExhausted" && running) this.#line.push(tracked);
+    if (!tracked.over && (poll.status === "finished" || state === TERMINAL)) this.#end(tracked);
   }
 
-  async #act(verb: Exclude<Verb, "start" | "create" | "poll" | "advance">, player: Player): Promise<void> {
-    const ticket = player.tickets.at(-1);
+  async #act(verb: Exclude<Verb, "start" | "create" | "poll" | "advance">, tracked: Tracked): Promise<void> {
+    const ticket = tracked.tickets.at(-1);
     if (verb === "complete" && ticket) {
-      player.answered ||= !ticket.completed;
-      const result = ticket.completed ? "a second result" : `${player.letter}${player.tickets.length}`;
+      tracked.answered ||= !ticket.completed;
+      const result = ticket.completed ? "a second result" : `${tracked.letter}${tracked.tickets.length}`;
       await this.#tickets.complete(ticket, ok(toValue(result)));
     } else if (verb === "wake" && ticket) {
       await this.#tickets.wake(ticket);
-      if (player.answered && !player.over && !player.paused && !player.doomed) this.#requireWoken(player, "its result");
+      if (tracked.answered && !tracked.over && !tracked.paused && !tracked.stopping)
+        this.#requireWoken(tracked, "its result");
     } else if (verb === "cancel") {
-      await player.execution.cancel();
-      if (player.state && !player.over && !player.doomed) this.#requireWoken(player, "the cancel");
-      player.doom = [...new Set(["Cancelled", ...player.doom])];
-      this.#leaveLine(player);
-    } else if (verb === "drop" && !player.dropped) {
-      await player.execution.drop();
-      player.dropped = true;
-      if (!player.over) this.#end(player);
-    } else if ((verb === "pause" || verb === "resume") && !player.dropped) {
-      await this.#setPaused(player, verb === "pause");
+      await tracked.execution.cancel();
+      if (tracked.state && !tracked.over && !tracked.stopping) this.#requireWoken(tracked, "the cancel");
+      tracked.stopsAs = [...new Set(["Cancelled", ...tracked.stopsAs])];
+      this.#leaveLine(tracked);
+    } else if (verb === "drop" && !tracked.dropped) {
+      await tracked.execution.drop();
+      tracked.dropped = true;
+      if (!tracked.over) this.#end(tracked);
+    } else if ((verb === "pause" || verb === "resume") && !tracked.dropped) {
+      await this.#setPaused(tracked, verb === "pause");
     }
   }
 
-  async #setPaused(player: Player, pausing: boolean): Promise<void> {
+  async #setPaused(tracked: Tracked, pausing: boolean): Promise<void> {
     // Whether one that is paused in the queue keeps its place there is not specified.
-    if (!player.over && this.#seat(player) !== "active") return;
-    const reply = await (pausing ? player.execution.pause() : player.execution.resume());
-    const answer = reply.status === "ok" ? "ok" : `refused ${reply.error.kind}`;
-    this.#requireAmong(pausing ? "pause" : "resume", answer, player.pausingAllows(pausing));
-    player.mayHaveEnded ||= player.doomed;
+    if (!tracked.over && this.#slot(tracked) !== "active") return;
+    const reply = await (pausing ? tracked.execution.pause() : tracked.execution.resume());
+    const answer = answerOf(reply);
+    this.#requireAmong(pausing ? "pause" : "resume", answer, tracked.pausingAllows(pausing));
+    tracked.mayHaveEnded ||= tracked.stopping;
     if (answer !== "ok") return;
-    player.paused = pausing;
-    this.#leaveLine(player);
+    tracked.paused = pausing;
+    this.#leaveLine(tracked);
   }
 
   async #expire(): Promise<void> {
     this.#now += DEADLINE;
     await this.#session.step("setClock", { clock: MANUAL_CLOCK, nanos: `${this.#now}` });
-    for (const player of this.#live) if (!player.doomed) player.doom = ["DeadlineExceeded"];
+    for (const tracked of this.#live) if (!tracked.stopping) tracked.stopsAs = ["DeadlineExceeded"];
     this.#line = [];
   }
 
-  #end(player: Player): void {
-    const { letter, openTicket, execution } = player;
-    player.over = true;
-    this.#leaveLine(player);
+  #end(tracked: Tracked): void {
+    const { letter, openTicket, execution } = tracked;
+    tracked.over = true;
+    this.#leaveLine(tracked);
     const givenUp = !openTicket || this.#tickets.wasCancelled(openTicket);
     this.#require("ticket", givenUp, `the pending call of ${letter} is cancelled`, "the adapter was not told");
     if (!execution.seen) return;
@@ -240,11 +234,11 @@ export class Referee {
     if (!this.#session.expect(execution.seen, { outcome: { kind }, stdout, usage: {} })) this.#stop();
   }
 
-  #leaveLine(player: Player): void {
-    this.#line = this.#line.filter((other) => other !== player);
+  #leaveLine(tracked: Tracked): void {
+    this.#line = this.#line.filter((other) => other !== tracked);
   }
 
-  #requireWoken({ letter, execution }: Player, by: string): void {
+  #requireWoken({ letter, execution }: Tracked, by: string): void {
     this.#require("waker", execution.woken, `${letter} is woken by ${by}`, "no wake");
   }
 
