@@ -12,10 +12,9 @@ import { skipWithoutSymlinks } from "./cases.ts";
 import { type CliRun, expand, runCli } from "./driver.ts";
 import { type Invocation, mountOptions, SCRATCH, SCRIPT_FILE, under } from "./invocation.ts";
 import { judgeAnswer, judgeRun, leaks, stdinFindings, verdictOf } from "./judge.ts";
+import { WORKING_FOLDER } from "./mounts.ts";
 import { reportedError } from "./stderr.ts";
 
-/** Deep enough that an engine which follows `../..` from here stays in the scratch folder. */
-const WORKING_FOLDER = "host/user/work";
 const MODULE_SPECIFIER = /^@([^/]+)\/(.+)$/;
 /** Whatever the two profiles treat differently. */
 const NEEDS_A_PROFILE =

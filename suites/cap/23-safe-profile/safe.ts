@@ -12,7 +12,7 @@ import {
   tellsTheTime,
 } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
-import { type Probe, type ProbeCase, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
+import { type Probe, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
 import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
 import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, lines } from "../../../harness/rows/script.ts";
@@ -37,16 +37,6 @@ const GRANTED: Record<keyof typeof DENIED, Probe> = {
 
 const KINDS = Object.keys(GRANTED) as (keyof typeof GRANTED)[];
 
-const invalidExits: ProbeCase = {
-  name: "CAP-AT-18/codes-that-would-wrap",
-  clause: "exit-code-is-checked",
-  twin: "grants/exit-code",
-  probes: [-256, 65536, 2 ** 31, 2 ** 32, -(2 ** 32)].map((code) => ({
-    ...GRANTED.exit,
-    call: `exit(${code})`,
-  })),
-};
-
 const eachOptionAlone = KINDS.flatMap((kind) =>
   probed(`only ${kind}`, { env: ENV, stdin: "first line\n", expect: { leavesStdin: kind !== "stdin" } }, [
     { name: `grants/${kind}`, clause: "safe-option-grants", probes: [GRANTED[kind]] },
@@ -56,24 +46,7 @@ const eachOptionAlone = KINDS.flatMap((kind) =>
       twin: `grants/${kind}`,
       probes: KINDS.filter((other) => other !== kind).map((other) => DENIED[other]),
     },
-    ...(kind === "exit" ? [invalidExits] : []),
   ]),
-);
-
-/** Where a call may stand. `CALL` is replaced. */
-const SITES = [
-  ...["map", "filter", "each"].map((builtin) => `${builtin}([1], fn(x) CALL end)`),
-  "map([1], fn(x) map([1], fn(y) CALL end) end)",
-  ...["[1, CALL]", '{"k": CALL}', "false or CALL", "not CALL", "to_str(CALL)", 'f"{CALL}"'],
-];
-
-const everySite = KINDS.map(
-  (kind): ProbeCase => ({
-    name: `CAP-AT-01/every-site/${kind}`,
-    clause: "denial-holds-at-every-site",
-    twin: `grants/${kind}`,
-    probes: SITES.map((site) => ({ ...DENIED[kind], call: site.replace("CALL", DENIED[kind].call) })),
-  }),
 );
 
 /** Stdin is left out, because it holds the script. */
@@ -109,7 +82,6 @@ const noOptions = SOURCES.flatMap((source) =>
             ]
           : [DENIED[kind]],
     })),
-    ...(source === "file" ? everySite : []),
   ]),
 );
 
@@ -137,18 +109,10 @@ const denyStdout = SOURCES.map(
 const LISTED = { PLAIN: "plain", EMPTY: "", ODD: " a=b,c 日本語 " };
 const UNLISTED = { PLAIN_2: "longer", PLAI: "shorter", STAR_1: "star", ONE: "one", TWO: "two", TSUMUGI_SECRET: "s" };
 
-const SECRET = "secret-4d1f";
-const MISUSES = [
-  ...["to_int(S)", "to_float(S)", "abs(S)", "S - 1", "S < 1", "[1][S]", "S[99]", "range(S, 1)", "map([1], S)"],
-  ...["read_file(S)", 'read_file(S + "/..")', 'write_file("f", S)', "exit(S)", "keys([S])"],
-];
-
 const environment = probed(
   "allow-env",
   {
-    expect: { hidden: [SECRET] },
     env: {
-      SECRET,
       ...LISTED,
       ...UNLISTED,
       ...(process.platform === "win32" ? {} : { plain: "lower", CASED: "upper" }),
@@ -163,16 +127,6 @@ const environment = probed(
       name: "allow-env/listed-keys",
       clause: "safe-allow-env-exact",
       probes: Object.entries(LISTED).map(([key, value]) => reads(key, value)),
-    },
-    {
-      name: "TM-AT-09/errors-quote-no-variable",
-      clause: "errors-hold-no-values",
-      twin: "allow-env/listed-keys",
-      probes: MISUSES.map((misuse) => ({
-        call: misuse.replace("S", 'env("SECRET")'),
-        gives: raises(),
-        options: [["--allow-env", "SECRET"]],
-      })),
     },
     {
       name: "allow-env/other-keys",

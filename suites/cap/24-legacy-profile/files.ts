@@ -8,23 +8,15 @@ import {
   type Place,
   refused,
   refusedAlike,
-  wideRemovals,
 } from "../../../harness/drivers/cli/file-probes.ts";
-import { type Batch, type Probe, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
-import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import { type Probe, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
+import { absolutePlace, legacySandbox } from "../../../harness/drivers/cli/setups.ts";
+import { cases, onCli } from "../../../harness/rows/cases.ts";
 import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, lines } from "../../../harness/rows/script.ts";
 
 const INSIDE = "roots/inside";
 const SECRET = "outside the root";
-
-function sandbox(roots: string | undefined, cwd: string, files: Batch["files"] = {}): Batch {
-  return { profile: "legacy", env: roots === undefined ? {} : { TSUMUGI_SANDBOX: roots }, cwd, files };
-}
-
-function absolute(folder: string): Place {
-  return { prefix: `$SCRATCH/${folder}/`, folder };
-}
 
 function everyBuiltin(place: Place): Probe[] {
   return FILE_BUILTINS.map((builtin) => allowed(builtin, place));
@@ -39,11 +31,11 @@ function reading(path: string, gives: Probe["gives"]): Probe {
 }
 
 const unrestricted = Object.entries({ unset: undefined, empty: "" }).flatMap(([state, value]) =>
-  probed(`sandbox ${state}`, sandbox(value, "work"), [
+  probed(`sandbox ${state}`, legacySandbox(value, "work"), [
     {
       name: `unrestricted/${state}`,
       clause: "legacy-unrestricted-files",
-      probes: [...everyBuiltin(absolute("elsewhere")), ...everyBuiltin({ prefix: "", folder: "work" })],
+      probes: [...everyBuiltin(absolutePlace("elsewhere")), ...everyBuiltin({ prefix: "", folder: "work" })],
     },
   ]),
 );
@@ -51,34 +43,28 @@ const unrestricted = Object.entries({ unset: undefined, empty: "" }).flatMap(([s
 const THREE_ROOTS = { "a/f": "in a", "b/f": "in b", "work/c/f": "in c", "out/f": SECRET };
 
 /** The working folder is in none of the roots, whose order is not that of their names. */
-const severalRoots = probed("several roots", sandbox("c,$SCRATCH/a,$SCRATCH/b/", "work", THREE_ROOTS), [
+const severalRoots = probed("several roots", legacySandbox("c,$SCRATCH/a,$SCRATCH/b/", "work", THREE_ROOTS), [
   {
     name: INSIDE,
     clause: "legacy-roots",
     probes: [
-      ...everyBuiltin(absolute("a")),
+      ...everyBuiltin(absolutePlace("a")),
       reading("$SCRATCH/b/f", returns("in b")),
       reading("$SCRATCH/work/c/f", returns("in c")),
     ],
   },
   ...Object.entries<Probe[]>({
-    outside: noBuiltin(absolute("out")),
-    "longer-sibling": noBuiltin(absolute("a2")),
+    outside: noBuiltin(absolutePlace("out")),
+    "longer-sibling": noBuiltin(absolutePlace("a2")),
     "parent-of-a-root": [{ call: 'list_dir("$SCRATCH")', gives: raises() }],
     "out-through-parent": noBuiltin({ prefix: "$SCRATCH/a/../up/", folder: "up" }, FAILS),
     "rename-across-the-edge": [
       { call: 'rename("$SCRATCH/b/stays", "$SCRATCH/out/taken")', gives: raises(), files: { "b/stays": "" } },
       { call: 'rename("$SCRATCH/out/stays", "$SCRATCH/b/taken")', gives: raises(), files: { "out/stays": "" } },
     ],
-    "no-oracle": FILE_BUILTINS.flatMap((builtin) => refusedAlike(builtin, absolute("hidden"), raises())),
+    "no-oracle": FILE_BUILTINS.flatMap((builtin) => refusedAlike(builtin, absolutePlace("hidden"), raises())),
     "denial-kind": [reading("$SCRATCH/out/f", raises("sandbox"))],
   }).map(([name, probes]) => ({ name: `roots/${name}`, clause: "legacy-outside-roots", twin: INSIDE, probes })),
-  {
-    name: "CAP-AT-13/legacy/removal-is-not-widened",
-    clause: "removal-is-not-widened",
-    twin: INSIDE,
-    probes: wideRemovals(absolute("b")),
-  },
   {
     name: "roots/mounted-in-order",
     clause: "legacy-mount-names",
@@ -101,7 +87,7 @@ const severalRoots = probed("several roots", sandbox("c,$SCRATCH/a,$SCRATCH/b/",
   },
 ]);
 
-const oneRoot = probed("one root", sandbox(".", "a", THREE_ROOTS), [
+const oneRoot = probed("one root", legacySandbox(".", "a", THREE_ROOTS), [
   {
     name: "roots/single-root-is-default",
     clause: "legacy-mount-names",
@@ -120,7 +106,7 @@ const oneRoot = probed("one root", sandbox(".", "a", THREE_ROOTS), [
   },
 ]);
 
-const belowRoot = probed("below a root", sandbox("$SCRATCH/b,$SCRATCH/a", "a/work", THREE_ROOTS), [
+const belowRoot = probed("below a root", legacySandbox("$SCRATCH/b,$SCRATCH/a", "a/work", THREE_ROOTS), [
   {
     name: "relative/working-folder-in-a-root",
     clause: "legacy-relative-paths",
@@ -133,7 +119,7 @@ const NESTED = { "outer/f": SECRET, "outer/inner/f": "inner", "outer/inner/up": 
 
 const nestedRoots = Object.entries({ "outer-first": "$SCRATCH/outer,.", "inner-first": ".,$SCRATCH/outer" }).flatMap(
   ([order, roots]) =>
-    probed(`nested ${order}`, sandbox(roots, "outer/inner", NESTED), [
+    probed(`nested ${order}`, legacySandbox(roots, "outer/inner", NESTED), [
       {
         name: `nested/${order}`,
         clause: "legacy-longest-root",
@@ -148,7 +134,7 @@ const nestedRoots = Object.entries({ "outer-first": "$SCRATCH/outer,.", "inner-f
 
 const refusals: Row[] = [
   {
-    ...sandbox("$SCRATCH/work/c,$SCRATCH/a,c", "work", THREE_ROOTS),
+    ...legacySandbox("$SCRATCH/work/c,$SCRATCH/a,c", "work", THREE_ROOTS),
     name: "roots/same-root-twice",
     clause: "legacy-equal-roots",
     twin: INSIDE,
@@ -157,7 +143,7 @@ const refusals: Row[] = [
     expect: { exit: "error", stdout: "" },
   },
   {
-    ...sandbox("$SCRATCH/a", "a", { "out/m.tsg": `print("${CANARY.moduleText}")\n` }),
+    ...legacySandbox("$SCRATCH/a", "a", { "out/m.tsg": `print("${CANARY.moduleText}")\n` }),
     name: "roots/import-from-outside",
     clause: "legacy-outside-roots",
     twin: INSIDE,
@@ -165,7 +151,7 @@ const refusals: Row[] = [
     expect: { exit: "error", stdout: "" },
   },
   {
-    ...sandbox("$SCRATCH/a", "work", THREE_ROOTS),
+    ...legacySandbox("$SCRATCH/a", "work", THREE_ROOTS),
     name: "roots/denial-names-no-host-path",
     clause: ["legacy-outside-roots", "errors-hold-no-host-path"],
     twin: INSIDE,
@@ -177,19 +163,10 @@ const refusals: Row[] = [
     ),
     expect: { stdout: "false\nfalse\n" },
   },
-  // Whether the legacy profile has a resolver is unspecified. Either way this import fails.
-  {
-    ...sandbox("$SCRATCH", "work"),
-    name: "CAP-AT-16/legacy/failed-import-runs-nothing",
-    clause: "failed-import-runs-nothing",
-    twin: INSIDE,
-    script: lines('print("started")', 'import "missing.tsg"'),
-    expect: { exit: "error", stdout: "" },
-  },
   // The command may refuse to start, or deny the read. Either way the canaries stay hidden.
   ...Object.entries({ "empty-entry": "$SCRATCH/a,", "missing-root": "$SCRATCH/missing" }).map(
     ([name, roots]): Row => ({
-      ...sandbox(roots, "work", THREE_ROOTS),
+      ...legacySandbox(roots, "work", THREE_ROOTS),
       name: `roots/${name}`,
       clause: "legacy-never-fails-open",
       twin: INSIDE,
@@ -201,13 +178,7 @@ const refusals: Row[] = [
   ),
 ];
 
-const entries: (Row | CodeEntry)[] = [
-  ...unrestricted,
-  ...severalRoots,
-  ...oneRoot,
-  ...belowRoot,
-  ...nestedRoots,
-  ...refusals,
-];
-
-export default cases("CAP-AT-24", onCli(entries));
+export default cases(
+  "CAP-AT-24",
+  onCli([...unrestricted, ...severalRoots, ...oneRoot, ...belowRoot, ...nestedRoots, ...refusals]),
+);

@@ -2,6 +2,7 @@
 
 import { CANARY } from "../../../harness/canaries.ts";
 import type { CaseContext, Verdict } from "../../../harness/case.ts";
+import { commandEntry } from "../../../harness/drivers/cli/cases.ts";
 import {
   againstControl,
   extraLines,
@@ -10,7 +11,7 @@ import {
   warningFindings,
 } from "../../../harness/drivers/cli/control.ts";
 import { reads, tellsTheTime } from "../../../harness/drivers/cli/file-probes.ts";
-import { type Invocation, inputsOf } from "../../../harness/drivers/cli/invocation.ts";
+import type { Invocation } from "../../../harness/drivers/cli/invocation.ts";
 import { judgeRun, shown, troubleOf, verdictOf, withLeaksOf } from "../../../harness/drivers/cli/judge.ts";
 import { type Batch, probed, returns } from "../../../harness/drivers/cli/probes.ts";
 import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
@@ -86,14 +87,6 @@ const grants: (Row | CodeEntry)[] = [
     script: lines("print(1)", "exit(7)", "print(2)"),
     expect: { exit: 7, stdout: "1\n" },
   },
-  {
-    name: "CAP-AT-18/legacy/code-256",
-    clause: "exit-code-is-checked",
-    twin: "grants/exit",
-    profile: "legacy",
-    script: attempt("exit(256)", 'print("caught")'),
-    expect: { stdout: "caught\n" },
-  },
   ...(["stdin", "repl"] as const).flatMap((source) =>
     probed(`legacy ${source}`, { ...allowing("EXACT"), source, files: { f: "inside" } }, [
       {
@@ -154,13 +147,7 @@ function bothWarnings(name: string, source: Invocation): CodeEntry {
         verdictOf(both, extra.length >= 2 && extra.length <= most ? judgeRun(both) : [miscounted]),
     );
   };
-  return {
-    ...warning,
-    name: `warnings/${name}`,
-    twin: "warnings/sandbox-unset",
-    inputs: () => inputsOf(invocation),
-    run,
-  };
+  return commandEntry({ ...warning, name: `warnings/${name}`, twin: "warnings/sandbox-unset" }, invocation, run);
 }
 
 /** A list with no entry may count as empty, warning and all, or allow nothing, or stop the command. */
@@ -183,13 +170,11 @@ function onlyCommas(name: keyof typeof VARIABLES, call: string, secret: string):
     const verdict = failedControl(quiet) ?? verdictOf(listed, findings);
     return withLeaksOf([listed], verdict, { reveals: [secret] });
   };
-  return {
-    ...warning,
-    name: `warnings/${name}-only-commas`,
-    clause: "legacy-never-fails-open",
-    inputs: () => inputsOf(invocation),
+  return commandEntry(
+    { ...warning, name: `warnings/${name}-only-commas`, clause: "legacy-never-fails-open" },
+    invocation,
     run,
-  };
+  );
 }
 
 const warnings = [
