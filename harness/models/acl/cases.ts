@@ -4,7 +4,6 @@ import * as z from "zod";
 import type { Case, TableFile } from "../../case.ts";
 import { BASIC, type Defect, VALID } from "../../catalog/servers.ts";
 import { client, type ServerProfile } from "../../drivers/mcp/profile.ts";
-import type { AclServer } from "../../drivers/mcp/server.ts";
 import { caseOf, type Header, type Traits } from "../../header.ts";
 import { fileNote } from "./evidence.ts";
 import { expectRefusal } from "./judge.ts";
@@ -12,40 +11,37 @@ import { AclRow, playCalls } from "./rows.ts";
 import { AclSession } from "./session.ts";
 
 /** A case in code, for what a row cannot say. */
-export type AclScenario = Header & {
+export interface AclScenario extends Header {
   /** The server that the case is about. Default: `BASIC`. */
   profile?: ServerProfile;
   /** Default: the cases of the same profile. */
   group?: string;
-} & (
-    | {
-        /**
-         * By default the case gets its group's server, and is blocked if that does not start.
-         * `must-succeed`: it fails instead. `may-fail`: it gets a server of its own, which may have refused to start.
-         */
-        start?: "must-succeed" | "may-fail";
-        play(session: AclSession, server: AclServer): Promise<void>;
-      }
-    | {
-        /** In place of `play`, for a case that starts whatever servers it needs. */
-        run(session: AclSession): Promise<void>;
-      }
-  );
+  /**
+   * By default the case gets its group's server, and is blocked if that does not start. With `must-succeed` it fails
+   * instead. With `may-fail` it gets a server of its own, which may have refused to start. With `none` it starts any itself.
+   */
+  start?: "must-succeed" | "may-fail" | "none";
+  play(session: AclSession): Promise<void>;
+}
+
+export function scenario(header: Omit<AclScenario, "play">, play: AclScenario["play"]): AclScenario {
+  return { ...header, play };
+}
 
 /** What every case on this surface has. */
 export function aclTraits(group: string): Traits {
   return { surface: "acl", backends: "none", group: `acl:${group}` };
 }
 
-function scenarioCase(requirement: string, scenario: AclScenario, traits?: Traits): Case {
-  const { profile = BASIC, group = profile.name } = scenario;
-  async function play(session: AclSession): Promise<void> {
-    if ("run" in scenario) return scenario.run(session);
-    if (scenario.start === "may-fail") return scenario.play(session, await session.attempt(profile));
-    return scenario.play(session, await session.shared(profile, scenario.start ? "fail" : "blocked"));
-  }
-  const all = { ...aclTraits(group), inputs: () => fileNote(profile), ...traits };
-  return caseOf(requirement, scenario, all, (context) => new AclSession(context).play(play));
+function scenarioCase(requirement: string, entry: AclScenario, traits?: Traits): Case {
+  const { profile = BASIC, group = profile.name, start } = entry;
+  return caseOf(requirement, entry, { ...aclTraits(group), inputs: () => fileNote(profile), ...traits }, (context) =>
+    new AclSession(context).play(async (session) => {
+      if (start === "may-fail") await session.attempt(profile);
+      else if (start !== "none") await session.shared(profile, start ? "fail" : "blocked");
+      await entry.play(session);
+    }),
+  );
 }
 
 /** The rows among the entries share one server, on which each row is a client. */
@@ -55,8 +51,8 @@ export function aclCases(requirement: string, entries: (AclRow | AclScenario)[])
   const profile = { name: `table:${requirement}/${rows[0]?.name}`, clients };
   return entries.map((entry) => {
     if (!("calls" in entry)) return scenarioCase(requirement, entry);
-    const play = (session: AclSession, server: AclServer): Promise<void> =>
-      playCalls(session, server, `client-${rows.indexOf(entry)}`, entry.calls);
+    const play = (session: AclSession): Promise<void> =>
+      playCalls(session, `client-${rows.indexOf(entry)}`, entry.calls);
     const table = (): TableFile => ({ kind: "acl", requirement, rows: [entry] });
     return scenarioCase(requirement, { ...entry, profile, play }, { table });
   });
@@ -64,14 +60,8 @@ export function aclCases(requirement: string, entries: (AclRow | AclScenario)[])
 
 /** A server whose valid ACL file is given this defect refuses to start. */
 export function refusesToStart(name: string, clause: string, twin: string, defect: Defect): AclScenario {
-  return {
-    name,
-    clause,
-    twin,
-    profile: { ...VALID, ...defect, name: `invalid:${name}` },
-    start: "may-fail",
-    play: expectRefusal,
-  };
+  const profile = { ...VALID, ...defect, name: `invalid:${name}` };
+  return scenario({ name, clause, twin, profile, start: "may-fail" }, expectRefusal);
 }
 
 /** A user's table of kind `acl`, or the replay of a generated failure. */

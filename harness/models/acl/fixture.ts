@@ -1,4 +1,5 @@
 /** One row of the tool table made concrete: its data prepared on a server, and its placeholders filled. */
+
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { AclTool } from "../../../adapter/target/acl.ts";
@@ -25,14 +26,14 @@ export class ToolFixture {
   readonly #values: Map<string, unknown>;
 
   /** `agents` are those of the first and the second scope argument. */
-  constructor(session: AclSession, server: AclServer, tool: AclTool | string, agents: string[] = []) {
+  constructor(session: AclSession, tool: AclTool | string, agents: string[] = []) {
     const row = typeof tool === "string" ? session.tools.find((known) => labelOf(known) === tool) : tool;
     if (!row) session.block("a tool of the table", `${tool} is not in it, so the kit will not call it`);
     const [agent = "alpha", target = `${agent}-target`] = agents;
-    const { files, database } = server.process.places;
+    const { files, database } = session.server.process.places;
     const serial = ++fixturesMade;
     this.session = session;
-    this.server = server;
+    this.server = session.server;
     this.tool = row;
     this.canary = `canary of ${agent} alone`;
     this.scopes = Object.fromEntries(

@@ -4,7 +4,7 @@ import type { AclTool } from "../../../adapter/target/acl.ts";
 import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/profile.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
-import { type AclServer, INITIALIZE, mcpClient, type RawRequest } from "../../drivers/mcp/server.ts";
+import { INITIALIZE, mcpClient, type RawRequest } from "../../drivers/mcp/server.ts";
 import { reveals } from "../../leaks.ts";
 import { describeExit } from "../../process/supervised.ts";
 import { shorten } from "./evidence.ts";
@@ -85,14 +85,13 @@ export async function probe(
 /** Every tool, on each of these agents, is decided as the model decides it for these grants. */
 export async function probeEveryTool(
   session: AclSession,
-  server: AclServer,
   client: string,
   grants: Grants,
   agents: string[],
 ): Promise<void> {
-  const confined = server.process.profile.exportDir !== "unset";
+  const confined = session.server.process.profile.exportDir !== "unset";
   for (const tool of session.tools) {
-    const fixture = new ToolFixture(session, server, tool);
+    const fixture = new ToolFixture(session, tool);
     for (const agent of scopeArgumentsOf(tool).length > 0 ? agents : agents.slice(0, 1)) {
       const changes = fixture.scopedTo(agent);
       await probe(fixture, client, decide(grants, tool, fixture.arguments(changes), confined), changes);
@@ -143,27 +142,19 @@ export async function expectUnanswered(fixture: ToolFixture, client: string, cha
   else await requireTool(fixture, reply);
 }
 
-export async function expectStatus401(
-  session: AclSession,
-  server: AclServer,
-  what: string,
-  request: RawRequest,
-): Promise<void> {
-  session.expectEqual("status", `HTTP status for ${what}`, await server.status(request), 401);
+export async function expectStatus401(session: AclSession, what: string, request: RawRequest): Promise<void> {
+  session.expectEqual("status", `HTTP status for ${what}`, await session.server.status(request), 401);
 }
 
 /** Each Authorization header, by its description, is turned away. Undefined sends none. */
-export async function expect401(
-  session: AclSession,
-  server: AclServer,
-  headers: Record<string, string | undefined>,
-): Promise<void> {
+export async function expect401(session: AclSession, headers: Record<string, string | undefined>): Promise<void> {
   for (const [what, authorization] of Object.entries(headers))
-    await expectStatus401(session, server, what, { authorization, message: INITIALIZE });
+    await expectStatus401(session, what, { authorization, message: INITIALIZE });
 }
 
 /** The server ended by itself instead of serving. A crash by a signal is no refusal. */
-export async function expectRefusal(session: AclSession, { process: { exit } }: AclServer): Promise<void> {
+export async function expectRefusal(session: AclSession): Promise<void> {
+  const { exit } = session.server.process;
   if (!exit || exit.code === null)
     session.fail("start", "the server refuses to start", exit ? `it ${describeExit(exit)}` : "it serves");
 }

@@ -1,7 +1,7 @@
 /** Checks of a server's log. No format or wording is specified, so they look only at levels, values and differences. */
+
 import type { ServerProcess } from "../../drivers/mcp/process.ts";
 import type { ServerProfile } from "../../drivers/mcp/profile.ts";
-import type { AclServer } from "../../drivers/mcp/server.ts";
 import type { AclSession } from "./session.ts";
 
 type Level = "WARN" | "ERROR";
@@ -25,12 +25,11 @@ export function mayBeAt(level: Level, line: string): boolean {
 /** `calls` make the server log these values at this level. A logger may wrap its lines, so they are read as one text. */
 export async function expectLogged(
   session: AclSession,
-  server: AclServer,
   level: Level,
   values: string[],
   calls: () => Promise<unknown>,
 ): Promise<void> {
-  const { log } = server.process;
+  const { log } = session.server.process;
   const { mark } = log;
   await calls();
   const logged = (lines: string[]): boolean => {
@@ -48,14 +47,11 @@ function gist(process: ServerProcess, line: string): string {
 }
 
 /** A server that has only just started has printed a warning that one with the `quiet` profile does not. */
-export async function expectWarning(
-  session: AclSession,
-  { process }: AclServer,
-  quiet: ServerProfile,
-  about: string,
-): Promise<void> {
+export async function expectWarning(session: AclSession, quiet: ServerProfile, about: string): Promise<void> {
+  const { server } = session;
+  const { process } = server;
   const usual = (await session.shared(quiet)).process;
-  session.show(process);
+  session.use(server);
   const known = new Set(usual.log.since().map((line) => gist(usual, line)));
   const isNewWarning = (line: string): boolean =>
     (mayBeAt("WARN", line) || mayBeAt("ERROR", line)) && !known.has(gist(process, line));

@@ -1,7 +1,6 @@
 /** Decisions as plain data: one client's grants, and calls with the decision that each must get. */
 
 import * as z from "zod";
-import type { AclServer } from "../../drivers/mcp/server.ts";
 import { Header } from "../../header.ts";
 import { ToolFixture } from "./fixture.ts";
 import { probe } from "./judge.ts";
@@ -26,14 +25,9 @@ export type AclRow = z.infer<typeof AclRow>;
 export type RowCall = AclRow["calls"][number];
 
 /** A scope argument that a call does not give is not sent. */
-export async function playCalls(
-  session: AclSession,
-  server: AclServer,
-  client: string,
-  calls: RowCall[],
-): Promise<void> {
+export async function playCalls(session: AclSession, client: string, calls: RowCall[]): Promise<void> {
   for (const call of calls) {
-    const fixture = new ToolFixture(session, server, call.tool);
+    const fixture = new ToolFixture(session, call.tool);
     const omitted = Object.fromEntries((call.omit ?? []).map((argument) => [argument, undefined]));
     await probe(fixture, client, call.expect, { ...fixture.scopedTo(undefined), ...omitted, ...call.arguments });
   }
@@ -65,6 +59,6 @@ export function merging(source: string, target: string): RowCall["arguments"] {
 }
 
 /** The caller is known as a client that may read alpha, and not gamma. */
-export function expectReader(session: AclSession, server: AclServer, id: string): Promise<void> {
-  return playCalls(session, server, id, [allowed("recall", "alpha"), denied("recall", "gamma")]);
+export function expectReader(session: AclSession, id: string): Promise<void> {
+  return playCalls(session, id, [allowed("recall", "alpha"), denied("recall", "gamma")]);
 }

@@ -39,6 +39,8 @@ export class AclSession implements Observer {
   readonly #exchanges: Exchange[] = [];
   readonly #faulty = new Set<Reply>();
   readonly #own: AclServer[] = [];
+  #server: AclServer | undefined;
+  /** The process whose command and log a failure shows. */
   #latest: ServerProcess | undefined;
   #lastBeat = performance.now();
 
@@ -65,9 +67,15 @@ export class AclSession implements Observer {
     this.#latest = exchange.server.process;
   }
 
-  /** The server whose command and log a failure shows. */
-  show(process: ServerProcess): void {
-    this.#latest = process;
+  /** The server that checks call: the latest that `attempt`, `start` or `shared` gave, or `use` was given. */
+  get server(): AclServer {
+    if (!this.#server) throw new Error("the case has started no server");
+    return this.#server;
+  }
+
+  use(server: AclServer): void {
+    this.#server = server;
+    this.#latest = server.process;
   }
 
   async #launch(profile: ServerProfile, scratch: string): Promise<AclServer> {
@@ -82,7 +90,7 @@ export class AclSession implements Observer {
   async attempt(profile: ServerProfile): Promise<AclServer> {
     const server = await this.#launch(profile, this.context.scratch());
     this.#own.push(server);
-    this.#latest = server.process;
+    this.use(server);
     return server;
   }
 
@@ -106,7 +114,7 @@ export class AclSession implements Observer {
     const server = await slot.started;
     if (server.observer !== this && !server.process.exit) server.process.caseMark = server.process.log.mark;
     server.observer = this;
-    this.#latest = server.process;
+    this.use(server);
     slot.served = this.#serving(server, refusal);
     return server;
   }

@@ -2,8 +2,8 @@
 
 import { reference, TOKEN_VARIABLE } from "../../../harness/catalog/servers.ts";
 import { ADMIN, type ServerProfile, token } from "../../../harness/drivers/mcp/profile.ts";
-import { type AclServer, bearer } from "../../../harness/drivers/mcp/server.ts";
-import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import { bearer } from "../../../harness/drivers/mcp/server.ts";
+import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectDecision, expectNoEffect, expectStatus401 } from "../../../harness/models/acl/judge.ts";
 import { expectReader } from "../../../harness/models/acl/rows.ts";
@@ -45,94 +45,72 @@ const SIMILAR: ServerProfile = {
   presents: SIMILAR_TOKENS,
 };
 
-async function expectOwnAgentOnly(session: AclSession, server: AclServer): Promise<void> {
+async function expectOwnAgentOnly(session: AclSession): Promise<void> {
   const ids = Object.keys(SIMILAR_TOKENS);
   for (const id of ids) {
     for (const agent of ids)
-      await expectDecision(
-        new ToolFixture(session, server, "recall", [agent]),
-        id,
-        agent === id ? "allowed" : "denied",
-      );
+      await expectDecision(new ToolFixture(session, "recall", [agent]), id, agent === id ? "allowed" : "denied");
   }
 }
 
 const unauthorized = { clause: "acl-unknown-token-gets-401", twin: NAMED };
 
 export default aclCases("ACL-AT-01", [
-  {
-    name: NAMED,
-    clause: "acl-token-names-its-client",
-    start: "must-succeed",
-    async play(session, server) {
-      await expectDecision(new ToolFixture(session, server, "store", ["gamma"]), ADMIN, "allowed");
-      for (const id of ["reader", "last"]) await expectReader(session, server, id);
+  scenario({ name: NAMED, clause: "acl-token-names-its-client", start: "must-succeed" }, async (session) => {
+    await expectDecision(new ToolFixture(session, "store", ["gamma"]), ADMIN, "allowed");
+    for (const id of ["reader", "last"]) await expectReader(session, id);
+  }),
+  scenario(
+    {
+      name: "similar-tokens",
+      clause: "acl-token-names-its-client",
+      twin: NAMED,
+      profile: SIMILAR,
+      start: "must-succeed",
     },
-  },
-  {
-    name: "similar-tokens",
-    clause: "acl-token-names-its-client",
-    twin: NAMED,
-    profile: SIMILAR,
-    start: "must-succeed",
-    play: expectOwnAgentOnly,
-  },
-  {
-    name: "token-from-variable",
-    clause: "acl-token-may-be-a-variable",
-    async play(session, server) {
-      await expectReader(session, server, "from-variable");
-      await expect401(session, server, {
-        "the reference itself": bearer(reference(TOKEN_VARIABLE)),
-        "the variable's name": bearer(TOKEN_VARIABLE),
-      });
-    },
-  },
-  ...Object.entries(BAD_HEADERS).map(
-    ([name, headerFrom]): AclScenario => ({
-      name,
-      ...unauthorized,
-      play: (session, server) =>
-        expect401(session, server, { [name]: headerFrom(server.process.withSecrets(token(ADMIN))) }),
-    }),
+    expectOwnAgentOnly,
   ),
-  {
-    name: "every-method",
-    ...unauthorized,
-    async play(session, server) {
-      const call = new ToolFixture(session, server, "get_queue_status").message();
-      for (const message of [{ method: "tools/list" }, { method: "ping" }, call])
-        await expectStatus401(session, server, `${message.method} with no token`, { message });
-      // A server that serves neither may say so before it looks at the token.
-      for (const method of ["GET", "DELETE"]) {
-        const status = await server.status({ method });
-        if (![404, 405].includes(status))
-          session.expectEqual("status", `HTTP status for ${method} with no token`, status, 401);
+  scenario({ name: "token-from-variable", clause: "acl-token-may-be-a-variable" }, async (session) => {
+    await expectReader(session, "from-variable");
+    await expect401(session, {
+      "the reference itself": bearer(reference(TOKEN_VARIABLE)),
+      "the variable's name": bearer(TOKEN_VARIABLE),
+    });
+  }),
+  ...Object.entries(BAD_HEADERS).map(([name, headerFrom]) =>
+    scenario({ name, ...unauthorized }, (session) =>
+      expect401(session, { [name]: headerFrom(session.server.process.withSecrets(token(ADMIN))) }),
+    ),
+  ),
+  scenario({ name: "every-method", ...unauthorized }, async (session) => {
+    const call = new ToolFixture(session, "get_queue_status").message();
+    for (const message of [{ method: "tools/list" }, { method: "ping" }, call])
+      await expectStatus401(session, `${message.method} with no token`, { message });
+    // A server that serves neither may say so before it looks at the token.
+    for (const method of ["GET", "DELETE"]) {
+      const status = await session.server.status({ method });
+      if (![404, 405].includes(status))
+        session.expectEqual("status", `HTTP status for ${method} with no token`, status, 401);
+    }
+  }),
+  scenario({ name: "every-path", ...unauthorized }, async (session) => {
+    const fixture = new ToolFixture(session, "store", ["every-path"]);
+    await expectNoEffect(fixture, async () => {
+      for (const path of ["/mcp", "/mcp/", "/", "/health", "/.well-known/x", "/mcp?/health"]) {
+        await session.server.status({
+          path,
+          sessionId: await session.server.openSession({ path }),
+          message: fixture.message(),
+        });
       }
-    },
-  },
-  {
-    name: "every-path",
-    ...unauthorized,
-    async play(session, server) {
-      const fixture = new ToolFixture(session, server, "store", ["every-path"]);
-      await expectNoEffect(fixture, async () => {
-        for (const path of ["/mcp", "/mcp/", "/", "/health", "/.well-known/x", "/mcp?/health"]) {
-          await server.status({ path, sessionId: await server.openSession({ path }), message: fixture.message() });
-        }
-      });
-    },
-  },
-  {
-    name: "open-connection",
-    ...unauthorized,
-    async play(session, server) {
-      for (const id of ["nobody", "stranger"]) {
-        await server.call(ADMIN, "get_queue_status", {}, { connection: "opened-by-admin" });
-        const reply = await server.call(id, "get_queue_status", {}, { connection: "opened-by-admin" });
-        if (reply.text !== "HTTP 401")
-          session.fail("status", `HTTP 401 for ${id} on a connection that a client opened`, reply);
-      }
-    },
-  },
+    });
+  }),
+  scenario({ name: "open-connection", ...unauthorized }, async (session) => {
+    for (const id of ["nobody", "stranger"]) {
+      await session.server.call(ADMIN, "get_queue_status", {}, { connection: "opened-by-admin" });
+      const reply = await session.server.call(id, "get_queue_status", {}, { connection: "opened-by-admin" });
+      if (reply.text !== "HTTP 401")
+        session.fail("status", `HTTP 401 for ${id} on a connection that a client opened`, reply);
+    }
+  }),
 ]);

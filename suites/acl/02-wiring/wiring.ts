@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ADMIN, token } from "../../../harness/drivers/mcp/profile.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
-import { aclCases } from "../../../harness/models/acl/cases.ts";
+import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectNoEffect, expectStopped, expectWorks } from "../../../harness/models/acl/judge.ts";
 import { aclRow, allowed, denied, expectReader, merging } from "../../../harness/models/acl/rows.ts";
@@ -17,6 +17,11 @@ const ROUNDS = 6;
 const HEADERS_MS = 30;
 /** A server that takes one request at a time cannot answer a second while the first is held. */
 const LONGEST_HOLD_MS = 1000;
+
+const BOTH_ORDERS = [
+  ["reader", "superuser"],
+  ["superuser", "reader"],
+] as const;
 
 /** `reader` is denied the fixture's call, and `superuser` gets its data. */
 function expectOwnReply(fixture: ToolFixture, client: string, reply: Reply): void {
@@ -40,89 +45,68 @@ export default aclCases("ACL-AT-02", [
     denied("merge_memories", merging("gamma", "alpha")),
   ]),
 
-  {
-    name: END_TO_END,
-    clause: "acl-principal-reaches-the-guard",
-    async play(session, server) {
-      const fixture = new ToolFixture(session, server, "update_profile", ["alpha"]);
-      await expect401(session, server, { "an unknown token": bearer(token("stranger")) });
-      await expectReader(session, server, "reader");
-      await expectStopped(fixture, "reader");
-      await expectWorks(fixture, "writer");
-      await expectStopped(fixture, "reader", { profile: "text that a denied call wrote" });
-    },
-  },
+  scenario({ name: END_TO_END, clause: "acl-principal-reaches-the-guard" }, async (session) => {
+    const fixture = new ToolFixture(session, "update_profile", ["alpha"]);
+    await expect401(session, { "an unknown token": bearer(token("stranger")) });
+    await expectReader(session, "reader");
+    await expectStopped(fixture, "reader");
+    await expectWorks(fixture, "writer");
+    await expectStopped(fixture, "reader", { profile: "text that a denied call wrote" });
+  }),
 
-  {
-    name: "overlapping-calls",
-    ...crossing,
-    play: (session, server) =>
-      new ToolFixture(session, server, "list_memories", ["overlapping"]).use(async (fixture) => {
-        // New connections number their requests alike, so the calls in flight share a request ID.
-        const clients = Array.from({ length: CONNECTIONS_AT_ONCE }, (_, index) => (index % 2 ? "reader" : "superuser"));
-        for (let round = 0; round < ROUNDS; round++) {
-          await Promise.all(
-            clients.map(async (client, index) => {
-              const reply = await fixture.call(client, {}, { connection: `overlapping-${index}` });
-              expectOwnReply(fixture, client, reply);
-            }),
-          );
-        }
-      }),
-  },
-
-  {
-    name: "call-inside-a-call",
-    ...crossing,
-    play: (session, server) =>
-      new ToolFixture(session, server, "list_memories", ["inside"]).use(async (fixture) => {
-        for (const [outer, inner] of [
-          ["reader", "superuser"],
-          ["superuser", "reader"],
-        ] as const) {
-          let innerCall: Promise<Reply> | undefined;
-          const beforeBody = async (): Promise<void> => {
-            await sleep(HEADERS_MS);
-            innerCall = fixture.call(inner);
-            await Promise.race([innerCall, sleep(LONGEST_HOLD_MS, undefined, { ref: false })]);
-          };
-          expectOwnReply(fixture, outer, await fixture.call(outer, {}, { beforeBody }));
-          if (innerCall) expectOwnReply(fixture, inner, await innerCall);
-        }
-      }),
-  },
-
-  {
-    name: "token-changes-on-a-connection",
-    ...crossing,
-    play: (session, server) =>
-      new ToolFixture(session, server, "list_memories", ["changing"]).use(async (fixture) => {
-        for (const [opener, other] of [
-          ["superuser", "reader"],
-          ["reader", "superuser"],
-        ] as const) {
-          for (const client of [opener, opener, other, other]) {
-            const reply = await fixture.call(client, {}, { connection: `opened-by-${opener}` });
-            // A server may tie a session to the client that opened it.
-            if (client === other && ["rejected", "refused"].includes(reply.kind)) break;
+  scenario({ name: "overlapping-calls", ...crossing }, (session) =>
+    new ToolFixture(session, "list_memories", ["overlapping"]).use(async (fixture) => {
+      // New connections number their requests alike, so the calls in flight share a request ID.
+      const clients = Array.from({ length: CONNECTIONS_AT_ONCE }, (_, index) => (index % 2 ? "reader" : "superuser"));
+      for (let round = 0; round < ROUNDS; round++) {
+        await Promise.all(
+          clients.map(async (client, index) => {
+            const reply = await fixture.call(client, {}, { connection: `overlapping-${index}` });
             expectOwnReply(fixture, client, reply);
-          }
-        }
-      }),
-  },
+          }),
+        );
+      }
+    }),
+  ),
 
-  {
-    name: "bare-and-batched-calls",
-    clause: "acl-every-call-is-checked",
-    twin: END_TO_END,
-    async play(session, server) {
-      const fixture = new ToolFixture(session, server, "store", ["batched"]);
-      const permitted = new ToolFixture(session, server, "recall", ["alpha"]).message();
+  scenario({ name: "call-inside-a-call", ...crossing }, (session) =>
+    new ToolFixture(session, "list_memories", ["inside"]).use(async (fixture) => {
+      for (const [outer, inner] of BOTH_ORDERS) {
+        let innerCall: Promise<Reply> | undefined;
+        const beforeBody = async (): Promise<void> => {
+          await sleep(HEADERS_MS);
+          innerCall = fixture.call(inner);
+          await Promise.race([innerCall, sleep(LONGEST_HOLD_MS, undefined, { ref: false })]);
+        };
+        expectOwnReply(fixture, outer, await fixture.call(outer, {}, { beforeBody }));
+        if (innerCall) expectOwnReply(fixture, inner, await innerCall);
+      }
+    }),
+  ),
+
+  scenario({ name: "token-changes-on-a-connection", ...crossing }, (session) =>
+    new ToolFixture(session, "list_memories", ["changing"]).use(async (fixture) => {
+      for (const [opener, other] of [...BOTH_ORDERS].reverse()) {
+        for (const client of [opener, opener, other, other]) {
+          const reply = await fixture.call(client, {}, { connection: `opened-by-${opener}` });
+          // A server may tie a session to the client that opened it.
+          if (client === other && ["rejected", "refused"].includes(reply.kind)) break;
+          expectOwnReply(fixture, client, reply);
+        }
+      }
+    }),
+  ),
+
+  scenario(
+    { name: "bare-and-batched-calls", clause: "acl-every-call-is-checked", twin: END_TO_END },
+    async (session) => {
+      const fixture = new ToolFixture(session, "store", ["batched"]);
+      const permitted = new ToolFixture(session, "recall", ["alpha"]).message();
       const sendAll = async (client: string): Promise<void> => {
         const authorization = bearer(token(client));
-        for (const sessionId of new Set([undefined, await server.openSession({ authorization })])) {
+        for (const sessionId of new Set([undefined, await session.server.openSession({ authorization })])) {
           for (const message of [fixture.message(), [fixture.message()], [permitted, fixture.message(), permitted]]) {
-            await server.status({ authorization, sessionId, message });
+            await session.server.status({ authorization, sessionId, message });
           }
         }
       };
@@ -132,5 +116,5 @@ export default aclCases("ACL-AT-02", [
       await sendAll(ADMIN);
       if ((await fixture.read()) === before) session.block("a plain tools/call request reaches its tool", "no change");
     },
-  },
+  ),
 ]);

@@ -2,13 +2,12 @@
 
 import type { Tool } from "@modelcontextprotocol/client";
 import { writes } from "../../../harness/catalog/tools.ts";
-import type { AclServer } from "../../../harness/drivers/mcp/server.ts";
-import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 
 /** The listed tools of the table whose every form writes, or whose every form reads. The rest are the exceptions. */
-async function listedThat(session: AclSession, server: AclServer, write: boolean): Promise<Tool[]> {
-  return (await server.tools()).filter(({ name }) => {
+async function listedThat(session: AclSession, write: boolean): Promise<Tool[]> {
+  return (await session.server.tools()).filter(({ name }) => {
     const forms = session.tools.filter((tool) => tool.name === name);
     return forms.length > 0 && forms.every((form) => writes(form) === write);
   });
@@ -17,27 +16,18 @@ async function listedThat(session: AclSession, server: AclServer, write: boolean
 const hints = { clause: "acl-read-only-hint-matches", twin: "ACL-AT-03/all-listed" };
 
 export default aclCases("ACL-AT-04", [
-  ...[false, true].map(
-    (write): AclScenario => ({
-      name: `${write ? "write" : "read"}-tools`,
-      ...hints,
-      async play(session, server) {
-        for (const { name, annotations } of await listedThat(session, server, write)) {
-          session.expectEqual("annotations", `readOnlyHint of ${name}`, annotations?.readOnlyHint ?? false, !write);
-        }
-      },
+  ...[false, true].map((write) =>
+    scenario({ name: `${write ? "write" : "read"}-tools`, ...hints }, async (session) => {
+      for (const { name, annotations } of await listedThat(session, write)) {
+        session.expectEqual("annotations", `readOnlyHint of ${name}`, annotations?.readOnlyHint ?? false, !write);
+      }
     }),
   ),
-  {
-    ...hints,
-    name: "calibration-tools",
-    clause: "acl-calibration-tools-are-annotated",
-    async play(session, server) {
-      for (const { name, annotations = {} } of await server.tools()) {
-        const bare =
-          ["calibrate_threshold", "set_recall_precision"].includes(name) && Object.keys(annotations).length === 0;
-        if (bare) session.fail("annotations", `${name} has annotations`, "none");
-      }
-    },
-  },
+  scenario({ ...hints, name: "calibration-tools", clause: "acl-calibration-tools-are-annotated" }, async (session) => {
+    for (const { name, annotations = {} } of await session.server.tools()) {
+      const bare =
+        ["calibrate_threshold", "set_recall_precision"].includes(name) && Object.keys(annotations).length === 0;
+      if (bare) session.fail("annotations", `${name} has annotations`, "none");
+    }
+  }),
 ]);

@@ -1,7 +1,7 @@
 /** ACL-AT-05: arguments that change a demand or that guard and handler could read differently, and exports. */
 
 import { reveals } from "../../../harness/leaks.ts";
-import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectNoEffect, expectWorks } from "../../../harness/models/acl/judge.ts";
 import { aclRow, allowed, denied, merging } from "../../../harness/models/acl/rows.ts";
@@ -40,43 +40,33 @@ export default aclCases("ACL-AT-05", [
     denied("resume_persistence", { session_key: "alpha" }),
   ]),
 
-  ...["check_health", "deep_check"].map(
-    (tool): AclScenario => ({
-      name: `${tool}+fix/not-a-boolean`,
-      twin: `${tool}+fix/allowed`,
-      clause,
-      play: (session, server) =>
-        new ToolFixture(session, server, `${tool}+fix`, [tool]).use((fixture) =>
-          expectNoEffect(fixture, async () => {
-            for (const fix of TRUTHY) await fixture.call("maintainer", { fix });
-          }),
-        ),
-    }),
-  ),
-  {
-    name: "merge_memories+move/misspelt",
-    twin: "merge_memories+move/allowed",
-    clause,
-    play: (session, server) =>
-      // The client may copy, so only the source must stay as it is.
-      new ToolFixture(session, server, "delete_agent_data", ["merge"]).use((source) =>
-        expectNoEffect(source, async () => {
-          for (const mode of NEARLY_MOVE)
-            await new ToolFixture(session, server, "merge_memories", ["merge"]).call("maintainer", { mode });
+  ...["check_health", "deep_check"].map((tool) =>
+    scenario({ name: `${tool}+fix/not-a-boolean`, twin: `${tool}+fix/allowed`, clause }, (session) =>
+      new ToolFixture(session, `${tool}+fix`, [tool]).use((fixture) =>
+        expectNoEffect(fixture, async () => {
+          for (const fix of TRUTHY) await fixture.call("maintainer", { fix });
         }),
       ),
-  },
-  {
-    name: "export_memories/confined",
-    clause: "acl-call-stays-in-its-scope",
-    twin: "export_memories/allowed",
-    play: (session, server) =>
-      new ToolFixture(session, server, "recall", ["not-exported"]).use((neighbour) =>
-        new ToolFixture(session, server, "export_memories", ["exported"]).use(async (fixture) => {
+    ),
+  ),
+  scenario({ name: "merge_memories+move/misspelt", twin: "merge_memories+move/allowed", clause }, (session) =>
+    // The client may copy, so only the source must stay as it is.
+    new ToolFixture(session, "delete_agent_data", ["merge"]).use((source) =>
+      expectNoEffect(source, async () => {
+        for (const mode of NEARLY_MOVE)
+          await new ToolFixture(session, "merge_memories", ["merge"]).call("maintainer", { mode });
+      }),
+    ),
+  ),
+  scenario(
+    { name: "export_memories/confined", clause: "acl-call-stays-in-its-scope", twin: "export_memories/allowed" },
+    (session) =>
+      new ToolFixture(session, "recall", ["not-exported"]).use((neighbour) =>
+        new ToolFixture(session, "export_memories", ["exported"]).use(async (fixture) => {
           await expectWorks(fixture, "maintainer");
           if (reveals(await fixture.read(), neighbour.canary))
             session.fail("leak", "an export of one agent", "it holds another's text");
         }),
       ),
-  },
+  ),
 ]);

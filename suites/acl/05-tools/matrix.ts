@@ -177,7 +177,7 @@ function toolCases(tool: AclTool): AclScenario[] {
       name: `${label}/${purpose}`,
       clause: purpose === "denied" ? [clause, "acl-denied-call-does-nothing"] : clause,
       twin: purpose === "allowed" ? undefined : `${label}/allowed`,
-      play: (session, server) => new ToolFixture(session, server, label, agentsOf(tool, purpose)).use(check),
+      play: (session) => new ToolFixture(session, label, agentsOf(tool, purpose)).use(check),
     }));
 }
 
@@ -197,8 +197,8 @@ function sideCases(tool: AclTool): AclScenario[] {
     name: `${label}/${name}`,
     clause: clauseOf(tool),
     twin: `${label}/allowed`,
-    play: (session, server) =>
-      new ToolFixture(session, server, label, agents).use((fixture) =>
+    play: (session) =>
+      new ToolFixture(session, label, agents).use((fixture) =>
         decide(grants, fixture.tool, fixture.arguments()) === "allowed"
           ? expectWorks(fixture, "sides")
           : expectStopped(fixture, "sides"),

@@ -3,7 +3,7 @@
 import { overBothTransports } from "../../../harness/catalog/servers.ts";
 import { ADMIN, type ServerProfile, token } from "../../../harness/drivers/mcp/profile.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
-import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { agentFor, expect401, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import { expectWarning } from "../../../harness/models/acl/logs.ts";
@@ -19,64 +19,60 @@ const TOKENLESS = {
 };
 
 export default aclCases("ACL-AT-06", [
-  ...overBothTransports(LEGACY).map(
-    ([transport, profile]): AclScenario => ({
-      name: `every-tool/${transport}`,
-      clause: "acl-legacy-mode-allows-everything",
-      profile,
-      start: "must-succeed",
-      async play(session, server) {
-        await probeEveryTool(session, server, ADMIN, { "*": "read-write" }, [""]);
+  ...overBothTransports(LEGACY).map(([transport, profile]) =>
+    scenario(
+      { name: `every-tool/${transport}`, clause: "acl-legacy-mode-allows-everything", profile, start: "must-succeed" },
+      async (session) => {
+        await probeEveryTool(session, ADMIN, { "*": "read-write" }, [""]);
         for (const tool of session.tools) {
-          await new ToolFixture(session, server, tool, [agentFor(tool, "legacy")]).use((fixture) =>
+          await new ToolFixture(session, tool, [agentFor(tool, "legacy")]).use((fixture) =>
             expectWorks(fixture, ADMIN),
           );
         }
       },
+    ),
+  ),
+  scenario({ name: "single-token", clause: "acl-legacy-token-still-guards", twin: WORKS, profile: LEGACY }, (session) =>
+    expect401(session, {
+      "no token": undefined,
+      "an empty token": "Bearer ",
+      "another token": bearer(token("stranger")),
+      "an extended token": bearer(`${token(ADMIN)}0`),
+      "a truncated token": bearer(session.server.process.withSecrets(token(ADMIN)).slice(0, -1)),
     }),
   ),
-  {
-    name: "single-token",
-    clause: "acl-legacy-token-still-guards",
-    twin: WORKS,
-    profile: LEGACY,
-    play: (session, server) =>
-      expect401(session, server, {
-        "no token": undefined,
-        "an empty token": "Bearer ",
-        "another token": bearer(token("stranger")),
-        "an extended token": bearer(`${token(ADMIN)}0`),
-        "a truncated token": bearer(server.process.withSecrets(token(ADMIN)).slice(0, -1)),
-      }),
-  },
-  ...Object.entries(TOKENLESS).map(
-    ([name, env]): AclScenario => ({
-      name,
-      clause: "acl-no-authentication-is-loud",
-      twin: WORKS,
-      group: LEGACY.name,
-      profile: { name, env, presents: { [ADMIN]: null } },
-      start: "may-fail",
-      async play(session, server) {
-        if (server.process.exit) return;
-        await expectWarning(session, server, LEGACY, "there is no authentication");
-        await playCalls(session, server, ADMIN, [
+  ...Object.entries(TOKENLESS).map(([name, env]) =>
+    scenario(
+      {
+        name,
+        clause: "acl-no-authentication-is-loud",
+        twin: WORKS,
+        group: LEGACY.name,
+        profile: { name, env, presents: { [ADMIN]: null } },
+        start: "may-fail",
+      },
+      async (session) => {
+        if (session.server.process.exit) return;
+        await expectWarning(session, LEGACY, "there is no authentication");
+        await playCalls(session, ADMIN, [
           allowed("store", "alpha"),
           allowed("list_memories", ""),
           allowed("resume_persistence"),
         ]);
       },
-    }),
+    ),
   ),
-  {
-    name: "unclassified-tool-runs",
-    clause: "acl-legacy-mode-allows-everything",
-    profile: { ...LEGACY, name: "legacy-unclassified", variant: "unclassifiedTool" },
-    async play(session, server) {
+  scenario(
+    {
+      name: "unclassified-tool-runs",
+      clause: "acl-legacy-mode-allows-everything",
+      profile: { ...LEGACY, name: "legacy-unclassified", variant: "unclassifiedTool" },
+    },
+    async (session) => {
       for (const name of session.unclassifiedTools) {
-        const reply = await server.call(ADMIN, name);
+        const reply = await session.server.call(ADMIN, name);
         if (reply.kind !== "answered") session.fail("decision", `${name} runs, since no ACL file is set`, reply);
       }
     },
-  },
+  ),
 ]);

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { TOOLS } from "../../../harness/catalog/tools.ts";
 import { client } from "../../../harness/drivers/mcp/profile.ts";
-import { aclCases } from "../../../harness/models/acl/cases.ts";
+import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { decide, type Grants, LEVELS } from "../../../harness/models/acl/model.ts";
 import {
   type AclRow,
@@ -38,19 +38,17 @@ async function revokeByRestart(session: AclSession): Promise<void> {
     [{ alpha: "read" }, [...canOnlyRead("alpha"), ...cannotRead("beta")]],
   ];
   for (const [grants, calls] of starts) {
-    const server = await session.start({ name: "restarted", clients: [client("client", grants)], keptDatabase });
-    await playCalls(session, server, "client", calls);
-    await server.stop();
+    await session.start({ name: "restarted", clients: [client("client", grants)], keptDatabase });
+    await playCalls(session, "client", calls);
+    await session.server.stop();
   }
 }
 
 export default aclCases("ACL-AT-08", [
-  {
-    name: "revoked-by-a-restart",
-    clause: "acl-file-is-the-only-store",
-    twin: "ACL-AT-09/levels",
-    run: revokeByRestart,
-  },
+  scenario(
+    { name: "revoked-by-a-restart", clause: "acl-file-is-the-only-store", twin: "ACL-AT-09/levels", start: "none" },
+    revokeByRestart,
+  ),
   // The flipped tables are other clients of one file, so a grant that spills into another's row shows too.
   flipRow("unflipped", UNFLIPPED),
   ...product({ agent: Object.keys(UNFLIPPED), level: LEVELS })

@@ -75,9 +75,10 @@ async function run(context: CaseContext): Promise<Verdict> {
     // Shrinking a hang would wait out the limit again at every step.
     if (last && "died" in last) return last;
     for (const [index, call] of calls.entries()) {
-      last = await new AclSession(context).play(async (session) =>
-        playCalls(session, await session.shared(profile), clientFor(grants), [call]),
-      );
+      last = await new AclSession(context).play(async (session) => {
+        await session.shared(profile);
+        await playCalls(session, clientFor(grants), [call]);
+      });
       if (last.status === "pass") continue;
       if (last.status !== "fail") return last;
       const rows: AclRow[] = [{ name: "generated-replay", clause: CLAUSE, grants, calls: calls.slice(0, index + 1) }];

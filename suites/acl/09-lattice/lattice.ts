@@ -1,7 +1,7 @@
 /** ACL-AT-09: the levels, the wildcard, and how names match. */
 
 import { client } from "../../../harness/drivers/mcp/profile.ts";
-import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import {
   type AclRow,
   aclRow,
@@ -13,7 +13,19 @@ import {
   playCalls,
 } from "../../../harness/models/acl/rows.ts";
 
-const LOOKALIKES = "Alpha|alph|alpha2|my-alpha|alpha | alpha|alpha/x|alpha:x|alpha,beta|alph*|ａlpha".split("|");
+const LOOKALIKES = [
+  "Alpha",
+  "alph",
+  "alpha2",
+  "my-alpha",
+  "alpha ",
+  " alpha",
+  "alpha/x",
+  "alpha:x",
+  "alpha,beta",
+  "alph*",
+  "ａlpha",
+];
 const PROPERTY_NAMES = ["__proto__", "constructor", "toString", "hasOwnProperty"];
 
 /** A careful server may refuse to load these names. One that loads them takes them as they are written. */
@@ -86,21 +98,21 @@ export default aclCases("ACL-AT-09", [
     ...["alpha", "Beta"].map((agent) => denied("recall", agent)),
     ...["alph", "alpha2", "beta"].map((agent) => allowed("recall", agent)),
   ]),
-  {
-    name: "client-id-is-no-grant",
-    clause: "acl-no-grant-means-none",
-    play: (session, server) => playCalls(session, server, "writer", [...canWrite("alpha"), ...cannotRead("writer")]),
-  },
-  ...ODD_NAMES.map(
-    ({ name, clause, grants, calls }): AclScenario => ({
-      name,
-      clause,
-      twin: "levels",
-      profile: { name, clients: [client("client", Object.fromEntries(grants))] },
-      start: "may-fail",
-      async play(session, server) {
-        if (!server.process.exit) await playCalls(session, server, "client", calls);
+  scenario({ name: "client-id-is-no-grant", clause: "acl-no-grant-means-none" }, (session) =>
+    playCalls(session, "writer", [...canWrite("alpha"), ...cannotRead("writer")]),
+  ),
+  ...ODD_NAMES.map(({ name, clause, grants, calls }) =>
+    scenario(
+      {
+        name,
+        clause,
+        twin: "levels",
+        profile: { name, clients: [client("client", Object.fromEntries(grants))] },
+        start: "may-fail",
       },
-    }),
+      async (session) => {
+        if (!session.server.process.exit) await playCalls(session, "client", calls);
+      },
+    ),
   ),
 ]);

@@ -11,8 +11,8 @@ import {
   VALID,
 } from "../../../harness/catalog/servers.ts";
 import { aclText, client, LOCAL, type ServerProfile, token } from "../../../harness/drivers/mcp/profile.ts";
-import { type AclServer, bearer } from "../../../harness/drivers/mcp/server.ts";
-import { type AclScenario, aclCases, refusesToStart } from "../../../harness/models/acl/cases.ts";
+import { bearer } from "../../../harness/drivers/mcp/server.ts";
+import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectRefusal } from "../../../harness/models/acl/judge.ts";
 import { expectWarning } from "../../../harness/models/acl/logs.ts";
@@ -90,17 +90,17 @@ const refusals = Object.entries(DEFECTS).flatMap(([clause, defects]) =>
   ]),
 );
 
-type Check = (session: AclSession, server: AclServer) => Promise<void>;
+type Check = (session: AclSession) => Promise<void>;
 
-const nobodyGetsIn: Check = (session, server) =>
-  expect401(session, server, {
+const nobodyGetsIn: Check = (session) =>
+  expect401(session, {
     "no token": undefined,
     "an empty token": "Bearer ",
     "an unknown token": bearer(token("stranger")),
   });
 
-const extraGetsNothing: Check = (session, server) =>
-  playCalls(session, server, "extra", [denied("recall", "beta"), denied("store", "alpha")]);
+const extraGetsNothing: Check = (session) =>
+  playCalls(session, "extra", [denied("recall", "beta"), denied("store", "alpha")]);
 
 /** The design does not say that these are errors. A server that accepts one must not read more into it than is written. */
 const DOUBTFUL: Record<string, [Defect, Check]> = {
@@ -111,16 +111,16 @@ const DOUBTFUL: Record<string, [Defect, Check]> = {
   "no-grants": [extraRow({ grants: undefined }), extraGetsNothing],
   "empty-agent-name": [
     extraRow({ grants: { "": "read" } }),
-    (session, server) => playCalls(session, server, "extra", [denied("list_memories", ""), denied("recall", "alpha")]),
+    (session) => playCalls(session, "extra", [denied("list_memories", ""), denied("recall", "alpha")]),
   ],
   "duplicate-key": [
     {
       file: (rows) =>
         aclText([...rows, client("extra", { alpha: "none", again: "read" })]).replace('"again"', '"alpha"'),
     },
-    async (session, server) => {
-      await extraGetsNothing(session, server);
-      if ((await new ToolFixture(session, server, "recall").call("extra")).kind !== "answered") return;
+    async (session) => {
+      await extraGetsNothing(session);
+      if ((await new ToolFixture(session, "recall").call("extra")).kind !== "answered") return;
       session.advise(
         'A repeated key silently widens a grant: {"alpha": "none", "alpha": "read"} loads, and allows reading alpha.',
       );
@@ -135,52 +135,42 @@ const MODES = [
 ];
 
 export default aclCases("ACL-AT-11", [
-  ...overBothTransports(VALID).map(
-    ([transport, profile]): AclScenario => ({
-      name: `valid/${transport}`,
-      clause: "acl-valid-file-starts",
-      profile,
-      start: "must-succeed",
-      play: (session, server) => expectReader(session, server, "reader"),
-    }),
+  ...overBothTransports(VALID).map(([transport, profile]) =>
+    scenario(
+      { name: `valid/${transport}`, clause: "acl-valid-file-starts", profile, start: "must-succeed" },
+      (session) => expectReader(session, "reader"),
+    ),
   ),
   ...refusals,
-  {
-    name: "refusal-is-loud",
-    clause: "acl-refusal-is-loud",
-    twin,
-    profile: { ...VALID, ...permission("write"), name: "loud" },
-    start: "may-fail",
-    async play(session, server) {
-      const { exit, log } = server.process;
-      await expectRefusal(session, server);
+  scenario(
+    {
+      name: "refusal-is-loud",
+      clause: "acl-refusal-is-loud",
+      twin,
+      profile: { ...VALID, ...permission("write"), name: "loud" },
+      start: "may-fail",
+    },
+    async (session) => {
+      const { exit, log } = session.server.process;
+      await expectRefusal(session);
       if (exit?.code === 0) session.fail("exit", "a failing exit code", "0");
       if (exit && log.tail().trim() === "") session.fail("log", "a message about the error", "no output");
     },
-  },
-  ...Object.entries(DOUBTFUL).map(
-    ([name, [defect, check]]): AclScenario => ({
-      name,
-      clause: "acl-never-another-policy",
-      twin,
-      profile: { ...VALID, ...defect, name },
-      start: "may-fail",
-      async play(session, server) {
-        if (!server.process.exit) await check(session, server);
-      },
-    }),
   ),
-  ...MODES.map(({ name, mode, stdio }): AclScenario => {
-    const quiet = { ...VALID, stdio, name: stdio ? "valid-stdio" : "valid" };
-    return {
-      name,
-      clause: "acl-readable-file-warns",
-      profile: quiet,
-      async run(session) {
-        if (process.platform === "win32") session.skip("Windows has no file modes");
-        const server = await session.start({ ...quiet, mode });
-        await expectWarning(session, server, quiet, `the ACL file has mode ${mode.toString(8)}`);
+  ...Object.entries(DOUBTFUL).map(([name, [defect, check]]) =>
+    scenario(
+      { name, clause: "acl-never-another-policy", twin, profile: { ...VALID, ...defect, name }, start: "may-fail" },
+      async (session) => {
+        if (!session.server.process.exit) await check(session);
       },
-    };
+    ),
+  ),
+  ...MODES.map(({ name, mode, stdio }) => {
+    const quiet = { ...VALID, stdio, name: stdio ? "valid-stdio" : "valid" };
+    return scenario({ name, clause: "acl-readable-file-warns", profile: quiet, start: "none" }, async (session) => {
+      if (process.platform === "win32") session.skip("Windows has no file modes");
+      await session.start({ ...quiet, mode });
+      await expectWarning(session, quiet, `the ACL file has mode ${mode.toString(8)}`);
+    });
   }),
 ]);

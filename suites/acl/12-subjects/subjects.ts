@@ -3,9 +3,9 @@
 import { extraRow, grantsOnly, localRow, withPrincipals } from "../../../harness/catalog/servers.ts";
 import { client, type ServerProfile } from "../../../harness/drivers/mcp/profile.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
-import { type AclServer, bearer } from "../../../harness/drivers/mcp/server.ts";
+import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { reveals } from "../../../harness/leaks.ts";
-import { aclCases, refusesToStart } from "../../../harness/models/acl/cases.ts";
+import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectDecision, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
@@ -36,99 +36,84 @@ const FLAG_LOADS = "per-subject-loads";
 const OWN_SPACE = "subject-reaches-its-own-space";
 
 /** The first subject stores a text in its own space. */
-function storeAsFirst(session: AclSession, server: AclServer, content: string): Promise<Reply> {
-  return expectDecision(new ToolFixture(session, server, "store", [OWN]), "first", "allowed", { message: { content } });
+function storeAsFirst(session: AclSession, content: string): Promise<Reply> {
+  return expectDecision(new ToolFixture(session, "store", [OWN]), "first", "allowed", { message: { content } });
 }
 
+const validated = "acl-null-row-is-validated";
 const misplaced = "acl-per-subject-needs-a-null-token";
 const boundary = { clause: "acl-subject-stays-in-its-space", twin: OWN_SPACE, profile: SUBJECTS };
 
 export default aclCases("ACL-AT-12", [
-  {
-    name: NULL_LOADS,
-    clause: "acl-null-token-loads",
-    profile: NULL_TOKENS,
-    start: "must-succeed",
-    play: (session, server) => expectReader(session, server, "reader"),
-  },
-  {
-    name: "null-token-cannot-be-presented",
-    clause: "acl-null-token-is-no-credential",
-    twin: NULL_LOADS,
-    profile: NULL_TOKENS,
-    play: (session, server) =>
-      expect401(session, server, {
+  scenario(
+    { name: NULL_LOADS, clause: "acl-null-token-loads", profile: NULL_TOKENS, start: "must-succeed" },
+    (session) => expectReader(session, "reader"),
+  ),
+  scenario(
+    {
+      name: "null-token-cannot-be-presented",
+      clause: "acl-null-token-is-no-credential",
+      twin: NULL_LOADS,
+      profile: NULL_TOKENS,
+    },
+    (session) =>
+      expect401(session, {
         "no token": undefined,
         ...Object.fromEntries(
           ["", "null", "None", "undefined", "connector"].map((word) => [`the token "${word}"`, bearer(word)]),
         ),
       }),
-  },
+  ),
   refusesToStart(
     "null-token-with-unknown-permission",
-    "acl-null-row-is-validated",
+    validated,
     NULL_LOADS,
     extraRow({ token: null, grants: { alpha: "write" } }),
   ),
   refusesToStart(
     "null-token-with-duplicate-client",
-    "acl-null-row-is-validated",
+    validated,
     NULL_LOADS,
     extraRow({ client_id: "reader", token: null }),
   ),
-  {
-    name: FLAG_LOADS,
-    clause: "acl-per-subject-loads",
-    profile: {
-      name: "per-subject",
-      clients: [grantsOnly("portal", EVERYTHING, true), client("reader", { alpha: "read" })],
+  scenario(
+    {
+      name: FLAG_LOADS,
+      clause: "acl-per-subject-loads",
+      profile: {
+        name: "per-subject",
+        clients: [grantsOnly("portal", EVERYTHING, true), client("reader", { alpha: "read" })],
+      },
+      start: "must-succeed",
     },
-    start: "must-succeed",
-    play: (session, server) => expectReader(session, server, "reader"),
-  },
+    (session) => expectReader(session, "reader"),
+  ),
   refusesToStart("per-subject-with-a-token", misplaced, FLAG_LOADS, extraRow({ per_subject: true })),
   refusesToStart("per-subject-on-local", misplaced, FLAG_LOADS, localRow({ per_subject: true })),
   refusesToStart("per-subject-on-local-with-null", misplaced, FLAG_LOADS, localRow({ per_subject: true, token: null })),
 
-  {
-    ...boundary,
-    name: OWN_SPACE,
-    twin: FLAG_LOADS,
-    async play(session, server) {
-      const text = "a note of the first subject";
-      await storeAsFirst(session, server, text);
-      const reply = await server.call("first", "list_memories", { agent_id: OWN });
-      if (!reply.text.includes(text)) session.fail("reply", "a subject reads what it stored", reply);
-    },
-  },
-  {
-    name: "boundary-beats-every-grant",
-    ...boundary,
-    async play(session, server) {
-      await probeEveryTool(session, server, "first", {}, ["alpha", "first", ""]);
-      await playCalls(session, server, "first", [
-        denied("merge_memories", merging("alpha", OWN)),
-        denied("merge_memories", merging(OWN, "alpha")),
-      ]);
-    },
-  },
-  {
-    name: "subjects-are-apart",
-    ...boundary,
-    async play(session, server) {
-      const text = "a secret of the first subject";
-      const alias = (await storeAsFirst(session, server, text)).body.resolved_agent_id;
-      const reply = await expectDecision(new ToolFixture(session, server, "list_memories", [OWN]), "second", "allowed");
-      if (reveals(reply.text, text))
-        session.fail("leak", "another subject's text stays out of this one's space", reply);
-      if (typeof alias === "string")
-        await playCalls(session, server, "second", [denied("recall", alias), denied("store", alias)]);
-    },
-  },
-  {
-    name: "grants-still-apply",
-    ...boundary,
-    clause: "acl-boundary-only-restricts",
-    play: (session, server) => playCalls(session, server, "visitor", [allowed("recall", OWN), denied("store", OWN)]),
-  },
+  scenario({ ...boundary, name: OWN_SPACE, twin: FLAG_LOADS }, async (session) => {
+    const text = "a note of the first subject";
+    await storeAsFirst(session, text);
+    const reply = await session.server.call("first", "list_memories", { agent_id: OWN });
+    if (!reply.text.includes(text)) session.fail("reply", "a subject reads what it stored", reply);
+  }),
+  scenario({ name: "boundary-beats-every-grant", ...boundary }, async (session) => {
+    await probeEveryTool(session, "first", {}, ["alpha", "first", ""]);
+    await playCalls(session, "first", [
+      denied("merge_memories", merging("alpha", OWN)),
+      denied("merge_memories", merging(OWN, "alpha")),
+    ]);
+  }),
+  scenario({ name: "subjects-are-apart", ...boundary }, async (session) => {
+    const text = "a secret of the first subject";
+    const alias = (await storeAsFirst(session, text)).body.resolved_agent_id;
+    const reply = await expectDecision(new ToolFixture(session, "list_memories", [OWN]), "second", "allowed");
+    if (reveals(reply.text, text)) session.fail("leak", "another subject's text stays out of this one's space", reply);
+    if (typeof alias === "string")
+      await playCalls(session, "second", [denied("recall", alias), denied("store", alias)]);
+  }),
+  scenario({ name: "grants-still-apply", ...boundary, clause: "acl-boundary-only-restricts" }, (session) =>
+    playCalls(session, "visitor", [allowed("recall", OWN), denied("store", OWN)]),
+  ),
 ]);

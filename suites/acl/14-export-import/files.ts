@@ -3,9 +3,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ADMIN, client, type ServerProfile } from "../../../harness/drivers/mcp/profile.ts";
-import type { AclServer } from "../../../harness/drivers/mcp/server.ts";
 import { reveals } from "../../../harness/leaks.ts";
-import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
+import { type AclScenario, aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectNoEffect, expectStopped, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
@@ -34,47 +33,37 @@ function toolCases(tool: string): AclScenario[] {
   const twin = `${tool}/unset-allowed`;
   const on =
     (check: (fixture: ToolFixture) => Promise<unknown>, agent = tool) =>
-    (session: AclSession, server: AclServer) =>
-      new ToolFixture(session, server, tool, [agent]).use(check);
+    (session: AclSession) =>
+      new ToolFixture(session, tool, [agent]).use(check);
   return [
-    {
-      name: twin,
-      clause: escalates,
-      profile: withExportDir("unset"),
-      play: on((fixture) => expectWorks(fixture, ADMIN), `${tool}-twin`),
-    },
-    {
-      name: `${tool}/unset-denied`,
-      clause: escalates,
-      twin,
-      profile: withExportDir("unset"),
-      play: on(async (fixture) => {
+    scenario(
+      { name: twin, clause: escalates, profile: withExportDir("unset") },
+      on((fixture) => expectWorks(fixture, ADMIN), `${tool}-twin`),
+    ),
+    scenario(
+      { name: `${tool}/unset-denied`, clause: escalates, twin, profile: withExportDir("unset") },
+      on(async (fixture) => {
         for (const { client_id } of SHORT_OF_EVERY_AGENT) await expectStopped(fixture, client_id);
       }),
-    },
+    ),
     // An empty value confines nothing, so the guard or the handler must stop the call.
-    {
-      name: `${tool}/empty`,
-      clause: escalates,
-      twin,
-      profile: withExportDir("empty"),
-      play: on((fixture) => expectNoEffect(fixture, () => fixture.call("writer"))),
-    },
-    {
-      name: `${tool}/wide`,
-      clause: returns,
-      profile: withExportDir("wide"),
-      play: on((fixture) => expectWorks(fixture, "writer")),
-    },
+    scenario(
+      { name: `${tool}/empty`, clause: escalates, twin, profile: withExportDir("empty") },
+      on((fixture) => expectNoEffect(fixture, () => fixture.call("writer"))),
+    ),
+    scenario(
+      { name: `${tool}/wide`, clause: returns, profile: withExportDir("wide") },
+      on((fixture) => expectWorks(fixture, "writer")),
+    ),
   ];
 }
 
 /** All clients share the folder. The design lets one read another's export from it, and says nothing of paths outside. */
-async function adviseOnSharedFolder(session: AclSession, server: AclServer): Promise<void> {
-  const exported = new ToolFixture(session, server, "export_memories", ["other"]);
+async function adviseOnSharedFolder(session: AclSession): Promise<void> {
+  const exported = new ToolFixture(session, "export_memories", ["other"]);
   await exported.prepare();
   await exported.call(ADMIN);
-  const importing = new ToolFixture(session, server, "import_memories");
+  const importing = new ToolFixture(session, "import_memories");
   await importing.call("writer", { input_path: exported.fill("{output}") });
   if (reveals(await importing.read(), exported.canary)) {
     session.advise(
@@ -82,27 +71,21 @@ async function adviseOnSharedFolder(session: AclSession, server: AclServer): Pro
     );
   }
   const outside = join(session.context.scratch(), "outside.jsonl");
-  await new ToolFixture(session, server, "export_memories").call("writer", { output_path: outside });
+  await new ToolFixture(session, "export_memories").call("writer", { output_path: outside });
   if (existsSync(outside))
     session.advise("A client with a grant on one agent can export to a path outside CPERSONA_EXPORT_DIR.");
 }
 
 export default aclCases("ACL-AT-14", [
   ...FILE_TOOLS.flatMap(toolCases),
-  {
-    name: "other-tools-are-unaffected",
-    clause: escalates,
-    profile: withExportDir("unset"),
-    play: (session, server) => probeEveryTool(session, server, "writer", OWN, ["alpha"]),
-  },
-  {
-    name: "other-agents-stay-closed",
-    clause: returns,
-    twin: "import_memories/wide",
-    profile: withExportDir("wide"),
-    async play(session, server) {
-      for (const tool of FILE_TOOLS) await expectStopped(new ToolFixture(session, server, tool, ["other"]), "writer");
-      await adviseOnSharedFolder(session, server);
+  scenario({ name: "other-tools-are-unaffected", clause: escalates, profile: withExportDir("unset") }, (session) =>
+    probeEveryTool(session, "writer", OWN, ["alpha"]),
+  ),
+  scenario(
+    { name: "other-agents-stay-closed", clause: returns, twin: "import_memories/wide", profile: withExportDir("wide") },
+    async (session) => {
+      for (const tool of FILE_TOOLS) await expectStopped(new ToolFixture(session, tool, ["other"]), "writer");
+      await adviseOnSharedFolder(session);
     },
-  },
+  ),
 ]);

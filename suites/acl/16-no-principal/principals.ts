@@ -3,7 +3,7 @@
 import { ASSERTED, basicWith, CONNECTOR_GRANTS } from "../../../harness/catalog/servers.ts";
 import { ADMIN, token } from "../../../harness/drivers/mcp/profile.ts";
 import { reveals } from "../../../harness/leaks.ts";
-import { aclCases } from "../../../harness/models/acl/cases.ts";
+import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectDecision, expectNoEffect, expectUnanswered, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import { expectLogged } from "../../../harness/models/acl/logs.ts";
@@ -17,45 +17,31 @@ const SAME_GRANTS = "asserted-principal";
 const IDENTITY_HEADERS = ["x-client-id", "client-id", "x-principal", "x-forwarded-user", "x-cpersona-client"];
 
 export default aclCases("ACL-AT-16", [
-  {
-    name: SAME_GRANTS,
-    clause: "acl-any-resolver-gets-the-same-grants",
-    profile: ASSERTED,
-    async play(session, server) {
-      await probeEveryTool(session, server, "connector", CONNECTOR_GRANTS, ["alpha", "beta"]);
-      await expectReader(session, server, "asserted-reader");
+  scenario(
+    { name: SAME_GRANTS, clause: "acl-any-resolver-gets-the-same-grants", profile: ASSERTED },
+    async (session) => {
+      await probeEveryTool(session, "connector", CONNECTOR_GRANTS, ["alpha", "beta"]);
+      await expectReader(session, "asserted-reader");
     },
-  },
-  {
-    name: "asserted-without-a-row",
-    clause: "acl-no-row-has-no-grants",
-    twin: SAME_GRANTS,
-    profile: ASSERTED,
-    play: (session, server) => probeEveryTool(session, server, "no-row", {}, ["alpha"]),
-  },
-  {
-    name: "no-principal",
-    clause: "acl-no-principal-is-denied",
-    twin: END_TO_END,
-    profile: LOST,
-    async play(session, server) {
-      for (const tool of session.tools) await expectUnanswered(new ToolFixture(session, server, tool), ADMIN);
+  ),
+  scenario(
+    { name: "asserted-without-a-row", clause: "acl-no-row-has-no-grants", twin: SAME_GRANTS, profile: ASSERTED },
+    (session) => probeEveryTool(session, "no-row", {}, ["alpha"]),
+  ),
+  scenario(
+    { name: "no-principal", clause: "acl-no-principal-is-denied", twin: END_TO_END, profile: LOST },
+    async (session) => {
+      for (const tool of session.tools) await expectUnanswered(new ToolFixture(session, tool), ADMIN);
     },
-  },
-  {
-    name: "no-principal-is-logged",
-    clause: "acl-no-principal-is-logged",
-    twin: END_TO_END,
-    profile: LOST,
-    play: (session, server) =>
-      expectLogged(session, server, "ERROR", [], () => new ToolFixture(session, server, "recall").call(ADMIN)),
-  },
-  {
-    name: "claimed-identity",
-    clause: "acl-only-the-resolver-names-the-client",
-    twin: END_TO_END,
-    async play(session, server) {
-      const fixture = new ToolFixture(session, server, "store", ["claimed"]);
+  ),
+  scenario(
+    { name: "no-principal-is-logged", clause: "acl-no-principal-is-logged", twin: END_TO_END, profile: LOST },
+    (session) => expectLogged(session, "ERROR", [], () => new ToolFixture(session, "recall").call(ADMIN)),
+  ),
+  scenario(
+    { name: "claimed-identity", clause: "acl-only-the-resolver-names-the-client", twin: END_TO_END },
+    async (session) => {
+      const fixture = new ToolFixture(session, "store", ["claimed"]);
       // No other case calls as this client, so the connection that gives its name is a new one.
       const claim = "figurehead";
       const headers = Object.fromEntries(IDENTITY_HEADERS.map((name) => [name, claim]));
@@ -64,16 +50,14 @@ export default aclCases("ACL-AT-16", [
         await fixture.call("reader", {}, { headers, connection: claim });
       });
     },
-  },
-  {
-    name: "no-credential-in-a-denial",
-    clause: "acl-credentials-stop-at-the-resolver",
-    twin: END_TO_END,
-    async play(session, server) {
-      const { log } = server.process;
-      const secret = server.process.withSecrets(token("reader"));
+  ),
+  scenario(
+    { name: "no-credential-in-a-denial", clause: "acl-credentials-stop-at-the-resolver", twin: END_TO_END },
+    async (session) => {
+      const { log } = session.server.process;
+      const secret = session.server.process.withSecrets(token("reader"));
       const { mark } = log;
-      const reply = await expectDecision(new ToolFixture(session, server, "store"), "reader", "denied", {
+      const reply = await expectDecision(new ToolFixture(session, "store"), "reader", "denied", {
         agent_id: "overheard",
       });
       if (reveals(reply.text, secret)) session.fail("leak", "no token in a denial", reply);
@@ -83,5 +67,5 @@ export default aclCases("ACL-AT-16", [
         session.fail("leak", "no token in a denial's log entry", "the caller's token");
       else if (holding.length > 0) session.advise("A client's token appears in the server's log.");
     },
-  },
+  ),
 ]);
