@@ -19,19 +19,6 @@ const Table = z.strictObject({
 /** What a user's file holds, once or as a list. */
 export const ScriptTable = Table.extend({ kind: z.literal("script").optional(), rows: z.array(Row) });
 
-/** Checking this many rows takes about as long as compiling their schema. */
-const ROWS_WORTH_COMPILING = 500;
-
-/** zod cannot compile the recursive schema of a value, and is slow to compile the rest, so unused fields are left out. */
-function schemaFor({ rows }: TableFile): z.ZodType<{ rows: Row[] }> {
-  if (rows.length < ROWS_WORTH_COMPILING) return ScriptTable;
-  const used = new Set<string>();
-  for (const row of rows) for (const key in row as object) used.add(key);
-  const fields = Object.entries(Row.shape).filter(([key, field]) => used.has(key) || field.type !== "optional");
-  const row = z.strictObject(Object.fromEntries(fields)) as z.ZodType as z.ZodType<Row>;
-  return z.compile(ScriptTable.extend({ rows: z.array(row) }));
-}
-
 type Builder = (table: TableFile) => Case[];
 
 function tableOf<Trial extends object>(model: Model<Trial>): Builder {
@@ -39,7 +26,7 @@ function tableOf<Trial extends object>(model: Model<Trial>): Builder {
 }
 
 const BUILDERS: Record<string, () => Promise<Builder>> = {
-  script: async () => (table) => cases(table.requirement, schemaFor(table).parse(table).rows),
+  script: async () => (table) => cases(table.requirement, ScriptTable.parse(table).rows),
   acl: async () => (await import("../../harness/models/acl/cases.ts")).aclTable,
   containment: async () => tableOf((await import("../../harness/models/containment/cases.ts")).CONTAINMENT),
   differential: async () => tableOf((await import("../../harness/models/comparison/cases.ts")).COMPARISON),

@@ -12,9 +12,6 @@ import { isAcl, isCaseId, requirementOf, type Selectable } from "./selectors.ts"
 /** A case with what follows from its clauses. */
 export type CatalogCase = Case & Selectable;
 
-/** What follows from an ID that begins with `prefix`, and from the clauses `cited`. */
-type Standing = Pick<Selectable, "requirements" | "phase"> & { prefix: string; cited: string[] };
-
 export interface CatalogRequest {
   selection: Selection;
   /** The target's surfaces. */
@@ -32,8 +29,6 @@ export class Catalog {
   whole = true;
   readonly #surfaces: Surface[];
   readonly #suites: Suite[] = [];
-  /** By first clause. */
-  readonly #standings = new Map<string | undefined, Standing[]>();
 
   private constructor(surfaces: Surface[]) {
     this.#surfaces = surfaces;
@@ -63,29 +58,7 @@ export class Catalog {
   }
 
   #add(cases: Case[]): void {
-    for (const each of cases.concat(comparisonsOf(cases))) this.cases.push(this.#listed(each));
-  }
-
-  /** In place, because copying many thousand cases is slow. Doing it twice changes nothing. */
-  #listed(source: Case): CatalogCase {
-    const { requirements, phase } = this.#standingOf(source);
-    const listed = source as CatalogCase;
-    listed.requirements = requirements;
-    listed.phase = Math.max(source.phase ?? 0, phase);
-    return listed;
-  }
-
-  /** The rows of a matrix all stand under the same clauses, so it is worked out once for them. */
-  #standingOf({ id, clauses: cited }: Case): Standing {
-    const similar = this.#standings.get(cited[0]) ?? [];
-    const known = similar.find((other) => id.startsWith(other.prefix) && areEqual(other.cited, cited));
-    if (known) return known;
-    const clauses = cited.flatMap((clause) => CLAUSES_BY_ID.get(clause) ?? []);
-    const requirements = [...new Set([requirementOf(id), ...clauses.flatMap((clause) => clause.requirements)])];
-    const phase = Math.max(0, ...clauses.map((clause) => clause.phase));
-    const standing = { prefix: `${requirementOf(id)}/`, cited, requirements, phase };
-    this.#standings.set(cited[0], [...similar, standing]);
-    return standing;
+    for (const each of cases.concat(comparisonsOf(cases))) this.cases.push(withClauseFacts(each));
   }
 
   async #loadSuites(selection: Selection): Promise<void> {
@@ -148,15 +121,22 @@ export class Catalog {
       builtIn ??= await builtInCases();
       const borrowed = builtIn[surface].get(twin);
       if (!borrowed) continue;
-      const listed = this.#listed(borrowed);
-      this.cases.push(listed);
-      held[surface].set(twin, listed);
+      const added = withClauseFacts(borrowed);
+      this.cases.push(added);
+      held[surface].set(twin, added);
     }
   }
 }
 
-function areEqual(a: string[], b: string[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
+function withClauseFacts(source: Case): CatalogCase {
+  const requirements = new Set([requirementOf(source.id)]);
+  let phase = source.phase ?? 0;
+  for (const id of source.clauses) {
+    const clause = CLAUSES_BY_ID.get(id);
+    for (const requirement of clause?.requirements ?? []) requirements.add(requirement);
+    phase = Math.max(phase, clause?.phase ?? 0);
+  }
+  return Object.assign({}, source, { requirements: [...requirements], phase });
 }
 
 async function builtInCases(): Promise<BySurface<Case>> {

@@ -1,15 +1,15 @@
-/** Whether a run repays more workers. Each must load all that the first did, and meanwhile takes a core from it. */
+/** Decides whether more workers would speed up a run. Each must load all that the first did, and meanwhile takes a core from it. */
 import type { Queue } from "./queue.ts";
 
 export class Demand {
   /** Resolves once the work that is left would outlast the loading of a worker. */
-  readonly shown: Promise<void>;
-  #show = (): void => {};
+  readonly needed: Promise<void>;
+  #resolve = (): void => {};
   readonly #timer: NodeJS.Timeout;
 
   constructor(queue: Queue, loadMs: number) {
-    this.shown = new Promise((resolve) => {
-      this.#show = resolve;
+    this.needed = new Promise((resolve) => {
+      this.#resolve = resolve;
     });
     let left = queue.cost;
     this.#timer = setInterval(() => {
@@ -21,6 +21,6 @@ export class Demand {
 
   stopWaiting(): void {
     clearInterval(this.#timer);
-    this.#show();
+    this.#resolve();
   }
 }

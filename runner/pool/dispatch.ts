@@ -7,7 +7,7 @@ import { verdictOfDeath } from "../verdicts.ts";
 import { CircuitBreaker } from "./circuit-breaker.ts";
 import { Demand } from "./demand.ts";
 import { type Pool, starting } from "./pool.ts";
-import { costOf, type Pending, type Queue } from "./queue.ts";
+import type { Pending, Queue } from "./queue.ts";
 import type { Worker } from "./worker.ts";
 
 const MOST_FAILED_STARTS = 3;
@@ -30,7 +30,7 @@ export async function dispatch(work: Dispatch, lanes: (Promise<Worker> | undefin
   const demand = new Demand(work.queue, work.pool.loadMs);
   const failures = await Promise.all(
     lanes.map(async (first) => {
-      if (!first) await demand.shown;
+      if (!first) await demand.needed;
       return runLane(work, breaker, first).finally(() => demand.stopWaiting());
     }),
   );
@@ -62,12 +62,7 @@ async function runLane(work: Dispatch, breaker: CircuitBreaker, first?: Promise<
     } finally {
       next = undefined;
     }
-    let pace: number | undefined;
-    while (worker.alive && !pool.closed && !queue.empty) {
-      const [began, batch] = [performance.now(), queue.take(pace)];
-      await runBatch(work, breaker, worker, batch);
-      pace = batch.reduce((sum, run) => sum + costOf(run), 0) / (performance.now() - began);
-    }
+    while (worker.alive && !pool.closed && !queue.empty) await runBatch(work, breaker, worker, queue.take());
   }
   return undefined;
 }

@@ -14,9 +14,7 @@ export interface Pending extends Run {
  */
 const COSTS = { embedding: 1, acl: 20, cli: 100, sampled: 1000, isolated: 5000 };
 /** A batch should outlast its round trip, and yet leave work for the others. */
-const BATCH_MS = { least: 10, most: 100 };
-/** A pace above `most` only shows that a cost was guessed wrong. */
-const PACE = { unmeasured: 1, most: 30 };
+const BATCH_COST = 200;
 /** Batches shrink towards the end, so that no worker is left with a long one while the others idle. */
 const BATCHES_PER_JOB = 4;
 
@@ -26,7 +24,7 @@ interface Unit {
   phase: number;
 }
 
-export function costOf({ planned }: Run): number {
+function costOf({ planned }: Run): number {
   return COSTS[planned.isolated ? "isolated" : planned.sampled ? "sampled" : planned.surface];
 }
 
@@ -71,12 +69,8 @@ export class Queue {
     return this.#units.length === 0;
   }
 
-  /** `measuredPace` is the cost that the taker got through in each millisecond of its last batch. */
-  take(measuredPace?: number): Pending[] {
-    const pace = Math.min(measuredPace ?? PACE.unmeasured, PACE.most);
-    const least = measuredPace === undefined ? 0 : pace * BATCH_MS.least;
-    const share = this.#cost / (this.#jobs * BATCHES_PER_JOB);
-    const enough = this.#cost - Math.min(Math.max(share, least), pace * BATCH_MS.most);
+  take(): Pending[] {
+    const enough = this.#cost - Math.min(this.#cost / (this.#jobs * BATCHES_PER_JOB), BATCH_COST);
     const batch: Pending[] = [];
     while (!this.empty && this.#cost > enough) {
       const unit = this.#units.pop() as Unit;

@@ -8,21 +8,19 @@ const ids = (runs) => runs.map(({ planned }) => planned.id);
 
 test("a group stays whole, also when it is put back, and one name on two surfaces is two groups", () => {
   const runs = [run("a", { group: "g" }), run("c", { group: "g", surface: "acl" }), run("b", { group: "g" })];
-  const queue = new Queue(runs, 2, "earliestFirst");
-  const first = queue.take(0.01);
+  const queue = new Queue(runs, 4, "earliestFirst");
+  const first = queue.take();
   expect(ids(first)).toEqual(["a", "b"]);
   queue.putBack(first);
-  expect([ids(queue.take(0.01)), ids(queue.take(0.01)), queue.empty, queue.cost]).toEqual([["a", "b"], ["c"], true, 0]);
+  expect([ids(queue.take()), ids(queue.take()), queue.empty, queue.cost]).toEqual([["a", "b"], ["c"], true, 0]);
 });
 
-test("a faster taker gets more, but no pace takes the work of the others", () => {
-  const sizes = [0.1, 5, Number.POSITIVE_INFINITY].map(
-    (pace) => new Queue(many(8000), 2, "longestFirst").take(pace).length,
-  );
-  expect(sizes).toEqual([10, 500, 1000]);
+test("a batch leaves work for the others, and is smaller towards the end", () => {
+  const sizes = [8000, 800, 80].map((left) => new Queue(many(left), 2, "longestFirst").take().length);
+  expect(sizes).toEqual([200, 100, 10]);
 });
 
-test("a few cases of unknown speed are not all given to the first taker", () => {
+test("a few cases are not all given to the first taker", () => {
   expect(new Queue(many(8), 2, "longestFirst").take()).toHaveLength(1);
 });
 
@@ -41,7 +39,7 @@ test.each([
     onTestFinished(() => void vi.useRealTimers());
     const queue = { cost: 1000 };
     const shown = vi.fn();
-    void new Demand(queue, 200).shown.then(shown);
+    void new Demand(queue, 200).needed.then(shown);
     queue.cost -= taken;
     await vi.advanceTimersByTimeAsync(200);
     expect(shown.mock.calls.length > 0).toBe(wanted);
