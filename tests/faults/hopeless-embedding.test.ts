@@ -54,7 +54,7 @@ test.each(Object.entries(HOPELESS))("an engine that %s passes only what it leave
     .flatMap((suite) => [...suite.default, ...(suite.casesFor?.(facts) ?? [])])
     .filter(({ surface, applies }) => surface === "embedding" && (applies?.(facts) ?? true));
   const byId = new Map(cases.map((each) => [each.id, each]));
-  const group = new Group(root);
+  const group = new Group(root, { seed: context.seed, selection: { backends: [] } });
   const passed = new Map<string, boolean>();
   async function passes(subject: Case): Promise<boolean> {
     if (!passed.has(subject.id)) {

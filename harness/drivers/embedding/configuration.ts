@@ -21,15 +21,9 @@ export function registering(register: FunctionSpec[]): Attempt {
 }
 
 /** A valid mount with a handle and policy ID of its own. It is never used, so it needs no fake. */
-export function plainMount(name: string, serial: number, changes: Partial<Mount> = {}): Mount {
+export function plainMount(name: string, serial: number): Mount {
   const policy = { policyId: u128(serial), symlinkPolicy: "DenyAll" as const };
-  return {
-    mount: name,
-    ...policy,
-    operations: ["Read"],
-    directory: { handle: `root${serial}`, ...policy },
-    ...changes,
-  };
+  return { mount: name, ...policy, operations: ["Read"], directory: { handle: `root${serial}`, ...policy } };
 }
 
 /**

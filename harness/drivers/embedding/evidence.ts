@@ -8,7 +8,7 @@ import type { EngineSetup, Grants, Run } from "../../rows/schema.ts";
 const TRACE_HEAD = 40;
 const TRACE_TAIL = 20;
 
-export function showGrants(grants: Grants | undefined): string {
+function showGrants(grants: Grants | undefined): string {
   if (!grants) return "no set given";
   const shown = Object.entries(grants).flatMap(([kind, value]) => {
     if (kind === "mounts")

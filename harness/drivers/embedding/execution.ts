@@ -93,10 +93,6 @@ export class Execution {
     return Number(usageOf(this.polls.findLast(usageOf))?.committed.Fuel ?? 0);
   }
 
-  get stdout(): string {
-    return this.prepared.fakes?.stdout?.text ?? "";
-  }
-
   /** Whether its waker has been called since the last poll began. */
   get woken(): boolean {
     return this.#wakes() > this.#wakesAtPoll;
@@ -138,9 +134,9 @@ export class Execution {
     return this.seen ?? this.#fail("an outcome", stateOf(poll));
   }
 
-  /** Cancels the token of a run that was given one. Tells whether this was the first cancel. */
-  async cancel(): Promise<boolean> {
-    return (await this.#session.step("cancel", { token: this.prepared.request.token ?? "" })).first;
+  /** Cancels the token of a run that was given one. */
+  async cancel(): Promise<void> {
+    await this.#session.step("cancel", { token: this.prepared.request.token ?? "" });
   }
 
   pause(): Promise<StepResult<"pause">> {
