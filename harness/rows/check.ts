@@ -1,6 +1,7 @@
 /** Refuses a row with a field that its surfaces would ignore, because it could then pass without being judged. */
 import { unsafePart } from "../drivers/cli/confinement.ts";
 import { CannotRun } from "../errors.ts";
+import { listOf } from "../lists.ts";
 import { Command, HostChecks, ProcessChecks, type Row, Trial } from "./schema.ts";
 
 const { script, expect, ...embeddedFields } = Trial.shape;
@@ -20,8 +21,7 @@ export function isForCliAlone({ surfaces }: Row): boolean {
 }
 
 function fieldAmong(row: Row, fields: typeof EMBEDDED): string | undefined {
-  const inExpect = [row.expect]
-    .flat()
+  const inExpect = listOf(row.expect)
     .flatMap(Object.keys)
     .find((key) => fields.expect.has(key));
   return inExpect ? `expect.${inExpect}` : Object.keys(row).find((key) => fields.row.has(key));

@@ -13,6 +13,7 @@ const WORDS = [
 ];
 
 const PRINTS_ARGUMENTS = 'print(join(args(), "|"))\n';
+const ONCE_WITH_NO_PROFILE = { backends: "none", profile: "unstated" } as const;
 const joined = { call: 'join(args(), "|")', gives: returns(WORDS.join("|")) };
 
 /** Prints `<name>` in a way that a REPL's echo of its input cannot be taken for. */
@@ -39,8 +40,7 @@ const scriptArguments: (Row | CodeEntry)[] = [
   {
     name: "arguments/replacement-character",
     clause: "cli-script-arguments",
-    backends: "none",
-    profile: "unstated",
+    ...ONCE_WITH_NO_PROFILE,
     script: PRINTS_ARGUMENTS,
     // It is valid UTF-8, though a lossy decoder makes the same of bytes that are not.
     arguments: ["a\ufffd"],
@@ -49,8 +49,7 @@ const scriptArguments: (Row | CodeEntry)[] = [
   {
     name: "arguments/terminator-first",
     clause: "cli-script-arguments",
-    backends: "none",
-    profile: "unstated",
+    ...ONCE_WITH_NO_PROFILE,
     script: PRINTS_ARGUMENTS,
     arguments: ["--", "a"],
     expect: { stdout: "--|a\n" },
@@ -58,8 +57,7 @@ const scriptArguments: (Row | CodeEntry)[] = [
   {
     name: "terminator/script-named-like-an-option",
     clause: "cli-option-terminator",
-    backends: "none",
-    profile: "unstated",
+    ...ONCE_WITH_NO_PROFILE,
     files: { "--help": PRINTS_ARGUMENTS },
     arguments: ["--", "--help", "a"],
     expect: { stdout: "a\n" },
@@ -67,8 +65,7 @@ const scriptArguments: (Row | CodeEntry)[] = [
   {
     name: "terminator/then-nothing",
     clause: "cli-option-terminator",
-    backends: "none",
-    profile: "unstated",
+    ...ONCE_WITH_NO_PROFILE,
     arguments: ["--"],
     stdin: lines("no_such_name", mark("in-repl"), ""),
     expect: { prints: ["<in-repl>"] },

@@ -1,9 +1,9 @@
 /** CAP 14.1: what the options must accept, and each usage error. */
 
 import { CANARY } from "../../../harness/canaries.ts";
-import { checkRun, inCode } from "../../../harness/drivers/cli/cases.ts";
+import { checkRun, commandEntry, inCode } from "../../../harness/drivers/cli/cases.ts";
 import { runCli } from "../../../harness/drivers/cli/driver.ts";
-import { type Invocation, inputsOf, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
+import { type Invocation, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
 import { judgeRun, verdictOf } from "../../../harness/drivers/cli/judge.ts";
 import { engineCommand, reencodesArguments } from "../../../harness/drivers/cli/launcher.ts";
 import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
@@ -169,33 +169,22 @@ const WITH_BAD_WORD = ["sh", "-c", `exec "$@" "$(printf 'a\\377')"`, "sh"];
 
 function notUtf8(name: string, rest: Invocation, says?: string[]): CodeEntry {
   const invocation: Invocation = { ...base, wrapper: WITH_BAD_WORD, ...rest };
-  return {
-    name: `usage/not-utf8-${name}`,
-    clause: "cli-utf8-arguments",
-    twin: ACCEPTED,
-    backends: "none",
-    applies: () => !IS_WINDOWS,
-    inputs: () => inputsOf(invocation),
-    run: async (context) =>
-      reencodesArguments(await engineCommand(context.target))
-        ? { status: "skipped", reason: "the launcher turns every word into UTF-8: name the engine's own program" }
-        : checkRun(context, invocation, { ...refusal, says }),
-  };
+  const header = { name: `usage/not-utf8-${name}`, clause: "cli-utf8-arguments", twin: ACCEPTED };
+  return commandEntry({ ...header, backends: "none", applies: () => !IS_WINDOWS }, invocation, async (context) =>
+    reencodesArguments(await engineCommand(context.target))
+      ? { status: "skipped", reason: "the launcher turns every word into UTF-8: name the engine's own program" }
+      : checkRun(context, invocation, { ...refusal, says }),
+  );
 }
 
 function information(option: string): CodeEntry {
   const invocation: Invocation = { ...base, profile: "unstated", options: [`--${option}`] };
-  return {
-    name: `options/${option}`,
-    clause: "cli-help-and-version",
-    backends: "none",
-    inputs: () => inputsOf(invocation),
-    run: async (context) => {
-      const run = await runCli(context, invocation);
-      const silence = run.stdout.trim() === "" ? [{ check: "stdout", expected: "some text", actual: "nothing" }] : [];
-      return verdictOf(run, [...judgeRun(run, { hidden: [RAN], leavesStdin: true }), ...silence]);
-    },
-  };
+  const header = { name: `options/${option}`, clause: "cli-help-and-version" };
+  return commandEntry({ ...header, backends: "none" }, invocation, async (context) => {
+    const run = await runCli(context, invocation);
+    const silence = run.stdout.trim() === "" ? [{ check: "stdout", expected: "some text", actual: "nothing" }] : [];
+    return verdictOf(run, [...judgeRun(run, { hidden: [RAN], leavesStdin: true }), ...silence]);
+  });
 }
 
 const entries: (Row | CodeEntry)[] = [
