@@ -2,8 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { Group } from "../../runner/child/group.ts";
-import { ACL_CASES, caseById, runCases, runInGroup, scratch, serverCommand, targetOf } from "./support.ts";
+import { ACL_CASES, caseById, newGroup, runCases, runInGroup, scratch, serverCommand, targetOf } from "./support.ts";
 
 const DISPATCH = /if\s*\(!tool\d*\)\s*return/;
 const PATIENTLY = { timeout: 240_000 };
@@ -37,7 +36,7 @@ async function passingOn(group, target) {
 }
 
 test("a server that has no tools passes only what reads its log", PATIENTLY, async () => {
-  const group = new Group(scratch());
+  const group = newGroup();
   onTestFinished(() => group.end());
   const command = serverCommand("serve()", [/of\s*\[\.\.\.builtInTools\d*\(settings\),/, "of["]);
   expect(await passingOn(group, targetOf({ command }))).toEqual(Object.keys(BY_STARTING).sort());
@@ -48,7 +47,7 @@ describe("a server with one reply to every call", () => {
   const file = join(scratch(), "reply");
   const reply = `return {content:[{type:"text",text:require("fs").readFileSync(${JSON.stringify(file)},"utf8")}]};`;
   const target = targetOf({ command: serverCommand("serve()", [DISPATCH, (found) => reply + found]) });
-  const group = new Group(scratch());
+  const group = newGroup();
   afterAll(() => group.end());
 
   test.each([

@@ -42,16 +42,18 @@ export const ACL_CASES = suites.flatMap((suite) => suite.default);
 export const casesFor = (facts) => suites.flatMap((suite) => suite.casesFor?.(facts) ?? []);
 export const caseById = (id) => ACL_CASES.find((each) => each.id === id);
 
+export const newGroup = () => new Group(scratch(), { seed: 1, selection: { backends: [] } });
+
 /** Runs cases in a group, whose servers keep running, and gives their verdicts. */
 export async function runInGroup(group, target, cases, timeoutMs = 60_000) {
   const verdicts = [];
   for (const each of cases)
-    verdicts.push(await group.run(each, { target, seed: 1, stressSeconds: 0, timeoutMs, heartbeat() {} }));
+    verdicts.push(await group.run(each, { target, stressSeconds: 0, timeoutMs, heartbeat() {} }));
   return verdicts;
 }
 
 /** The same in a group of their own. */
 export function runCases(target, cases, timeoutMs = 60_000) {
-  const group = new Group(scratch());
+  const group = newGroup();
   return runInGroup(group, target, cases, timeoutMs).finally(() => group.end());
 }
