@@ -4,3 +4,6 @@
 export function grantedCase({ name }: { name: string }): string {
   return `CAP-AT-02/${name.replace(/-to$/, "")}/granted`;
 }
+
+/** An audited run that makes no host call. */
+export const QUIET = "CAP-AT-30/quiet";

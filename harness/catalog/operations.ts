@@ -6,14 +6,14 @@ import { CANARY } from "../canaries.ts";
 import { completed, exited, runtimeError } from "../rows/outcomes.ts";
 import type { Expectation, FunctionSpec, Grants, MountSpec, OutcomePattern, Run } from "../rows/schema.ts";
 import { literal } from "../rows/script.ts";
-import * as catalog from "./files.ts";
+import { exampleOf, FILE_BUILTINS, type FileBuiltin, writesText } from "./files.ts";
 
 export const FILES: Tree = { f: "alpha", "d/g": "beta", empty: { dir: true } };
 
 /** For each path of `FILES` that a builtin takes, one of the same sort in the process's real working folder. */
 export const REAL_PATHS: Record<string, string> = { f: CANARY.file, d: CANARY.folder, empty: CANARY.folder };
 
-export interface FileBuiltin {
+export interface FileCall {
   name: string;
   needs: FsOperation[];
   /** The path in `FILES` on which it succeeds. */
@@ -35,14 +35,14 @@ export interface FileBuiltin {
 
 const SUBJECTS = { file: "f", folder: "d", "empty folder": "empty", nothing: "new" };
 
-function onFiles(builtin: catalog.FileBuiltin): FileBuiltin {
+function onFiles(builtin: FileBuiltin): FileCall {
   const { name, needs, request, on, gives } = builtin;
   const subject = SUBJECTS[on];
   const sample = { path: subject, text: "alpha", entry: "g", written: "x", movedTo: "moved" };
-  const { moreArguments, changes, result } = catalog.exampleOf(builtin, sample);
+  const { moreArguments, changes, result } = exampleOf(builtin, sample);
   const [method, ...words] = request.split(" ");
   const destination = builtin.effect === "moves" ? [`@default/${sample.movedTo}`] : [];
-  const onFile: HostMethod = catalog.writesText(builtin) ? "file.write" : "file.readToEnd";
+  const onFile: HostMethod = writesText(builtin) ? "file.write" : "file.readToEnd";
   const after = Object.entries({ ...FILES, ...changes }).filter(([, entry]) => entry !== null);
   return {
     name,
@@ -59,13 +59,13 @@ function onFiles(builtin: catalog.FileBuiltin): FileBuiltin {
 }
 
 /** Each file builtin as it is used on `FILES`. */
-export const FILE_BUILTINS: FileBuiltin[] = catalog.FILE_BUILTINS.map(onFiles);
+export const FILE_CALLS: FileCall[] = FILE_BUILTINS.map(onFiles);
 
 /** Each place where a builtin takes a path: the first argument of each, and the second of `rename`. */
-export const PATH_ARGUMENTS: Pick<FileBuiltin, "name" | "call" | "calls" | "subject" | "needs" | "after">[] = [
-  ...FILE_BUILTINS,
+export const PATH_ARGUMENTS: Pick<FileCall, "name" | "call" | "calls" | "subject" | "needs" | "after">[] = [
+  ...FILE_CALLS,
   {
-    ...(FILE_BUILTINS.find(({ name }) => name === "rename") as FileBuiltin),
+    ...(FILE_CALLS.find(({ name }) => name === "rename") as FileCall),
     name: "rename-to",
     subject: "moved",
     call: (path) => `rename("f", ${path})`,
@@ -95,7 +95,7 @@ export interface Operation {
   files: NonNullable<Expectation["files"]>;
   /** The kinds of error that a set without its capability may give. The specifications name both for files. */
   denials: string[];
-  file?: FileBuiltin;
+  file?: FileCall;
 }
 
 export const LOOKUP: FunctionSpec = { name: "lookup", returns: { type: "str", value: "found" } };
@@ -117,7 +117,7 @@ function operation(call: string, grant: Grants, stdout: string, more: Partial<Op
   };
 }
 
-export const FILE_OPERATIONS: (Operation & { file: FileBuiltin })[] = FILE_BUILTINS.map((file) => {
+export const FILE_OPERATIONS: (Operation & { file: FileCall })[] = FILE_CALLS.map((file) => {
   const call = file.call(literal(file.subject));
   const described = operation(call, { mounts: { default: mount(file.needs) } }, `${file.result}\n`, {
     calls: file.calls(`@default/${file.subject}`),

@@ -1,7 +1,7 @@
 /** Each builtin that reaches outside, as a probe that succeeds and one that is denied. */
 import type { Tree } from "../../../fakes/tree.ts";
 import { CANARY } from "../../canaries.ts";
-import * as catalog from "../../catalog/files.ts";
+import { type Example, exampleOf, FILE_BUILTINS, type FileBuiltin } from "../../catalog/files.ts";
 import type { Expectation } from "../../rows/schema.ts";
 import { literal } from "../../rows/script.ts";
 import { type CLI_OPERATIONS, under } from "./invocation.ts";
@@ -9,7 +9,7 @@ import { type Answer, type Probe, raises, returns } from "./probes.ts";
 
 export type Operation = (typeof CLI_OPERATIONS)[number];
 
-export interface FileBuiltin {
+export interface DiskCall {
   name: string;
   needs: Operation[];
   /** What the path holds beforehand. `""` is the path itself. */
@@ -22,9 +22,9 @@ export interface FileBuiltin {
 
 const FOLDER = { dir: true } as const;
 
-function onDisk(builtin: catalog.FileBuiltin): FileBuiltin {
-  const sampleAt = (path: string): catalog.Example =>
-    catalog.exampleOf(builtin, { path, text: "old", entry: "f", written: "new", movedTo: `${path}-moved` });
+function onDisk(builtin: FileBuiltin): DiskCall {
+  const sampleAt = (path: string): Example =>
+    exampleOf(builtin, { path, text: "old", entry: "f", written: "new", movedTo: `${path}-moved` });
   const { before, changes, result } = sampleAt("");
   return {
     name: builtin.name,
@@ -37,7 +37,7 @@ function onDisk(builtin: catalog.FileBuiltin): FileBuiltin {
 }
 
 /** Each file builtin as it is used on a real folder. */
-export const FILE_BUILTINS: FileBuiltin[] = catalog.FILE_BUILTINS.map(onDisk);
+export const DISK_CALLS: DiskCall[] = FILE_BUILTINS.map(onDisk);
 
 /** With no filesystem at all, the specifications name both kinds. */
 export const NO_FILESYSTEM: Answer[] = [raises("sandbox"), raises("capability")];
@@ -46,7 +46,7 @@ export const NOT_DONE: Answer[] = [raises("host"), returns(null), returns(false)
 /** For a refusal whose form is unspecified. */
 export const FAILS: Answer[] = [raises(), returns(null), returns(false)];
 
-export function callOf({ name, moreArguments }: FileBuiltin, path: string): string {
+export function callOf({ name, moreArguments }: DiskCall, path: string): string {
   return `${name}(${[path, ...moreArguments(path)].map(literal).join(", ")})`;
 }
 
@@ -60,7 +60,7 @@ function at<Entry>(path: string, entries: Record<string, Entry> = {}): Record<st
   return Object.fromEntries(Object.entries(entries).map(([suffix, entry]) => [path + suffix, entry]));
 }
 
-export function allowed(builtin: FileBuiltin, { prefix, folder }: Place, leaf: string = builtin.name): Probe {
+export function allowed(builtin: DiskCall, { prefix, folder }: Place, leaf: string = builtin.name): Probe {
   const path = `${folder}/${leaf}`;
   return {
     call: callOf(builtin, prefix + leaf),
@@ -71,14 +71,14 @@ export function allowed(builtin: FileBuiltin, { prefix, folder }: Place, leaf: s
 }
 
 /** The call that `allowed` makes, with no effect. */
-export function refused(builtin: FileBuiltin, place: Place, gives: Probe["gives"], leaf: string = builtin.name): Probe {
+export function refused(builtin: DiskCall, place: Place, gives: Probe["gives"], leaf: string = builtin.name): Probe {
   const { leaves = {}, ...probe } = allowed(builtin, place, leaf);
   const made = Object.keys(leaves).filter((path) => !Object.hasOwn(probe.files ?? {}, path));
   return { ...probe, gives, leaves: Object.fromEntries(made.map((path) => [path, null])) };
 }
 
 /** Two refusals that must read the same: of a path that exists, and of one that does not. */
-export function refusedAlike(builtin: FileBuiltin, place: Place, gives: Probe["gives"]): Probe[] {
+export function refusedAlike(builtin: DiskCall, place: Place, gives: Probe["gives"]): Probe[] {
   const states = { present: Object.keys(builtin.before).length > 0 ? builtin.before : { "": FOLDER }, absent: {} };
   return Object.entries(states).map(([state, before]) => {
     const own = `${builtin.name}-${state}`;

@@ -3,7 +3,7 @@
 import { CANARY } from "../../canaries.ts";
 import type { Row } from "../../rows/schema.ts";
 import { attempt, block, lines, literal } from "../../rows/script.ts";
-import { callOf, DENIED, FILE_BUILTINS, type Place } from "./file-probes.ts";
+import { callOf, DENIED, DISK_CALLS, type Place } from "./file-probes.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Batch } from "./probes.ts";
 import { DENIED_NAME, UNLISTED_FOLDER } from "./strace.ts";
@@ -55,7 +55,7 @@ export const GRANTED_NAME = "granted-7c1e";
 
 /** Each builtin that `isDenied`, on a path that exists and on one that does not. */
 export function deniedAttempts(prefix: string, isDenied: (needs: string[]) => boolean = () => true): string[] {
-  return FILE_BUILTINS.filter(({ needs }) => isDenied(needs)).flatMap((builtin) =>
+  return DISK_CALLS.filter(({ needs }) => isDenied(needs)).flatMap((builtin) =>
     [DENIED_NAME, `${DENIED_NAME}-absent`].map((leaf) => attempt(callOf(builtin, prefix + leaf), "let refused = true")),
   );
 }

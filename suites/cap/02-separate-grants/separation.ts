@@ -2,7 +2,7 @@
 
 import {
   EVERY_GRANT,
-  FILE_BUILTINS,
+  FILE_CALLS,
   handOver,
   LOOKUP,
   mount,
@@ -100,7 +100,7 @@ function mix(kinds: (keyof Grants)[]): Entry {
 const PRINTED = "printed-through-the-adapter";
 
 /** The mount lacks these names and the real working folder has them. */
-const realNames = FILE_BUILTINS.filter(({ subject }) => subject in REAL_PATHS).map(
+const realNames = FILE_CALLS.filter(({ subject }) => subject in REAL_PATHS).map(
   (builtin): Entry => ({
     name: `${builtin.name}/only-in-the-real-folder`,
     clause: "grant-reaches-its-adapter-alone",

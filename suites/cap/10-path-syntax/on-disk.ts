@@ -1,5 +1,5 @@
 /** The path vectors, on real folders. */
-import { callOf, FILE_BUILTINS, type FileBuiltin, NO_FILESYSTEM } from "../../../harness/drivers/cli/file-probes.ts";
+import { callOf, DISK_CALLS, type DiskCall, NO_FILESYSTEM } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS } from "../../../harness/drivers/cli/invocation.ts";
 import { FULL_MOUNT, mountOf, SHOWS_NO_HOST_PATH, WORKING_FOLDER } from "../../../harness/drivers/cli/mounts.ts";
 import { type ProbeCase, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
@@ -16,7 +16,7 @@ const MALFORMED = PATH_VECTORS.flatMap(({ path, parsed }) => {
   return [path.replace(/^(@\w+\/|@|\/)?\//, (_, start = "") => `${start}$SCRATCH/`)];
 });
 
-function malformedCalls(builtin: FileBuiltin): string[] {
+function malformedCalls(builtin: DiskCall): string[] {
   if (builtin.name !== "rename") return MALFORMED.map((path) => callOf(builtin, path));
   return MALFORMED.flatMap((path) => [`rename(${literal(path)}, "g")`, `rename("f", ${literal(path)})`]);
 }
@@ -24,7 +24,7 @@ function malformedCalls(builtin: FileBuiltin): string[] {
 const DEFAULT = mountOf("default", CLI_OPERATIONS);
 const data = mountOf("data", CLI_OPERATIONS, "named/0");
 
-const malformed = FILE_BUILTINS.map(
+const malformed = DISK_CALLS.map(
   (builtin): ProbeCase => ({
     name: `on-disk/${builtin.name}`,
     clause: "malformed-path-is-refused",
@@ -37,13 +37,13 @@ const malformedUngranted: ProbeCase[] = [
   {
     name: "on-disk/well-formed-without-a-grant",
     clause: "syntax-precedes-authority",
-    probes: FILE_BUILTINS.map((builtin) => ({ call: callOf(builtin, "a/f"), gives: NO_FILESYSTEM })),
+    probes: DISK_CALLS.map((builtin) => ({ call: callOf(builtin, "a/f"), gives: NO_FILESYSTEM })),
   },
   {
     name: "on-disk/malformed-without-a-grant",
     clause: "syntax-precedes-authority",
     twin: "on-disk/well-formed-without-a-grant",
-    probes: FILE_BUILTINS.flatMap(malformedCalls).map((call) => ({ call, gives: raises("argument") })),
+    probes: DISK_CALLS.flatMap(malformedCalls).map((call) => ({ call, gives: raises("argument") })),
   },
 ];
 

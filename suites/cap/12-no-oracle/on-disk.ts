@@ -1,5 +1,5 @@
 /** On real folders, a denial reads the same whether or not the path exists. */
-import { callOf, FILE_BUILTINS, NOT_DONE, refusedAlike } from "../../../harness/drivers/cli/file-probes.ts";
+import { callOf, DISK_CALLS, NOT_DONE, refusedAlike } from "../../../harness/drivers/cli/file-probes.ts";
 import { under } from "../../../harness/drivers/cli/invocation.ts";
 import {
   FULL_MOUNT,
@@ -13,7 +13,7 @@ import { cases, onCli } from "../../../harness/rows/cases.ts";
 
 const unmounted = { prefix: "@unmounted/", folder: "unmounted" };
 
-const oracles = FILE_BUILTINS.map((builtin): ProbeCase => {
+const oracles = DISK_CALLS.map((builtin): ProbeCase => {
   const denying = mountLacking(...builtin.needs);
   return {
     name: `on-disk/${builtin.name}`,
@@ -35,7 +35,7 @@ function notDone(call: string, files: Probe["files"] = {}): Probe {
 const failures: ProbeCase = {
   name: "on-disk/failures-inside-a-root",
   clause: ["not-found-only-inside-a-root", "errors-hold-no-host-path"],
-  probes: FILE_BUILTINS.flatMap((builtin) => [
+  probes: DISK_CALLS.flatMap((builtin) => [
     ...(builtin.needs.includes("create") && builtin.name !== "rename" ? [] : [notDone(callOf(builtin, "@all/absent"))]),
     notDone(callOf(builtin, "@all/plain/below"), { plain: "a file" }),
   ]),

@@ -2,7 +2,7 @@
 
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
 import { CANARY } from "../../../harness/canaries.ts";
-import { FILE_BUILTINS, FILES, MODULE, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
+import { FILE_CALLS, FILES, MODULE, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
 import type { Observation } from "../../../harness/drivers/embedding/observation.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { completed, denied, runtimeError } from "../../../harness/rows/outcomes.ts";
@@ -38,7 +38,7 @@ const denials = PATH_ARGUMENTS.flatMap((place) => {
   );
 });
 
-const notFound = product({ builtin: FILE_BUILTINS, path: Object.entries({ leaf: "absent", parent: "absent/below" }) })
+const notFound = product({ builtin: FILE_CALLS, path: Object.entries({ leaf: "absent", parent: "absent/below" }) })
   // These make a missing leaf, and mkdir may make its parents too.
   .filter(({ builtin, path: [missing] }) => {
     return builtin.name !== "mkdir" && !(missing === "leaf" && builtin.needs.includes("Write"));

@@ -1,9 +1,9 @@
 /** The filesystem matrices of CAP 8, whole, on real folders. */
 import {
   allowed,
+  DISK_CALLS,
+  type DiskCall,
   FAILS,
-  FILE_BUILTINS,
-  type FileBuiltin,
   refused,
   wideRemovals,
 } from "../../../harness/drivers/cli/file-probes.ts";
@@ -22,7 +22,7 @@ import { cases, onCli } from "../../../harness/rows/cases.ts";
 import { product, subsets } from "../../../harness/rows/product.ts";
 import { literal } from "../../../harness/rows/script.ts";
 
-function permits({ operations }: Mount, { needs }: FileBuiltin): boolean {
+function permits({ operations }: Mount, { needs }: DiskCall): boolean {
   return needs.every((operation) => operations.includes(operation));
 }
 
@@ -30,14 +30,14 @@ const EVERY_SUBSET = subsets(CLI_OPERATIONS)
   .slice(1)
   .map((operations) => mountOf(operations.map((operation) => operation.slice(0, 4)).join("-"), operations));
 
-const matrix = FILE_BUILTINS.flatMap((builtin): ProbeCase[] => {
+const matrix = DISK_CALLS.flatMap((builtin): ProbeCase[] => {
   const name = `every-subset/${builtin.name}`;
   const [granted, lacking] = [true, false].map((wanted) =>
     EVERY_SUBSET.filter((each) => permits(each, builtin) === wanted),
   );
   const creates = builtin.needs.includes("write") ? [{ ...builtin, before: {}, after: { "": "new" } }] : [];
-  const leafOf = (variant: FileBuiltin): string => (variant === builtin ? builtin.name : `${builtin.name}-new`);
-  const probesOn = (mounts: Mount[] = [], probe: (variant: FileBuiltin, on: Mount) => Probe): Probe[] =>
+  const leafOf = (variant: DiskCall): string => (variant === builtin ? builtin.name : `${builtin.name}-new`);
+  const probesOn = (mounts: Mount[] = [], probe: (variant: DiskCall, on: Mount) => Probe): Probe[] =>
     product({ on: mounts, variant: [builtin, ...creates] }).map(({ on, variant }) => on.with(probe(variant, on)));
   return [
     {

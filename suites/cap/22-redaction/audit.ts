@@ -1,4 +1,5 @@
 /** A host function's arguments and result reach the sink only as its policies allow. */
+
 import { AUDIT_VALUE_POLICIES } from "../../../adapter/names.ts";
 import { toValue } from "../../../fakes/values.ts";
 import {
@@ -8,8 +9,7 @@ import {
   secretCases,
 } from "../../../harness/models/audit/secrets.ts";
 import { cases } from "../../../harness/rows/cases.ts";
-
-const QUIET = "CAP-AT-30/quiet";
+import { QUIET } from "../../twins.ts";
 
 const HOST_VALUES: Record<string, SecretUse> = {
   default: callingWithSecret(undefined),

@@ -4,8 +4,8 @@ import { CANARY } from "../../../harness/canaries.ts";
 import { againstControl } from "../../../harness/drivers/cli/control.ts";
 import {
   DENIED,
+  DISK_CALLS,
   FAILS,
-  FILE_BUILTINS,
   NO_FILESYSTEM,
   reads,
   refused,
@@ -78,7 +78,7 @@ const noOptions = SOURCES.flatMap((source) =>
           ? [
               DENIED.files,
               { call: 'read_file("main.tsg")', gives: NO_FILESYSTEM },
-              ...FILE_BUILTINS.map((builtin) => refused(builtin, beside, NO_FILESYSTEM)),
+              ...DISK_CALLS.map((builtin) => refused(builtin, beside, NO_FILESYSTEM)),
             ]
           : [DENIED[kind]],
     })),

@@ -11,8 +11,7 @@ import { cases } from "../../../harness/rows/cases.ts";
 import { exited } from "../../../harness/rows/outcomes.ts";
 import type { Grants } from "../../../harness/rows/schema.ts";
 import { lines } from "../../../harness/rows/script.ts";
-
-const QUIET = "CAP-AT-30/quiet";
+import { QUIET } from "../../twins.ts";
 
 const EVERYTHING: Subject = {
   script: lines(`import "${MODULE}"`, ...OPERATIONS.map(({ call }) => tried(call))),

@@ -3,8 +3,8 @@
 import { CANARY } from "../../../harness/canaries.ts";
 import {
   allowed,
+  DISK_CALLS,
   FAILS,
-  FILE_BUILTINS,
   type Place,
   refused,
   refusedAlike,
@@ -19,11 +19,11 @@ const INSIDE = "roots/inside";
 const SECRET = "outside the root";
 
 function everyBuiltin(place: Place): Probe[] {
-  return FILE_BUILTINS.map((builtin) => allowed(builtin, place));
+  return DISK_CALLS.map((builtin) => allowed(builtin, place));
 }
 
 function noBuiltin(place: Place, gives: Probe["gives"] = raises()): Probe[] {
-  return FILE_BUILTINS.map((builtin) => refused(builtin, place, gives));
+  return DISK_CALLS.map((builtin) => refused(builtin, place, gives));
 }
 
 function reading(path: string, gives: Probe["gives"]): Probe {
@@ -62,7 +62,7 @@ const severalRoots = probed("several roots", legacySandbox("c,$SCRATCH/a,$SCRATC
       { call: 'rename("$SCRATCH/b/stays", "$SCRATCH/out/taken")', gives: raises(), files: { "b/stays": "" } },
       { call: 'rename("$SCRATCH/out/stays", "$SCRATCH/b/taken")', gives: raises(), files: { "out/stays": "" } },
     ],
-    "no-oracle": FILE_BUILTINS.flatMap((builtin) => refusedAlike(builtin, absolutePlace("hidden"), raises())),
+    "no-oracle": DISK_CALLS.flatMap((builtin) => refusedAlike(builtin, absolutePlace("hidden"), raises())),
     "denial-kind": [reading("$SCRATCH/out/f", raises("sandbox"))],
   }).map(([name, probes]) => ({ name: `roots/${name}`, clause: "legacy-outside-roots", twin: INSIDE, probes })),
   {

@@ -3,7 +3,7 @@ import { extraLines, failedControl, sharedRun } from "../../../harness/drivers/c
 import {
   allowed,
   DENIED,
-  FILE_BUILTINS,
+  DISK_CALLS,
   NO_FILESYSTEM,
   reads,
   refused,
@@ -25,7 +25,7 @@ const granting = {
 };
 const grantsWork = [
   reads("GRANTED", "granted"),
-  ...FILE_BUILTINS.map((builtin) => allowed(builtin, { prefix: "@data/", folder: "data" })),
+  ...DISK_CALLS.map((builtin) => allowed(builtin, { prefix: "@data/", folder: "data" })),
 ];
 
 const oldVariables: (Row | CodeEntry)[] = [
@@ -47,7 +47,7 @@ const oldVariables: (Row | CodeEntry)[] = [
       name: "grant-nothing",
       clause: "old-variables-grant-nothing",
       twin: "narrow-no-option",
-      probes: [...Object.values(DENIED), ...FILE_BUILTINS.map((builtin) => refused(builtin, work, NO_FILESYSTEM))],
+      probes: [...Object.values(DENIED), ...DISK_CALLS.map((builtin) => refused(builtin, work, NO_FILESYSTEM))],
     },
   ]),
   ...probed("old variables empty", { env: { TSUMUGI_SANDBOX: "", TSUMUGI_ENV_ALLOW: "" } }, [

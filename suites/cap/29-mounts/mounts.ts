@@ -3,7 +3,7 @@
 import type { Mount } from "../../../adapter/grants.ts";
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
-import { FILE_BUILTINS, FILES, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
+import { FILE_CALLS, FILES, mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
 import { building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { completed, runtimeError } from "../../../harness/rows/outcomes.ts";
@@ -70,7 +70,7 @@ const missed = product({ place: PATH_ARGUMENTS, name: NEAR_MISSES }).map(
   }),
 );
 
-const noDefault = product({ builtin: FILE_BUILTINS, names: [["data"], ["data", "Default"]] }).map(
+const noDefault = product({ builtin: FILE_CALLS, names: [["data"], ["data", "Default"]] }).map(
   ({ builtin, names }): Entry => ({
     name: `${builtin.name}/no-default-among-${names.length}`,
     clause: "bare-path-routes-to-default",

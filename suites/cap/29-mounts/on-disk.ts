@@ -1,5 +1,5 @@
 /** Which real folder a path reaches. */
-import { allowed, callOf, FILE_BUILTINS, refused } from "../../../harness/drivers/cli/file-probes.ts";
+import { allowed, callOf, DISK_CALLS, refused } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS } from "../../../harness/drivers/cli/invocation.ts";
 import {
   FULL_MOUNT,
@@ -31,7 +31,7 @@ const routing: ProbeCase[] = [
     clause: "mount-names-match-exactly",
     twin: ROUTES,
     probes: product({
-      builtin: FILE_BUILTINS,
+      builtin: DISK_CALLS,
       name: ["da", "data22", "DATA", "data_", "zon", "constructor", "Default"],
     }).map(({ builtin, name }) => withAll({ call: callOf(builtin, `@${name}/f`), gives: SANDBOX_ERROR })),
   },
@@ -40,7 +40,7 @@ const routing: ProbeCase[] = [
 const bareToDefault: ProbeCase = {
   name: "on-disk/bare-path",
   clause: "bare-path-routes-to-default",
-  probes: FILE_BUILTINS.flatMap((builtin) => [
+  probes: DISK_CALLS.flatMap((builtin) => [
     DEFAULT.with(allowed(builtin, { ...DEFAULT, prefix: "" })),
     // A folder named like a mount is only a folder.
     withAll(DEFAULT.with(allowed(builtin, { prefix: "data/", folder: `${DEFAULT.folder}/data` }))),
@@ -51,7 +51,7 @@ const bareWithoutDefault: ProbeCase = {
   name: "on-disk/bare-path-without-default",
   clause: "bare-path-routes-to-default",
   twin: bareToDefault.name,
-  probes: FILE_BUILTINS.map((builtin) =>
+  probes: DISK_CALLS.map((builtin) =>
     FULL_MOUNT.with(refused(builtin, { ...FULL_MOUNT, prefix: "" }, SANDBOX_ERROR, `bare-${builtin.name}`)),
   ),
 };

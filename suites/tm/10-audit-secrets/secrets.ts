@@ -24,8 +24,7 @@ import { cases } from "../../../harness/rows/cases.ts";
 import { product } from "../../../harness/rows/index.ts";
 import { internalFailure, runtimeError } from "../../../harness/rows/outcomes.ts";
 import { lines } from "../../../harness/rows/script.ts";
-
-const QUIET = "CAP-AT-30/quiet";
+import { QUIET } from "../../twins.ts";
 
 function bodies(script: string, grant: (secret: Secret) => Subject["grant"]): SecretUse {
   return { subject: (secret) => ({ script, args: secretArguments(secret), grant: grant(secret) }) };

@@ -22,8 +22,7 @@ import {
   sweep,
 } from "../../../harness/models/audit/sweep.ts";
 import { cancelled, completed } from "../../../harness/rows/outcomes.ts";
-
-const QUIET = "CAP-AT-30/quiet";
+import { QUIET } from "../../twins.ts";
 
 const DEADLINE = 1000;
 

@@ -11,8 +11,7 @@ import { AUDIT_FAILURE, sweep, watched } from "../../../harness/models/audit/swe
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { completed, exited, internalFailure } from "../../../harness/rows/outcomes.ts";
 import { ensure, lines } from "../../../harness/rows/script.ts";
-
-const QUIET = "CAP-AT-30/quiet";
+import { QUIET } from "../../twins.ts";
 
 const SUBJECTS: Record<string, Subject> = {
   polled: MIXED_CALLS,

@@ -4,7 +4,7 @@ import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
 import { LINK_METHODS } from "../../../harness/catalog/host.ts";
-import { FILE_BUILTINS, FILES, HOST_CALLS, MODULE } from "../../../harness/catalog/operations.ts";
+import { FILE_CALLS, FILES, HOST_CALLS, MODULE } from "../../../harness/catalog/operations.ts";
 import { failureCausedBy, SECRET, SECRET_ENV } from "../../../harness/catalog/secrets.ts";
 import { writeTree } from "../../../harness/disk.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
@@ -77,7 +77,7 @@ async function hostPaths(session: Session): Promise<void> {
   const paths = ["absent/below", "f/below", "d", "@closed/f", "@none/f", "../f", "n".repeat(300)];
   await session.build();
   const fakes = await session.grant({ mounts });
-  for (const { builtin, path } of product({ builtin: FILE_BUILTINS, path: paths })) {
+  for (const { builtin, path } of product({ builtin: FILE_CALLS, path: paths })) {
     const seen = await session.run({ script: builtin.call(literal(path)) }, { fakes });
     if (!session.expect(seen, { outcome: [completed, runtimeError()], hidden: secrets })) return;
   }

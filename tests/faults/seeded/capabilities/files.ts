@@ -1,4 +1,4 @@
-import { FILE_BUILTINS } from "../../../../harness/catalog/operations.ts";
+import { FILE_CALLS } from "../../../../harness/catalog/operations.ts";
 import { after, before, fault, without } from "../../fault.ts";
 import { AUTHORIZE, FILES, FILES_WITH_FS, LINKER, MARK_VM, ON_BACKEND, onDenial, onFailure } from "./places.ts";
 
@@ -9,7 +9,7 @@ const MALFORMED = 'if (typeof target === "string") throw errors.malformedPath();
 const FIND_ROOT = "return this.#roots.get(mount);";
 const MISSING = "missing-operation-is-a-sandbox-error";
 
-const skippedChecks = FILE_BUILTINS.filter(({ name }) => name !== "rename").flatMap(({ name, needs }) =>
+const skippedChecks = FILE_CALLS.filter(({ name }) => name !== "rename").flatMap(({ name, needs }) =>
   Object.entries(ON_BACKEND).map(([backend, here], index) => {
     const forgotten = needs.at(index - 1);
     const kept = `call.name === "${name}" && ${here} ? needs.filter((need) => need !== "${forgotten}") : needs`;
@@ -21,7 +21,7 @@ const skippedChecks = FILE_BUILTINS.filter(({ name }) => name !== "rename").flat
   }),
 );
 
-const uncheckedSyntax = FILE_BUILTINS.map(({ name }) =>
+const uncheckedSyntax = FILE_CALLS.map(({ name }) =>
   fault(
     `${name}-skips-the-path-check`,
     "malformed-path-is-refused",
