@@ -1,8 +1,10 @@
+/** `npm run traceability`: writes docs/traceability.md, and the counts in the other pages. */
 import { writeFileSync } from "node:fs";
-import { loadCases, loadFaults } from "./load.ts";
+import { figuresOf, pagesWithFigures, withFigures } from "./figures.ts";
+import { loadCases, loadFaults, loadVariants } from "./load.ts";
 import { traceabilityPage } from "./traceability.ts";
 
-writeFileSync(
-  new URL("../../docs/traceability.md", import.meta.url),
-  traceabilityPage(await loadCases(), await loadFaults()),
-);
+const [cases, faults, variants] = await Promise.all([loadCases(), loadFaults(), loadVariants()]);
+writeFileSync("docs/traceability.md", traceabilityPage(cases, faults));
+const figures = figuresOf(faults, variants);
+for (const [path, text] of pagesWithFigures()) writeFileSync(path, withFigures(text, figures));

@@ -1,12 +1,13 @@
 /** Runs the README's commands. The first is the whole reference. */
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join, posix } from "node:path";
 import { join as joinWords, split } from "shlex";
 import { globSync } from "tinyglobby";
 import { afterAll, expect, test } from "vitest";
 import reference from "../../impl/index.ts";
+import manifest from "../../package.json" with { type: "json" };
 
 const scratch = mkdtempSync(join(tmpdir(), "capconf-readme-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -44,14 +45,23 @@ test.each(others)("npx tsx runner %s", async (command) => {
   expect(stdout).not.toBe("");
 });
 
-test("the table of docs/add-a-case.md passes", async () => {
-  const [, table] = /```yaml\n(.*?)```/s.exec(readFileSync("docs/add-a-case.md", "utf8"));
-  writeFileSync(join(scratch, "clock.yaml"), table);
-  const { status, stdout } = await run("--engine reference --cases", join(scratch, "clock.yaml"));
-  expect(status, stdout).toBe(0);
+test("the tables of docs/add-a-case.md pass", async () => {
+  const tables = [...readFileSync("docs/add-a-case.md", "utf8").matchAll(/```yaml\n(.*?)```/gs)];
+  expect(tables).toHaveLength(2);
+  const options = tables.flatMap(([, table], index) => {
+    const file = join(scratch, `table-${index}.yaml`);
+    writeFileSync(file, table);
+    return ["--cases", file];
+  });
+  const { status, stdout, stderr } = await run("--engine reference", ...options);
+  expect(status, stdout + stderr).toBe(0);
 });
 
-test("each link in the docs leads to a file, and to a heading in it", () => {
+test("each link in the docs leads to a file that the package ships, and to a heading in it", () => {
+  // npm adds the first three itself. dist/ is left out because a checkout need not have it.
+  const shipped = globSync(["README.md", "LICENSE", "package.json", ...manifest.files, "!dist"]);
+  const pages = shipped.filter((file) => file.endsWith(".md"));
+  expect(pages).toEqual(expect.arrayContaining(["README.md", "CHANGELOG.md", "docs/evidence.md"]));
   const headings = (file) =>
     [...readFileSync(file, "utf8").matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
       title
@@ -59,11 +69,11 @@ test("each link in the docs leads to a file, and to a heading in it", () => {
         .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
-  const broken = globSync(["README.md", "docs/*.md"]).flatMap((page) =>
+  const broken = pages.flatMap((page) =>
     [...readFileSync(page, "utf8").matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)]
       .filter(([, path, anchor]) => {
-        const file = path ? join(dirname(page), path) : page;
-        return !existsSync(file) || (anchor && !headings(file).includes(anchor));
+        const file = path ? posix.join(posix.dirname(page), path) : page;
+        return !shipped.includes(file) || (anchor && !headings(file).includes(anchor));
       })
       .map(([link]) => `${page}: ${link}`),
   );

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { CLAUSES } from "../../suites/clauses.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
+import { figuresOf, pagesWithFigures, withFigures } from "../faults/figures.ts";
 import { loadCases, loadFaults, loadVariants } from "../faults/load.ts";
 import { traceabilityPage } from "../faults/traceability.ts";
 
@@ -61,7 +62,7 @@ test("a row for a phase before capabilities grants nothing", () => {
   expect(ids(rows.filter((row) => [row, ...(row.before ?? [])].some((run) => run.grant || run.register)))).toEqual([]);
 });
 
-test("each clause with a case is the catcher of a fault", () => {
+test("each clause with a case catches a fault", () => {
   const catchers = new Set(faults.flatMap((fault) => fault.clauses));
   expect([...cited].filter((id) => !catchers.has(id))).toEqual([]);
   expect([...catchers].filter((id) => !cited.has(id))).toEqual([]);
@@ -84,4 +85,19 @@ test("there are at least 200 faults and 15 legal variants", () => {
 
 test("docs/traceability.md is what `npm run traceability` writes", () => {
   expect(readFileSync("docs/traceability.md", "utf8")).toBe(traceabilityPage(cases, faults));
+});
+
+test("the counts in the manual are what `npm run traceability` writes", () => {
+  const figures = figuresOf(faults, variants);
+  const pages = new Map(pagesWithFigures());
+  expect([...pages.keys()]).toContain("README.md");
+  for (const name of Object.keys(figures)) expect(pages.get("docs/evidence.md")).toContain(`<!-- count: ${name} -->`);
+  for (const [path, text] of pages) expect(text, path).toBe(withFigures(text, figures));
+});
+
+test("a stale count is replaced, and an unknown one is an error", () => {
+  expect(withFigures("all <!-- count: faults -->1,049, 7", { faults: 1200 })).toBe(
+    "all <!-- count: faults -->1,200, 7",
+  );
+  expect(() => withFigures("<!-- count: fautls -->1", { faults: 1 })).toThrow("fautls");
 });
