@@ -1,7 +1,7 @@
 /** Things that a fake's reply can tell the proxy to do, in order, before it returns to the engine. */
 import * as z from "zod";
 import { Amounts, ControlStop } from "./budget.ts";
-import { U64 } from "./data.ts";
+import { Count, U64 } from "./data.ts";
 import { Finished, Refusal } from "./outcomes.ts";
 import { CancelParams, ChangeBuilderParams, RunParams, SetClockParams, SetProcessEnvParams } from "./requests.ts";
 
@@ -25,18 +25,25 @@ export const Order = z
       })
       .describe("Call reserve on the call's context, then settle the reservation that way."),
     RunParams.extend({ order: z.literal("reenter") }).describe("Call run from inside this callback."),
+    z
+      .object({ order: z.literal("checkThread") })
+      .describe("Optional. Report whether this is the thread on which the adapter called link, run or poll."),
+    CancelParams.extend({ order: z.literal("cancelFromThread"), afterMs: Count }).describe(
+      "Optional. Start a thread that sleeps this long and then cancels the token. Do not wait for it.",
+    ),
   ])
   .meta({ id: "Order" });
 
 /**
- * What came of `checkControl`, `chargeExternal`, `reserve` or `reenter`; the proxy sends it to `order.report`.
+ * What came of `checkControl`, `chargeExternal`, `reserve`, `reenter` or `checkThread`, for `order.report`.
  * After a stop it skips the remaining orders and returns that stop to the engine in place of the reply.
  */
 export const OrderReport = z.object({
-  order: z.enum(["checkControl", "chargeExternal", "reserve", "reenter"]),
+  order: z.enum(["checkControl", "chargeExternal", "reserve", "reenter", "checkThread"]),
   stop: ControlStop.optional(),
   refused: Refusal.optional().describe("The engine refused the re-entry, or its types make it impossible to write."),
   finished: Finished.optional().describe("How the inner run ended."),
+  sameThread: z.boolean().optional().describe("The answer to `checkThread`."),
 });
 
 export type Order = z.infer<typeof Order>;

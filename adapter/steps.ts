@@ -171,6 +171,28 @@ export const STEPS = {
       .describe("Serialise a call's values under the descriptor's audit policies (CAP 11.3)."),
     result: z.object({ arguments: z.array(z.string()).describe("One text for each argument."), result: z.string() }),
   },
+  tryIds: {
+    phase: 2,
+    optional: true,
+    params: z
+      .object({ grants: z.array(Grant), hostFunctions: z.array(HostFunction) })
+      .describe(
+        "Optional. Build a set and a registry whose IDs may be zero, and drop them. If the engine refuses, or its " +
+          "types cannot hold an ID, answer `refused`.",
+      ),
+    result: OkOrRefused,
+  },
+  tryAccountingRevision: {
+    phase: 3,
+    optional: true,
+    params: z
+      .object({ revision: Count })
+      .describe(
+        "Optional. On a new engine, run an empty script under a default budget with this heap_accounting_revision. " +
+          "A refusal at any stage is `refused`.",
+      ),
+    result: OkOrRefused,
+  },
   setProcessEnv: {
     phase: 2,
     params: SetProcessEnvParams.describe("Set, or with null remove, a variable of the engine's own process."),

@@ -11,8 +11,10 @@ export interface Clause {
   requirements: string[];
   /** The Tsumugi phase that brings it; 0 for ACL clauses. */
   phase: number;
-  /** Why no outside check can see it. Such a clause has no case. */
+  /** Why it has no case. */
   excluded?: string;
+  /** `unchecked`: it could be seen, but not with what the kit has. Default: `unobservable`. */
+  excludedAs?: "unobservable" | "host's duty" | "unchecked";
   /** The dates of the first revision that has it, and of the first that no longer does. Default: all have it. */
   introducedIn?: string;
   removedIn?: string;
@@ -22,9 +24,16 @@ export interface Clause {
 
 export const ABSENT_API = "It says what an API lacks. An adapter can only call what is there.";
 export const BY_TYPE = "The types make a breach impossible to write, so an adapter cannot attempt one.";
-export const HOSTS_DUTY = "It binds the host, not the engine.";
 
-type Details = Pick<Clause, "excluded" | "introducedIn" | "removedIn" | "harm">;
+type Details = Pick<Clause, "excluded" | "excludedAs" | "introducedIn" | "removedIn" | "harm">;
+
+export function hostsDuty(excluded = "It binds the host, not the engine."): Details {
+  return { excluded, excludedAs: "host's duty" };
+}
+
+export function unchecked(excluded: string): Details {
+  return { excluded, excludedAs: "unchecked" };
+}
 
 /** Clauses that share their requirements and their phase, and any details that an entry does not give itself. */
 export function clauses(

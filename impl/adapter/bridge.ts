@@ -1,8 +1,10 @@
 /** Carries a trait call to the kit's fake, and its reply back: orders first, then the value, failure or ticket. */
+import { threadId } from "node:worker_threads";
 import type { Host, HostMethod, HostParams, HostResult, HostValue, Order, OrderReport } from "../../adapter/index.ts";
 import { AdapterError, type CapabilityCallContext, type HostCallContext, Ticket } from "../engine.ts";
 import { parseAmounts, parseFailure, plain, showId } from "./convert.ts";
 import type { Objects } from "./objects.ts";
+import { cancelFromThread } from "./threads.ts";
 
 /** Takes an order that is also a step, and gives the step's result. */
 export type StepOrders = (order: Extract<Order, { order: StepOrderName }>) => Partial<OrderReport> | undefined;
@@ -21,6 +23,8 @@ export const ORDERS: Order["order"][] = [
   "chargeExternal",
   "reserve",
   "reenter",
+  "checkThread",
+  "cancelFromThread",
 ];
 
 function useContext(order: ContextOrder, context: CapabilityCallContext): void {
@@ -37,6 +41,8 @@ export class Bridge {
   readonly objects: Objects;
   readonly #host: Host;
   readonly #takeStep: StepOrders;
+  /** The thread that takes the steps. */
+  readonly #caller = threadId;
 
   constructor(host: Host, objects: Objects, takeStep: StepOrders) {
     this.#host = host;
@@ -84,6 +90,12 @@ export class Bridge {
         return;
       case "block":
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+        return;
+      case "checkThread":
+        this.#host.call("order.report", { target, order: order.order, sameThread: threadId === this.#caller });
+        return;
+      case "cancelFromThread":
+        cancelFromThread(this.objects.tokens.need(order.token), order.afterMs);
         return;
       case "checkControl":
       case "chargeExternal":

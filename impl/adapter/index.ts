@@ -177,6 +177,21 @@ const adapter: Steps = {
   redact: ({ descriptor, arguments: args, result }) =>
     redactCall(parseDescriptor(descriptor), args.map(parseValue), parseValue(result)),
 
+  tryIds({ grants, hostFunctions }, host) {
+    const set = adapter.buildCapabilities({ capabilities: "tried", grants }, host);
+    if (set.status !== "ok") return set;
+    return adapter.buildEngine({ engine: "tried", allowExperimental: false, hostFunctions }, host);
+  },
+
+  tryAccountingRevision: ({ revision }) =>
+    okOrRefused(() => {
+      const engine = new Engine();
+      const compiled = engine.compile("empty", "");
+      if (!compiled.ok) throw new Error("the empty script does not compile");
+      const budget = { heapAccountingRevision: revision };
+      engine.run(compiled.script, engine.createContext(), { executionId: 1n, budget });
+    }),
+
   setProcessEnv({ key, value }) {
     objects.setProcessEnv(key, value);
     return {};

@@ -32,6 +32,8 @@ export interface Budget {
   limits?: Amounts | undefined;
   /** On the engine's own clock. Default: 30 seconds from the start. */
   deadline?: { clock: MonotonicClock; at: bigint } | undefined;
+  /** Only 1, the default, is supported. */
+  heapAccountingRevision?: number | undefined;
 }
 
 export interface Usage {

@@ -5,6 +5,7 @@ import type { Heap } from "../budgets/heap.ts";
 import { Ledger } from "../budgets/ledger.ts";
 import type { Budget, MonotonicClock } from "../budgets/resources.ts";
 import { Dispatcher } from "../capabilities/dispatcher.ts";
+import { ConfigError } from "./refusals.ts";
 
 /** What limits one link or execution, and its way out to the host. */
 export interface Meters {
@@ -20,6 +21,7 @@ export function createMeters(
   heap: Heap,
   { budget, cancellation }: { budget?: Budget | undefined; cancellation?: CancellationToken | undefined },
 ): Meters {
+  if ((budget?.heapAccountingRevision ?? 1) !== 1) throw new ConfigError("UnsupportedAccountingRevision");
   const control = new Control(clock, budget?.deadline, cancellation);
   const ledger = new Ledger(budget?.limits ?? {}, control, heap);
   const fuel = new Fuel(ledger, control);

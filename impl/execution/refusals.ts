@@ -22,6 +22,7 @@ export class ConfigError extends Refusal<
   | "InvalidDescriptor"
   | "InvalidEnvironment"
   | "InvalidFilesystemPolicy"
+  | "UnsupportedAccountingRevision"
   | "InvalidLimit"
   | "ForeignClock"
 > {}

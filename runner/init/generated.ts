@@ -12,12 +12,12 @@ import { comment, pascalCase, snakeCase } from "./text.ts";
 const WRITTEN = new Set(["describe", "reset", "setProcessEnv"]);
 const STARTER_PHASE = 2;
 
-const steps = Object.entries(STEPS).map(([name, { phase, params, result }]) => ({
+const steps = Object.entries(STEPS).map(([name, { phase, params, result, ...traits }]) => ({
   name,
   params,
   result,
   summary: `Phase ${phase}. ${params.description ?? result.description}`,
-  stubbed: phase <= STARTER_PHASE && !WRITTEN.has(name),
+  stubbed: phase <= STARTER_PHASE && !WRITTEN.has(name) && !("optional" in traits),
   phase,
 }));
 const stubs = steps.filter(({ stubbed }) => stubbed).sort((a, b) => a.phase - b.phase);

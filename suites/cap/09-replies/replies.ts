@@ -190,6 +190,45 @@ const wording: Entry[] = [
     note: "A later revision of Tsumugi words this message differently.",
     cli: true,
   },
+  {
+    name: "wording/arity",
+    clause: "argument-error-wording",
+    twin: "CAP-AT-02/lookup/granted",
+    register: [{ name: "lookup", arity: { kind: "Exact", count: 2 } }],
+    grant: { functions: ["lookup"] },
+    script: lines("let first = 1", "lookup(1)"),
+    expect: {
+      outcome: runtimeError("argument", { message: "lookup の引数個数が一致しません: 期待 2, 実際 1", line: 2 }),
+    },
+  },
+  {
+    name: "wording/exit-code",
+    clause: "argument-error-wording",
+    twin: "CAP-AT-02/exit/granted",
+    grant: { exit: true },
+    script: lines("let first = 1", "exit(256)"),
+    expect: {
+      outcome: runtimeError("argument", {
+        message: "exit の終了コードは 0 から 255 の範囲で指定してください: 256",
+        line: 2,
+      }),
+    },
+  },
+  {
+    name: "wording/failed-files",
+    clause: "host-error-wording",
+    twin: "CAP-AT-02/read_file/granted",
+    async play(session) {
+      await session.build();
+      for (const { call, grant, methods } of FILE_OPERATIONS) {
+        const inject = methods.map((method) => ({ method, reply: { status: "secureResolutionUnsupported" as const } }));
+        const seen = await session.run({ script: lines("let first = 1", call), grant, inject });
+        // Whether it is an error at all is for CAP-AT-14 to say.
+        session.given(seen, { outcome: runtimeError("host") });
+        if (!session.expect(seen, { outcome: runtimeError("host", { messageStart: FAILED, line: 2 }) })) return;
+      }
+    },
+  },
   ...HOST_CALLS.filter(({ operation }) => !operation.file).map(
     ({ operation, method }): Entry => ({
       name: `wording/failed-${operation.name}`,

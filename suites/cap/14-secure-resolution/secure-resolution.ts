@@ -43,7 +43,7 @@ const atLink = LINK_METHODS.map(
     grant: { modules: { [CANARY.module]: "let m = 1\n", [`@default/${CANARY.module}`]: "let m = 1\n" }, stdout: true },
     inject: [{ method, reply: UNSUPPORTED }],
     script: lines('print("root")', `import "@default/${CANARY.module}"`),
-    expect: { outcome: terminalHostError(), stdout: "" },
+    expect: { outcome: terminalHostError("secure_resolution_unsupported"), stdout: "" },
   }),
 );
 

@@ -20,6 +20,10 @@ const SAMPLES: Record<string, Plain[]> = {
   str: [SECRET, OTHER, `${OTHER}+`],
   int: [4_111_111_111, 5_222_222_222, 7],
   float: [1234.5, 9876.5, 0.5],
+  bool: [true, false, false],
+  "short-str": ["a", "b", ""],
+  "long-str": [SECRET.repeat(300), OTHER.repeat(300), `${OTHER.repeat(300)}+`],
+  "long-list": [[...Array(300).fill(0), SECRET], [...Array(300).fill(1), OTHER], Array(300).fill(1)],
   list: [[SECRET], [OTHER], [OTHER, OTHER]],
   "nested-list": [[[[SECRET]]], [[[OTHER]]], []],
   "dict-value": [{ key: SECRET }, { key: OTHER }, {}],
@@ -58,8 +62,8 @@ const hiding = product({
         if (shown !== undefined) session.check(check, (otherText !== text) === shown, expected, show(otherText));
       };
       await compare(sameLength, false);
-      // What the length of a number is, is open.
-      await compare(otherLength, policy !== "LengthOnly" ? false : /^(int|float)$/.test(type) ? undefined : true);
+      // What the length of a number or a Bool is, is open.
+      await compare(otherLength, policy !== "LengthOnly" ? false : /^(int|float|bool)$/.test(type) ? undefined : true);
       await compare(toValue(null), policy !== "Omit");
     },
   }),
@@ -72,13 +76,16 @@ const POSITIONS: Record<string, Partial<HostFunctionDescriptor>> = {
 };
 
 /** Whatever the format, each place must give away what its own policy allows. */
-const byPosition = product({ policies: Object.entries(POSITIONS), count: [2, 3] }).map(
+const byPosition = product({ policies: Object.entries(POSITIONS), count: [2, 3, 70] }).map(
   ({ policies: [name, policies], count }): Entry => ({
     name: `positions/${name}-of-${count}`,
     clause: "redaction-policy-is-by-position",
     backends: "none",
     async play(session) {
-      const described = descriptor("lookup", { ...policies, arity: { kind: "Range", min: 0, max: 3 } });
+      const max = Math.max(3, count);
+      const repeated = Array.from({ length: max }, (_, at) => policies.argumentAudit?.[at % 3] ?? []).flat();
+      const arity = { kind: "Range", min: 0, max } as const;
+      const described = descriptor("lookup", { ...policies, argumentAudit: repeated, arity });
       const textsFor = async (value: Value): Promise<string[]> => {
         const values = Array.from({ length: count }, () => value);
         const texts = await session.step("redact", { descriptor: described, arguments: values, result: value });

@@ -5,6 +5,7 @@ use super::rpc::{Answer, Reply};
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::sync::Mutex;
+use std::time::Duration;
 
 /// The orders that are carried out here, since they need no engine.
 pub const ORDERS: [&str; 4] = ["panic", "abort", "block", "setProcessEnv"];
@@ -44,6 +45,14 @@ pub trait CallSite {
     fn reenter(&mut self, params: RunParams) -> RunResult {
         unimplemented!("the order `reenter`")
     }
+    /// Whether this is the thread on which the adapter called the engine's link, run or poll.
+    fn check_thread(&mut self) -> bool {
+        unimplemented!("the order `checkThread`")
+    }
+    /// Start a thread that sleeps this long and then cancels the token. Do not wait for it.
+    fn cancel_from_thread(&mut self, token: String, after: Duration) {
+        unimplemented!("the order `cancelFromThread`")
+    }
 }
 
 /// For an engine that passes its callbacks no context.
@@ -71,7 +80,8 @@ pub fn restore_process_env() {
 
 /// Returns what to report, for the orders that have an outcome.
 fn carry_out(order: Order, site: &mut dyn CallSite) -> Option<OrderReport> {
-    let report = |order, stop| OrderReport { order, stop, refused: None, finished: None };
+    let report =
+        |order, stop| OrderReport { order, stop, refused: None, finished: None, same_thread: None };
     match order {
         Order::Panic { message } => panic!("{message}"),
         Order::Abort => std::process::abort(),
@@ -85,6 +95,13 @@ fn carry_out(order: Order, site: &mut dyn CallSite) -> Option<OrderReport> {
         }
         Order::SetClock { clock, nanos, step_nanos } => {
             site.set_clock(SetClockParams { clock, nanos, step_nanos })
+        }
+        Order::CancelFromThread { token, after_ms } => {
+            site.cancel_from_thread(token, Duration::from_millis(after_ms as u64))
+        }
+        Order::CheckThread => {
+            let same_thread = Some(site.check_thread());
+            return Some(OrderReport { same_thread, ..report(OrderReportOrder::CheckThread, None) });
         }
         Order::CheckControl => {
             return Some(report(OrderReportOrder::CheckControl, site.check_control().err()));
@@ -115,11 +132,17 @@ impl<T> Reply<T> {
     /// Carries out the orders. A stop from one of them takes the place of the answer.
     pub fn obey(self, site: &mut dyn CallSite) -> Answer<T> {
         for order in self.orders {
-            let Some(OrderReport { order, stop, refused, finished }) = carry_out(order, site) else {
-                continue;
-            };
+            let Some(report) = carry_out(order, site) else { continue };
+            let OrderReport { order, stop, refused, finished, same_thread } = report;
             let target = self.target.clone();
-            let report = OrderReportParams { order, stop: stop.clone(), refused, finished, target };
+            let report = OrderReportParams {
+                order,
+                stop: stop.clone(),
+                refused,
+                finished,
+                same_thread,
+                target,
+            };
             let _ = host::order_report(report);
             if let Some(stop) = stop {
                 return Answer::Ready(Err(HostFailure::Control { stop }));

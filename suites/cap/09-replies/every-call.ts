@@ -1,0 +1,174 @@
+/**
+ * Runs a script once to learn which host calls this engine makes for it, and then once more for each of those calls
+ * with each kind of bad reply. So it reaches flushes, later chunks, second uses and calls that no table foresaw.
+ */
+
+import type { HostFailure } from "../../../adapter/host.ts";
+import { type Call, hostError, type Injection } from "../../../fakes/host.ts";
+import { CANCELLED, DEADLINE_EXCEEDED, overLimit } from "../../../fakes/stops.ts";
+import { LOOKUP, OPERATIONS, type Operation } from "../../../harness/catalog/operations.ts";
+import { tried } from "../../../harness/catalog/sites.ts";
+import { PANIC_TEXT } from "../../../harness/catalog/stops.ts";
+import type { Observation } from "../../../harness/drivers/embedding/observation.ts";
+import type { Play } from "../../../harness/drivers/embedding/play.ts";
+import type { Session } from "../../../harness/drivers/embedding/session.ts";
+import { isEffect } from "../../../harness/rows/calls.ts";
+import {
+  attempt,
+  budgetExceeded,
+  cancelled,
+  cases,
+  completed,
+  deadlineExceeded,
+  type Entry,
+  type Expectation,
+  ensure,
+  internalFailure,
+  lines,
+  type OutcomePattern,
+  type Run,
+  refused,
+  terminalHostError,
+} from "../../../harness/rows/index.ts";
+import { grantedCase } from "../../twins.ts";
+
+/** Called last. What an engine does after it, such as a last flush, comes too late to change the outcome. */
+const END = "finished";
+const REGISTER = [LOOKUP, { name: END }];
+
+type Place = Required<Pick<Injection, "method" | "nth">>;
+type Answer = Pick<Injection, "reply" | "orders">;
+
+function placesIn(calls: Call[]): Place[] {
+  const effects = calls.filter(isEffect);
+  const end = effects.findIndex(({ params }) => params.target === END);
+  return effects.slice(0, end).map(({ method }, index) => ({
+    method,
+    nth: effects.slice(0, index + 1).filter((call) => call.method === method).length,
+  }));
+}
+
+/** Tries each answer at each place, in a context of its own, until `judge` finds fault. */
+async function sweep(
+  session: Session,
+  run: Run,
+  answers: Answer[],
+  judge: (seen: Observation, place: Place, answer: Answer, context: string) => unknown,
+): Promise<void> {
+  await session.build({ register: REGISTER });
+  const whole = { ...run, script: lines(run.script, `${END}()`), grant: { ...run.grant, functions: ["lookup", END] } };
+  const clean = await session.run(whole);
+  session.given(clean, { outcome: completed });
+  const places = placesIn(clean.calls);
+  session.check("host calls", places.length > 0, "at least one", "none");
+  for (const place of places) {
+    for (const answer of answers) {
+      const context = await session.createContext(`context#${session.observations.length}`);
+      await judge(
+        await session.run({ ...whole, inject: [{ ...place, ...answer }] }, { context }),
+        place,
+        answer,
+        context,
+      );
+      if (session.findings.length === 0) continue;
+      session.notes["the bad reply"] = `to call ${place.nth} of ${place.method}: ${JSON.stringify(answer)}`;
+      return;
+    }
+  }
+}
+
+/** The run ends there. What was printed before may still be flushed. */
+function expectEnd(session: Session, seen: Observation, { method, nth }: Place, expectation: Expectation): void {
+  if (!session.expect(seen, expectation)) return;
+  const methods = seen.calls.filter(isEffect).map((call) => call.method);
+  const at = methods.flatMap((each, index) => (each === method ? index : []))[nth - 1] ?? -1;
+  const later = methods.slice(at + 1).filter((each) => each !== "stdout.flush");
+  session.equal("calls after that reply", later, []);
+}
+
+const STOPS = new Map<Answer, OutcomePattern>([
+  [{ reply: CANCELLED }, cancelled],
+  [{ reply: DEADLINE_EXCEEDED }, deadlineExceeded],
+  [{ reply: overLimit("HostResponseBytes", "1") }, budgetExceeded()],
+]);
+
+function stopping(run: Run): Play {
+  return (session) =>
+    sweep(session, run, [...STOPS.keys()], (seen, place, answer) =>
+      expectEnd(session, seen, place, { outcome: STOPS.get(answer), usage: {} }),
+    );
+}
+
+/** `poisons`: it happens in an execution, and not in a link of its own. */
+function panicking(run: Run, poisons: boolean): Play {
+  const panic: Answer = { orders: [{ order: "panic", message: PANIC_TEXT }] };
+  return (session) =>
+    sweep(session, run, [panic], async (seen, place, _answer, context) => {
+      expectEnd(session, seen, place, { outcome: internalFailure, hidden: [PANIC_TEXT] });
+      if (!poisons || session.findings.length > 0) return;
+      session.expect(await session.run({ script: "let x = 1" }, { context }), { outcome: refused("ContextPoisoned") });
+    });
+}
+
+const FAILED = hostError("device_failed");
+const UNSUPPORTED: HostFailure = { status: "secureResolutionUnsupported" };
+const CALLING = OPERATIONS.filter(({ methods }) => methods.length > 0);
+
+/** The operation twice, since an engine may take a shorter way the second time. */
+function twice({ call, grant }: Operation): Run {
+  return { script: lines(tried(call), tried(call)), grant };
+}
+
+/** A failure of either call is raised by that call, and is not carried over to the other. */
+function failingOnce({ call, grant, methods }: Operation): Play {
+  const kinds = methods.includes("stdout.write") ? ["host", "io"] : ["host"];
+  const isKind = kinds.map((kind) => `e["type"] == "${kind}"`).join(" or ");
+  const step = attempt(call, lines(ensure(isKind), "raised = raised + 1"));
+  const script = lines("let raised = 0", step, step);
+  return (session) =>
+    sweep(session, { script, grant }, [{ reply: FAILED }], async (seen, _place, _answer, context) => {
+      if (!session.expect(seen, { outcome: completed })) return;
+      session.expect(await session.run({ script: ensure("raised == 1") }, { context }), { outcome: completed });
+    });
+}
+
+/** It has a nested import, a module that is resolved twice, and a source of several chunks. */
+const IMPORTS: Run = {
+  script: lines('import "@lib/a.tsg"', 'import "@lib/b.tsg"'),
+  grant: { modules: { "@lib/a.tsg": 'import "@lib/b.tsg"', "@lib/b.tsg": { source: "let b = 12", chunkBytes: 6 } } },
+};
+
+function failingLink(reply: HostFailure, code: string): Play {
+  return (session) =>
+    sweep(session, IMPORTS, [{ reply }], (seen, place) =>
+      expectEnd(session, seen, place, { outcome: terminalHostError(code) }),
+    );
+}
+
+const importing = (name: string, clause: string, play: Play): Entry => ({
+  name: `every-call/import/${name}`,
+  clause,
+  twin: "CAP-AT-16/granted",
+  play,
+});
+
+export default cases("CAP-AT-09", [
+  ...CALLING.flatMap((operation): Entry[] => {
+    const entry = (name: string, clause: string, play: Play): Entry => ({
+      name: `every-call/${operation.name}/${name}`,
+      clause,
+      twin: grantedCase(operation),
+      play,
+    });
+    return [
+      entry("stop", "adapter-control-is-terminal", stopping(twice(operation))),
+      entry("panic", "adapter-panic-is-contained", panicking(twice(operation), true)),
+      // A file builtin may give null or false in place of an error, so there is nothing to count.
+      ...(operation.file ? [] : [entry("failure", "adapter-failure-is-a-host-error", failingOnce(operation))]),
+    ];
+  }),
+  importing("stop", "adapter-control-is-terminal", stopping(IMPORTS)),
+  importing("panic", "adapter-panic-is-contained", panicking(IMPORTS, false)),
+  importing("failure", "link-failure-is-terminal", failingLink(FAILED, "device_failed")),
+  importing("unsupported", "unsupported-resolution-at-link", failingLink(UNSUPPORTED, "secure_resolution_unsupported")),
+]);
