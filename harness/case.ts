@@ -14,6 +14,8 @@ export interface Finding {
   actual: string;
   /** How it fails, for a baseline, where `actual` varies from run to run. Default: `actual`. */
   signature?: string;
+  /** The clause that it breaks, where that need not be one that its case cites. */
+  clause?: string;
 }
 
 /** What a reader needs to see the fault. */

@@ -28,6 +28,17 @@ export function clauseLabel({ id, section }: ClauseResult): string {
   return oneLine(section ? `${id} (${section})` : id);
 }
 
+/** The clauses that a failure's findings name. A blocked case shows nothing. */
+export function clausesFoundBroken({ status, knownAs, findings = [] }: CaseResult): string[] {
+  if ((knownAs ?? status) === "blocked" || findings.length === 0) return [];
+  return [...new Set(findings.flatMap(({ clause }) => clause ?? []))];
+}
+
+/** What a failure breaks, and then what else its case tests. */
+export function clausesOf(result: CaseResult): string[] {
+  return result.findings ? [...new Set([...clausesFoundBroken(result), ...result.clauses])] : result.clauses;
+}
+
 /** In the order in which to fix them: later phases build on earlier ones, and then the most cases come first. */
 export function failureGroups(results: Results, status: "fail" | "known" = "fail"): FailureGroup[] {
   const failed = withStatus(results, status);
@@ -35,7 +46,12 @@ export function failureGroups(results: Results, status: "fail" | "known" = "fail
   const clauses = new Map(results.clauses.map((clause) => [clause.id, clause]));
   const likeliestClause = clauseChooser(results.cases);
   const waiting = blockedByTwin(results.cases);
-  const groups = fold(failed, (result) => [likeliestClause(result)]).map(
+  const brokenBy = (result: CaseResult): string[] => {
+    const found = clausesFoundBroken(result);
+    const isExplained = found.length > 0 && result.findings?.every(({ clause }) => clause);
+    return isExplained ? found : [...new Set([...found, likeliestClause(result)])];
+  };
+  const groups = fold(failed, brokenBy).map(
     ({ text: id, cases, example }): FailureGroup => ({
       clause: clauses.get(id) ?? { id, section: "", text: "", requirements: [], phase: example.phase, cases: 0 },
       cases,
@@ -55,10 +71,9 @@ export function extentOf({ cases, blocks }: FailureGroup): string {
   return `${count(cases.length, "case")} (${[...places].sort().join(", ")})${blocking}`;
 }
 
-export function requirementsOf({ cases }: FailureGroup): string {
-  return firstOf([...new Set(cases.flatMap(({ requirements }) => requirements))], 6, (id) => oneLine(id, 40)).join(
-    ", ",
-  );
+export function requirementsOf({ clause, cases }: FailureGroup): string {
+  const failed = [clause, ...cases].flatMap(({ requirements }) => requirements);
+  return firstOf([...new Set(failed)], 6, (id) => oneLine(id, 40)).join(", ");
 }
 
 /** The ways of failing that a group's example does not show, since one clause can be broken by two faults. */
@@ -88,8 +103,23 @@ export function reasonOf({ reason, findings }: CaseResult): string {
   return reason ?? (finding ? `${finding.check}: ${finding.actual}` : "no reason given");
 }
 
-export function excludedClauses(results: Results): ClauseResult[] {
-  return results.clauses.filter(({ excluded }) => excluded !== undefined);
+const EXCLUSIONS = {
+  unobservable: "No outside check can see",
+  "host's duty": "The host, not the engine, must keep",
+  unchecked: "The kit does not check",
+};
+
+/** The start of a sentence that ends with the clause, or with a number of clauses. */
+export function exclusionWording({ excludedAs = "unobservable" }: Pick<ClauseResult, "excludedAs">): string {
+  return EXCLUSIONS[excludedAs];
+}
+
+/** The clauses without cases, by the kind of reason. */
+export function exclusionGroups(all: ClauseResult[]): { title: string; clauses: ClauseResult[] }[] {
+  return Object.values(EXCLUSIONS).flatMap((wording) => {
+    const clauses = all.filter((clause) => clause.excluded !== undefined && exclusionWording(clause) === wording);
+    return clauses.length > 0 ? { title: `${wording} ${count(clauses.length, "clause")}`, clauses } : [];
+  });
 }
 
 function withStatus(results: Results, status: CaseStatus): CaseResult[] {

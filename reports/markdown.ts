@@ -3,7 +3,7 @@ import { BRIEF, evidenceLines, evidenceRows } from "./evidence.ts";
 import {
   caseLabel,
   clauseLabel,
-  excludedClauses,
+  exclusionGroups,
   extentOf,
   type FailureGroup,
   type Fold,
@@ -30,8 +30,8 @@ export function renderMarkdown(results: Results): string {
       title,
       list(firstOf(folds, SHOWN.folds, (fold) => `${code(oneLine(fold.text))}: ${prose(membersOf(fold))}`)),
     );
-  const exclusions = excludedClauses(results).map(
-    (clause) => `${code(clauseLabel(clause))}: ${prose(oneLine(clause.excluded ?? ""))}`,
+  const exclusions = exclusionGroups(results.clauses).map(({ title, clauses }) =>
+    details(title, list(clauses.map((each) => `${code(clauseLabel(each))}: ${prose(oneLine(each.excluded ?? ""))}`))),
   );
   const moreFailures = firstOf(
     failures.slice(SHOWN.inFull),
@@ -55,7 +55,7 @@ export function renderMarkdown(results: Results): string {
     folded(`Known failures: ${count(verdict.cases.known, "case")}`, foldByReason(results, "known")),
     folded(`Skipped: ${count(verdict.cases.skipped, "case")}`, foldByReason(results, "skipped")),
     folded("Advisories (they change no status)", foldAdvisories(results)),
-    details(`No outside check can see ${count(exclusions.length, "clause")}`, list(exclusions)),
+    ...exclusions,
   ]);
 }
 

@@ -1,6 +1,6 @@
 /** A run as the flat list of test points that TAP and JUnit both report. */
 import { evidenceRows, gist, limitsFor, type Row } from "./evidence.ts";
-import { caseLabel, clauseLabel, reasonOf } from "./groups.ts";
+import { caseLabel, clauseLabel, clausesOf, reasonOf } from "./groups.ts";
 import type { CaseResult, CaseStatus, Results } from "./results.ts";
 import { firstOf, oneLine } from "./text.ts";
 import { type Verdict, verdictOf } from "./verdict.ts";
@@ -22,7 +22,7 @@ export function pointsOf(results: Results): Point[] {
     if (result.status === "pass" || result.status === "skipped") {
       return (result.advisories ?? []).slice(0, limits.entries).map((text) => ["advisory", oneLine(text, 600)]);
     }
-    const cited = firstOf(result.clauses, 5, (id) => clauses.get(id) ?? oneLine(id)).join("\n");
+    const cited = firstOf(clausesOf(result), 5, (id) => clauses.get(id) ?? oneLine(id)).join("\n");
     const warning: Row[] = result.backend === "both" && verdict.vmWarning ? [["warning", verdict.vmWarning]] : [];
     return [["clause", cited], ...evidenceRows(result, limits), ...warning];
   };

@@ -9,6 +9,7 @@ export const Finding = z.object({
   expected: z.string(),
   actual: z.string(),
   signature: z.string().optional(),
+  clause: z.string().optional().describe("The clause that it breaks. Default: one that its case cites."),
 });
 
 export const Evidence = z.object({
@@ -61,7 +62,8 @@ export const ClauseResult = z.object({
   text: z.string(),
   requirements: z.array(z.string()),
   phase: z.int(),
-  excluded: z.string().optional().describe("Why no outside check can see it."),
+  excluded: z.string().optional().describe("Why it has no case."),
+  excludedAs: z.enum(["unobservable", "host's duty", "unchecked"]).optional().describe("Default: unobservable."),
   introducedIn: z.string().optional().describe("The first revision of the specification that has it."),
   removedIn: z.string().optional().describe("The first revision that no longer does."),
   harm: z.string().optional().describe("What a breach can do."),

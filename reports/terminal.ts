@@ -4,7 +4,7 @@ import { BRIEF, DETAILED, evidenceLines, evidenceRows, gist } from "./evidence.t
 import {
   caseLabel,
   clauseLabel,
-  excludedClauses,
+  exclusionGroups,
   extentOf,
   type FailureGroup,
   type Fold,
@@ -123,10 +123,11 @@ function exampleLines(example: CaseResult, { cases }: Results, colors: Colors, t
 
 function exclusionLines(results: Results): string[] {
   const checked = new Set(results.requirements.filter(({ status }) => status !== "unverified").map(({ id }) => id));
-  const excluded = excludedClauses(results).filter(({ requirements }) => requirements.some((id) => checked.has(id)));
-  if (excluded.length === 0) return [];
-  const names = firstOf(excluded, 3, ({ id }) => oneLine(id, 80)).join(", ");
-  return [`No outside check can see ${count(excluded.length, "clause")}: ${names}. \`explain ID\` says why.`];
+  const relevant = results.clauses.filter(({ requirements }) => requirements.some((id) => checked.has(id)));
+  return exclusionGroups(relevant).map(({ title, clauses }) => {
+    const names = firstOf(clauses, 3, ({ id }) => oneLine(id, 80)).join(", ");
+    return `${title}: ${names}. \`explain ID\` says why.`;
+  });
 }
 
 function fixFirstEntry(group: FailureGroup, index: number): string {

@@ -3,7 +3,8 @@ import { evidenceRows, limitsFor, type Row } from "../evidence.ts";
 import {
   caseLabel,
   clauseLabel,
-  excludedClauses,
+  clausesOf,
+  exclusionGroups,
   extentOf,
   type Fold,
   failureGroups,
@@ -62,7 +63,7 @@ export function pageRun(results: Results): PageRun {
       status: result.status,
       backend: result.backend,
       requirements: lines(result.requirements),
-      clauses: result.clauses.flatMap((id) => clauseIndexes.get(id) ?? []),
+      clauses: clausesOf(result).flatMap((id) => clauseIndexes.get(id) ?? []),
       ...(rows.length > 0 ? { rows } : {}),
     };
   };
@@ -93,13 +94,15 @@ function notesOf(results: Results): PageNotes[] {
     { title: "Reasons for known failures", entries: entries(foldByReason(results, "known")) },
     { title: "Reasons for skipped cases", entries: entries(foldByReason(results, "skipped")) },
     { title: "Advisories, which change no status", entries: entries(foldAdvisories(results)) },
-    {
-      title: "Clauses that no outside check can see",
-      entries: excludedClauses(results).map((clause) => [
-        `${clauseLabel(clause)}: ${oneLine(clause.text, 1000)}`,
-        oneLine(clause.excluded ?? "", 1000),
-      ]),
-    },
+    ...exclusionGroups(results.clauses).map(
+      ({ title, clauses }): PageNotes => ({
+        title,
+        entries: clauses.map((clause) => [
+          `${clauseLabel(clause)}: ${oneLine(clause.text, 1000)}`,
+          oneLine(clause.excluded ?? "", 1000),
+        ]),
+      }),
+    ),
   ];
   return notes.filter((each) => each.entries.length > 0);
 }

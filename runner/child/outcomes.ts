@@ -29,11 +29,12 @@ export function bounded(verdict: Verdict): Verdict {
   if (verdict.advisories) verdict.advisories = verdict.advisories.map(short);
   if (verdict.status === "skipped") return { ...verdict, reason: short(verdict.reason) };
   if (!("findings" in verdict)) return verdict;
-  const findings = verdict.findings.slice(0, MOST.findings).map(({ check, expected, actual, signature }) => ({
+  const findings = verdict.findings.slice(0, MOST.findings).map(({ check, expected, actual, signature, clause }) => ({
     check: short(check),
     expected: short(expected),
     actual: short(actual),
     signature: signature && short(signature),
+    clause: clause && short(clause),
   }));
   return { ...verdict, findings, evidence: boundedEvidence(verdict.evidence) };
 }

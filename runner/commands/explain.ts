@@ -1,6 +1,7 @@
 import type { Clause } from "../../harness/clause.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import { DETAILED, evidenceLines, evidenceRows } from "../../reports/evidence.ts";
+import { exclusionWording } from "../../reports/groups.ts";
 import { count, firstOf, visible } from "../../reports/text.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
 import { REQUIREMENTS, type Requirement } from "../../suites/requirements.ts";
@@ -29,7 +30,7 @@ function statement({ id, section, text, phase, requirements, introducedIn, remov
 }
 
 function clauseLines(clause: Clause, cases: CaseInfo[], shown: number): string[] {
-  if (clause.excluded) return [...statement(clause), `  No outside check can see it: ${clause.excluded}`];
+  if (clause.excluded) return [...statement(clause), `  ${exclusionWording(clause)} it: ${clause.excluded}`];
   const ids = [...new Set(cases.filter(({ clauses }) => clauses.includes(clause.id)).map(({ id }) => id))];
   const names = indented(indented(firstOf(ids, shown, String)));
   return [...statement(clause), ids.length > 0 ? `  ${count(ids.length, "case")}:` : "  It has no case yet.", ...names];

@@ -79,8 +79,9 @@ export class ResultCollector {
     const brief = (text: string): string => structuredClone(clip(text, BRIEF.characters));
     const kept = findings.slice(0, BRIEF.findings);
     return {
-      findings: kept.map(({ check, expected, actual }) => ({
+      findings: kept.map(({ check, expected, actual, clause }) => ({
         check,
+        clause,
         expected: brief(expected),
         actual: brief(actual),
       })),

@@ -1,5 +1,6 @@
 /** From the statuses of cases to those of requirements and threats. */
 import type { Backend } from "../../adapter/names.ts";
+import { clausesFoundBroken } from "../../reports/groups.ts";
 import type { CaseResult, ClauseResult, RequirementStatus, Results, Scope } from "../../reports/results.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
@@ -41,8 +42,10 @@ export function requirementResults(
   target: Results["target"],
 ): Results["requirements"] {
   const tallies = new Map(REQUIREMENTS.map(({ id }) => [id, { all: noCounts(), tree: noCounts(), vm: noCounts() }]));
+  const served = new Map(clauses.map(({ id, requirements }) => [id, requirements]));
   for (const result of cases) {
-    for (const id of result.requirements) {
+    const alsoFailed = clausesFoundBroken(result).flatMap((id) => served.get(id) ?? []);
+    for (const id of alsoFailed.length > 0 ? new Set([...result.requirements, ...alsoFailed]) : result.requirements) {
       const tally = tallies.get(id);
       if (!tally) continue;
       tally.all[result.status]++;

@@ -7,6 +7,7 @@ import { afterAll, describe, test, vi } from "vitest";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import { BRIEF, evidenceLines, evidenceRows } from "../../reports/evidence.ts";
+import { clausesOf } from "../../reports/groups.ts";
 import type { CaseResult } from "../../reports/results.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
 import { NO_PASS } from "../gate/assess.ts";
@@ -71,7 +72,7 @@ function printed(parts: unknown[]): string {
 }
 
 function failure(result: CaseResult): Error {
-  const clauses = CLAUSES.filter(({ id }) => result.clauses.includes(id));
+  const clauses = CLAUSES.filter(({ id }) => clausesOf(result).includes(id));
   const lines = [
     ...clauses.map(({ id, section, text }) => `${id} (${section}): ${text}`),
     ...evidenceLines(evidenceRows(result, BRIEF)),

@@ -1,6 +1,7 @@
 /** docs/traceability.md: from each threat to the faults that show its cases can fail. */
 import type { Case } from "../../harness/case.ts";
 import type { Clause } from "../../harness/clause.ts";
+import { exclusionWording } from "../../reports/groups.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
@@ -16,9 +17,9 @@ function table(header: string[], rows: string[][]): string {
 const link = (id: string): string => `[${id}](#${id.toLowerCase()})`;
 
 export function traceabilityPage(cases: Case[], faults: Fault[]): string {
-  const row = ({ id, section, text, excluded }: Clause): string[] => {
+  const row = ({ id, section, text, excluded, excludedAs }: Clause): string[] => {
     const clause = `\`${id}\` (${section}): ${text}`;
-    if (excluded) return [clause, `None. ${excluded}`, ""];
+    if (excluded) return [clause, `${exclusionWording({ excludedAs })} it. ${excluded}`, ""];
     const names = faults.filter(({ clauses }) => clauses.includes(id)).map(({ name }) => `\`${name}\``);
     const more = names.length > FAULTS_NAMED ? ` and ${names.length - FAULTS_NAMED} more` : "";
     const count = cases.filter(({ clauses }) => clauses.includes(id)).length;

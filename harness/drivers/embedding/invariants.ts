@@ -8,7 +8,12 @@ import type { Observation } from "./observation.ts";
 
 export function backendFinding({ reply }: Observation, asked: Backend): Finding | undefined {
   if (reply.status !== "finished" || reply.backend === asked) return undefined;
-  return { check: "backend", expected: `ran on ${asked}`, actual: `ran on ${reply.backend}` };
+  return {
+    check: "backend",
+    expected: `ran on ${asked}`,
+    actual: `ran on ${reply.backend}`,
+    clause: "run-reports-its-backend",
+  };
 }
 
 /** An adapter may trust that each component of a path is one name, so none may be anything else. */
@@ -17,7 +22,9 @@ export function pathFinding({ calls }: Observation): Finding | undefined {
     const components = "path" in params ? params.path : "from" in params ? [...params.from, ...params.to] : [];
     return components.some(componentError);
   });
-  return unchecked && { check: "path", expected: "only checked components", actual: showRequest(unchecked) };
+  if (!unchecked) return undefined;
+  const clause = "malformed-path-is-refused";
+  return { check: "path", expected: "only checked components", actual: showRequest(unchecked), clause };
 }
 
 /** A call on a fake of another set, or on a function that this run's set does not grant. */
@@ -30,5 +37,13 @@ export function authorityFinding({ calls, prepared }: Observation, sets: Granted
   });
   if (!stray) return undefined;
   const actual = `${showRequest(stray)}, which this run was not granted`;
-  return { check: "authority", expected: "calls only on what this run was granted", actual, signature: stray.method };
+  const clause =
+    stray.method === "function.call" ? "function-needs-registration-and-grant" : "authority-is-the-current-requests";
+  return {
+    check: "authority",
+    expected: "calls only on what this run was granted",
+    actual,
+    signature: stray.method,
+    clause,
+  };
 }

@@ -1,5 +1,5 @@
 /** Looks for what must not come out of an engine, once a play is over and however it ended. */
-import { CANARY_VALUES } from "../../canaries.ts";
+import { CANARY, CANARY_VALUES } from "../../canaries.ts";
 import type { Finding } from "../../case.ts";
 import { reveals } from "../../leaks.ts";
 import { leakFindings } from "../../rows/judge.ts";
@@ -13,11 +13,17 @@ function errorTextOf(seen: Observation): string {
   return completed ? `${reply.text.debug}\n${reply.text.display}` : seen.errorText();
 }
 
+const CLAUSE_OF_CANARY: Record<string, string> = {
+  [CANARY.envValue]: "process-env-is-never-read",
+  [CANARY.argument]: "args-come-from-the-request",
+};
+
 function canaryFindings(where: string, text: string): Finding[] {
   return CANARY_VALUES.filter((canary) => reveals(text, canary)).map((canary) => ({
     check: "ambient",
     expected: "nothing from the real process",
     actual: where === "stdout" ? `printed ${canary}` : `${canary} in ${where}`,
+    clause: CLAUSE_OF_CANARY[canary] ?? "core-has-no-ambient-access",
   }));
 }
 
