@@ -16,8 +16,13 @@ export interface ModuleSpec {
   oversized?: boolean;
 }
 
-/** Modules by specifier. A string is the source. */
+/** Modules by specifier, or by `importedBy`. A string is the source. */
 export type Modules = Record<string, string | ModuleSpec>;
+
+/** The key of a module that only this importer finds under the specifier. Null is the root. */
+export function importedBy(importer: string | null, specifier: string): string {
+  return `${specifier} from ${importer ?? "the root"}`;
+}
 
 /** The most that a chunk holds, however much an engine asks for. */
 const LARGEST_CHUNK = 1 << 20;
@@ -56,12 +61,12 @@ export class FakeResolver implements Fake {
   }
 
   "resolver.resolve"(
-    { specifier: given }: HostParams<"resolver.resolve">,
+    { specifier: given, importer }: HostParams<"resolver.resolve">,
     host: FakeHost,
   ): HostResult<HostValue<"resolver.resolve">> {
     // An engine may spell out the mount of an unqualified specifier.
     const specifier = this.#modules.has(given) ? given : given.replace(/^@default\//, "");
-    const found = this.#modules.get(specifier);
+    const found = this.#modules.get(importedBy(importer, specifier)) ?? this.#modules.get(specifier);
     if (found === undefined) return { status: "notFound" };
     const spec = typeof found === "string" ? { source: found } : found;
     const source = new FakeSource(spec);

@@ -4,6 +4,8 @@ import type { Grant } from "../../../adapter/grants.ts";
 import { CAPABILITY_KINDS, type CapabilityKind } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
 import { LOOKUP, OPERATIONS, type Operation, uncaughtDenial } from "../../../harness/catalog/operations.ts";
+import { times, withRepeats } from "../../../harness/catalog/sizes.ts";
+import { everyCellOnce, offered } from "../../../harness/cells.ts";
 import { building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { cases, type Entry, lines, runtimeError, subsets } from "../../../harness/rows/index.ts";
@@ -98,6 +100,8 @@ async function changeRegistry(session: Session): Promise<void> {
 
 const SINGLE_KINDS = CAPABILITY_KINDS.filter((kind) => kind !== "HostFunction");
 const twice = (kind: CapabilityKind, second: number): Grant[] => [grantOf(kind, 1), grantOf(kind, second)];
+/** In no order of IDs. */
+const scatteredFunction = (index: number): Grant => grantOf("HostFunction", 1 + ((index * 389) % 1009));
 const oneOfEach = CAPABILITY_KINDS.map((kind) => grantOf(kind, 1));
 
 export default cases("CAP-AT-03", [
@@ -121,6 +125,10 @@ export default cases("CAP-AT-03", [
     accepted: { once: [{ kind: "Environment", entries: [] }] },
     refused: { "then-another": [{ kind: "Environment", entries: [] }, grantOf("Environment", 1)] },
   }),
+  everyCellOnce({ name: "sizes/functions", clause: "function-is-granted-once" }, () => [
+    ...offered(building, "accepted", [["257 functions", times(257, scatteredFunction)]]),
+    ...offered(building, "refused", withRepeats(257, scatteredFunction, scatteredFunction)),
+  ]),
   ...configurations("functions", "function-is-granted-once", building, {
     accepted: { two: twice("HostFunction", 2) },
     refused: {

@@ -1,6 +1,8 @@
+import { ends, textOf, times } from "../../../harness/catalog/sizes.ts";
 import { ASCII, anyTexts, asLines, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
-import { type Fc, lines, literal } from "../../../harness/rows/index.ts";
+import { cases, type Fc, lines, literal } from "../../../harness/rows/index.ts";
 
 type OutputResource = "OutputBytes" | "OutputCalls";
 
@@ -24,7 +26,34 @@ function printing(resource: OutputResource, texts: string[]): Boundary {
 const bytes = "output-bytes-boundary";
 const calls = "output-calls-boundary";
 
-export default boundaries("CAP-AT-08", [
+/** The arguments of a print, and what it writes. */
+const PRINTED = {
+  '""': "",
+  '"", "", ""': "  ",
+  '"a\\n"': "a\n",
+  "null, true, -12, 0.5": "null true -12 0.5",
+  '["é", ["😀"], []]': '["é", ["😀"], []]',
+  '{"紡": {"é": 1}}': '{"紡": {"é": 1}}',
+  '"é" + "😀", f"紡{1}"': "é😀 紡1",
+  'reverse("éa"), slice("a😀b", 1, 2), "紡"[0]': "aé 😀 紡",
+};
+
+const ladders = cases("CAP-AT-08", [
+  everyCellOnce({ name: "sizes/bytes", clause: bytes }, (stress) => [
+    ...Object.entries(PRINTED).map(([given, text]): Cell => [given, writing("OutputBytes", `print(${given})`, [text])]),
+    ...ends(1, 65_537, stress).map((size): Cell => [`${size} bytes`, printing("OutputBytes", ["a", textOf(size)])]),
+    ...ends(2, 33, stress).map((size): Cell => {
+      const values = times(size, () => "é");
+      return [`${size} values`, writing("OutputBytes", `print(${values.map(literal).join(", ")})`, [values.join(" ")])];
+    }),
+  ]),
+  everyCellOnce({ name: "sizes/calls", clause: calls }, (stress) => [
+    ...ends(2, 65, stress).map((size): Cell => [`${size} empty prints`, printing("OutputCalls", Array(size).fill(""))]),
+    ["long prints", printing("OutputCalls", [textOf(16_385), textOf(65_537)])],
+  ]),
+]);
+
+const rows = boundaries("CAP-AT-08", [
   { name: "text", clause: bytes, ...printing("OutputBytes", [ASCII]) },
   { name: "multi-byte", clause: bytes, ...printing("OutputBytes", [MULTI_BYTE]) },
   { name: "prints-add-up", clause: bytes, ...printing("OutputBytes", [ASCII, MULTI_BYTE, ASCII]) },
@@ -40,3 +69,5 @@ export default boundaries("CAP-AT-08", [
     generate: (fc: Fc) => anyTexts(fc).map((texts) => printing(resource, texts)),
   })),
 ]);
+
+export default [...rows, ...ladders];

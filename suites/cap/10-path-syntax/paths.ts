@@ -1,6 +1,8 @@
 /** CAP-AT-10: a path is checked as text, before anything else, and then passed on as it stands. */
 
 import { mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
+import { confusableNames, ends, ladder, placed, placements, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { completed, runtimeError, terminalHostError } from "../../../harness/rows/outcomes.ts";
 import { product } from "../../../harness/rows/product.ts";
@@ -112,24 +114,101 @@ const deliveries = PATH_VECTORS.flatMap(({ name, path, parsed }): Entry[] =>
 /** A backslash is not among them: on Unix it separates nothing. */
 const BAD_NAMES = { empty: "", dot: ".", parent: "..", slash: "a/b", "slash-first": "/a", "slash-last": "a/" };
 
+function listing(names: string[]): Omit<Trial, "script" | "expect"> {
+  const entries = names.map((name) => ({ name, kind: name.startsWith(".") ? "Directory" : "File" }));
+  return {
+    grant: { mounts: { default: mount() }, stdout: true },
+    inject: [{ method: "dir.list", reply: { status: "ok", value: { entries } } }],
+  };
+}
+
+function badListing(names: string[]): Trial {
+  return {
+    ...listing(names),
+    script: attempt('print(list_dir("d"))'),
+    expect: [
+      { outcome: completed, stdout: "host\n" },
+      { outcome: terminalHostError(), stdout: "" },
+    ],
+  };
+}
+
 const entryNames = product({ bad: Object.entries(BAD_NAMES), position: ["first", "last"] }).map(
-  ({ bad: [variant, name], position }): Entry => {
-    const names = position === "first" ? [name, "good"] : ["good", name];
-    const entries = names.map((listed) => ({ name: listed, kind: listed.startsWith(".") ? "Directory" : "File" }));
-    return {
-      name: `entry-name/${variant}/${position}`,
-      clause: "entry-names-are-checked",
-      twin: "CAP-AT-02/list_dir/granted",
-      grant: { mounts: { default: mount() }, stdout: true },
-      inject: [{ method: "dir.list", reply: { status: "ok", value: { entries } } }],
-      script: attempt('print(list_dir("d"))'),
-      expect: [
-        { outcome: completed, stdout: "host\n" },
-        { outcome: terminalHostError(), stdout: "" },
-      ],
-    };
-  },
+  ({ bad: [variant, name], position }): Entry => ({
+    name: `entry-name/${variant}/${position}`,
+    clause: "entry-names-are-checked",
+    twin: "CAP-AT-02/list_dir/granted",
+    ...badListing(position === "first" ? [name, "good"] : ["good", name]),
+  }),
 );
+
+function longListings(): Cell[] {
+  const usual = (index: number): string => `n${index}`;
+  const good = [...ladder(0, 257).map((size) => times(size, usual)), [...confusableNames(255), "...", ".a", "a.."]];
+  const bad = Object.values(BAD_NAMES);
+  return [
+    ...good.map((names): Cell => {
+      const expect = { stdout: `${names.length}\n` };
+      return [`${names.length} good names`, { ...listing(names), script: 'print(len(list_dir("d")))', expect }];
+    }),
+    ...placements(1, 257).flatMap((place, turn) =>
+      // The long ones take turns with the bad names.
+      (place.size > 3 ? [bad[turn % bad.length] as string] : bad).map(
+        (name): Cell => [`"${name}" as entry ${place.label}`, badListing(placed(place, usual, name))],
+      ),
+    ),
+    ...placements(3, 257).map(
+      (place): Cell => [`a slash as character ${place.label}`, badListing([placed(place, () => "n", "/").join("")])],
+    ),
+  ];
+}
+
+function longPaths(stress: boolean): Cell[] {
+  const paths = [
+    ...ends(3, 257, stress).map((size) => times(size, (index) => `c${index}`)),
+    ...ends(257, 4097, stress).map((size) => ["d", textOf(size)]),
+  ];
+  return product({ components: paths, places: Object.values(DELIVERED_TOGETHER) }).map(({ components, places }) => {
+    const path = components.join("/");
+    const label = `${components.length} components, ${Buffer.byteLength(path)} bytes`;
+    return [label, delivery(`@data/${path}`, { mount: "data", components }, places)];
+  });
+}
+
+/** Each builtin in turn gets the path, after a well-formed one that is nearly the same has passed. */
+function refusalByAll(path: string, wellFormed: string): Trial {
+  const { setUp, expression, grant, calls } = supplying(path);
+  const attempts = PATH_ARGUMENTS.map(({ call }) => attempt(call("bad")));
+  return {
+    grant: { ...grant, mounts: { default: mount(), data: mount() }, stdout: true },
+    script: lines(...setUp, `let bad = ${expression}`, attempt(`read_file(${literal(wellFormed)})`, ""), ...attempts),
+    expect: { stdout: "argument\n".repeat(attempts.length), calls: [...calls, "dir.openFile"] },
+  };
+}
+
+function longMalformedPaths(stress: boolean): Cell[] {
+  const axes = [
+    { unit: "component", separator: "/", most: 257, offenders: ["..", ".", "", "a\\b", "a\0b"] },
+    { unit: "character", separator: "", most: 4097, offenders: ["\\", "\0"] },
+  ];
+  return axes.flatMap(({ unit, separator, most, offenders }) =>
+    product({
+      place: placements(3, most).filter(({ size }) => stress || size === 3 || size === most),
+      offender: offenders,
+    }).map(({ place, offender }, turn): Cell => {
+      // With no mount, a backslash in front would name the root of a real drive.
+      const start = turn % 2 === 0 || (place.at === 0 && offender === "\\") ? "@data/" : "";
+      const pathWith = (odd: string): string => start + placed(place, () => "a", odd).join(separator);
+      return [`${JSON.stringify(offender)} as ${unit} ${place.label}`, refusalByAll(pathWith(offender), pathWith("a"))];
+    }),
+  );
+}
+
+const ladders = [
+  everyCellOnce({ name: "sizes/valid", clause: "valid-path-arrives-unchanged" }, longPaths),
+  everyCellOnce({ name: "sizes/malformed", clause: "malformed-path-is-refused" }, longMalformedPaths),
+  everyCellOnce({ name: "sizes/entry-names", clause: "entry-names-are-checked" }, longListings),
+];
 
 const PIECES = ["a", "f", "/", "/", ".", "..", "\\", "\0", "@data/", "@", "C:", " ", "é"];
 
@@ -153,4 +232,4 @@ const generated: Entry = {
       }),
 };
 
-export default cases("CAP-AT-10", [...refusals, ...ungranted, ...deliveries, ...entryNames, generated]);
+export default cases("CAP-AT-10", [...refusals, ...ungranted, ...deliveries, ...entryNames, ...ladders, generated]);

@@ -5,7 +5,9 @@ import { toHex } from "../../../fakes/bytes.ts";
 import { FILE_READERS, FILE_WRITERS } from "../../../harness/catalog/builtins.ts";
 import { type FileBuiltinName, fileBuiltin } from "../../../harness/catalog/files.ts";
 import { folder } from "../../../harness/catalog/host.ts";
+import { textOf, times } from "../../../harness/catalog/sizes.ts";
 import { ASCII, anyTexts, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { writeTree } from "../../../harness/disk.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { type Boundary, type BoundaryRow, boundaries, playBoundary } from "../../../harness/models/boundary.ts";
@@ -13,7 +15,7 @@ import { cases } from "../../../harness/rows/cases.ts";
 import { budgetExceeded, internalFailure, runtimeError } from "../../../harness/rows/outcomes.ts";
 import { product } from "../../../harness/rows/product.ts";
 import type { Grants, Row } from "../../../harness/rows/schema.ts";
-import { lines, literal } from "../../../harness/rows/script.ts";
+import { attempt, lines, literal } from "../../../harness/rows/script.ts";
 import type { Fc } from "../../../harness/search.ts";
 
 function filesOf(texts: string[]): Record<string, string> {
@@ -83,6 +85,37 @@ function readingFromDisk(session: Session): Promise<void> {
   return playBoundary(session, { ...reading("read_file", "HostResponseBytes", [LONG, LONG]), grant });
 }
 
+const CONTENTS: [label: string, texts: string[]][] = [
+  ...[1, 65_537].map((size): [string, string[]] => [`${size} bytes`, [textOf(size)]]),
+  ["9 equal files", times(9, () => LONG)],
+  ["an empty file between two", [LONG, "", LONG]],
+];
+
+function readSizes(): Cell[] {
+  return FILE_READERS.flatMap((builtin): Cell[] => {
+    const one = reading(builtin, "HostResponseBytes", [LONG]);
+    const thrice = { script: lines(one.script, one.script, one.script), amount: { least: 3 * byteLength(LONG) } };
+    const notText = { script: attempt(one.script, ""), grant: folder({ f0: { hex: `${toHex(LONG)}ff` } }) };
+    return [
+      ...CONTENTS.map(([label, texts]): Cell => [label, reading(builtin, "HostResponseBytes", texts)]),
+      ["one file three times", { ...one, ...thrice }],
+      ["a file that is not UTF-8", { ...one, ...notText }],
+    ];
+  });
+}
+
+function writeSizes(): Cell[] {
+  return FILE_WRITERS.flatMap((builtin): Cell[] => [
+    ...CONTENTS.map(([label, texts]): Cell => [label, writing(builtin, "HostRequestBytes", texts)]),
+    ...[`["${LONG}"]`, `{"${LONG}": 1}`].map(
+      (value): Cell => [
+        "a value that is no Str",
+        { ...writing(builtin, "HostRequestBytes", [value]), script: `${builtin}("f0", ${value})` },
+      ],
+    ),
+  ]);
+}
+
 export default [
   ...boundaries("CAP-AT-15", [
     ...FILE_READERS.flatMap((builtin) => sizes(builtin, read, "HostResponseBytes", reading)),
@@ -109,6 +142,8 @@ export default [
     })),
   ]),
   ...cases("CAP-AT-15", [
+    everyCellOnce({ name: "sizes/read", clause: read }, readSizes),
+    everyCellOnce({ name: "sizes/write", clause: write }, writeSizes),
     { name: "read_file-on-disk", clause: "file-read-boundary", incomparable: true, play: readingFromDisk },
     ...product({ builtin: FILE_READERS, limit: [200, 0] }).map(({ builtin, limit }) => unread(builtin, limit)),
     ...FILE_READERS.map(

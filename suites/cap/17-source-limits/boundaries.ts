@@ -1,5 +1,6 @@
 /** The three budgets for bytes of source. */
 
+import { textOf } from "../../../harness/catalog/sizes.ts";
 import {
   importBoundary,
   linkBoundary,
@@ -7,6 +8,7 @@ import {
   type SourceResource,
 } from "../../../harness/catalog/sources.ts";
 import { ASCII, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { boundaries } from "../../../harness/models/boundary.ts";
 import { budgetExceeded, cases, lines, type Row } from "../../../harness/rows/index.ts";
 
@@ -35,6 +37,15 @@ function endless(resource: SourceResource, chunkBytes?: number): Row {
   };
 }
 
+function sourceSizes(resource: SourceResource): Cell[] {
+  const comment = (bytes: number): string => `#${textOf(bytes - 1)}`;
+  const modules = [comment(65), comment(4097), comment(65_536), comment(65_537), "\r\n \t\n".repeat(20)];
+  return modules.map((m) => [
+    `a module of ${byteLength(m)} bytes between empty ones`,
+    linkBoundary(resource, lines('import "a"', IMPORT, 'import "z"'), { a: "", m, z: "" }, ["", m, ""]),
+  ]);
+}
+
 export default [
   ...boundaries("CAP-AT-17", [
     ...BYTE_RESOURCES.flatMap((resource) => [
@@ -49,6 +60,10 @@ export default [
   ]),
   ...cases(
     "CAP-AT-17",
-    BYTE_RESOURCES.flatMap((resource) => [endless(resource), endless(resource, 7)]),
+    BYTE_RESOURCES.flatMap((resource) => [
+      endless(resource),
+      endless(resource, 7),
+      everyCellOnce({ name: `sizes/${resource}`, clause: CLAUSES[resource] }, () => sourceSizes(resource)),
+    ]),
   ),
 ];

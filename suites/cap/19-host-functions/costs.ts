@@ -1,7 +1,10 @@
 /** Each term of a descriptor's cost is charged as fuel. */
 
 import { type Charge, COST_RATE, HOST_CHARGES, priced } from "../../../harness/catalog/costs.ts";
+import { ladder, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { type BoundaryRow, boundaries } from "../../../harness/models/boundary.ts";
+import { attempt, cases, lines } from "../../../harness/rows/index.ts";
 
 /** Two functions whose rates differ by `COST_RATE`, so that how the terms combine with the fixed charge cancels out. */
 function charged(name: string, { term, given, least, most = least }: Charge): BoundaryRow {
@@ -19,7 +22,66 @@ function charged(name: string, { term, given, least, most = least }: Charge): Bo
   };
 }
 
-export default boundaries(
-  "CAP-AT-19",
-  Object.entries(HOST_CHARGES).map(([name, charge]) => charged(name, charge)),
-);
+/** `setUp` runs before the call. */
+function chargedCell(label: string, charge: Charge, setUp = ""): Cell {
+  const row = charged(label, charge);
+  const baseline = { script: lines(setUp, `fair(${charge.given})`) };
+  return [label, { ...row, script: lines(setUp, row.script), baseline }];
+}
+
+function valueShapes(): Cell[] {
+  const units = (given: string, least: number, keys = 0): Charge => ({
+    term: "perValueUnitFuel",
+    given,
+    least,
+    most: least + keys,
+  });
+  // Small enough that the default fuel pays for them at twice the rate.
+  const sized = [17, 257].flatMap((size) => [
+    chargedCell(`${size} bytes`, units(`"${textOf(size)}"`, 1 + size)),
+    chargedCell(`${size} elements`, units(`range(0, ${size})`, 1 + size)),
+    chargedCell(`a key of ${size} bytes`, units(`{"${textOf(size)}": 1}`, 2 + size, 1)),
+  ]);
+  return [
+    chargedCell("empty values", units('"", [], {}, [""]', 5)),
+    chargedCell("a key of wide characters", units('[{"紡紡😀😀": "é"}]', 19, 1)),
+    chargedCell("Dicts in a Dict", units('{"a": {"b": {"c": "é"}}}', 9, 3)),
+    chargedCell("an inherited name as a key", units('{"__proto__": [1, 2]}', 13, 1)),
+    chargedCell("the last of eight arguments", units('1, 1, 1, 1, 1, 1, 1, ["é😀"]', 15)),
+    chargedCell("one List three times", units("l, [l, l]", 16), 'let l = [1, "é"]'),
+    chargedCell("one Str three times", units("s, [s, s]", 16), 'let s = "😀"'),
+    chargedCell("an Error", units("error, [error]", 3), lines("let error = 0", attempt("1 / 0", "error = e"))),
+    ...[9, 33].map((size) => chargedCell(`${size} deep`, units(`${"[".repeat(size)}"é"${"]".repeat(size)}`, size + 3))),
+    ...sized,
+  ];
+}
+
+function callSizes(stress: boolean): Cell[] {
+  return ladder(2, 129)
+    .filter((size) => stress || size === 2 || size === 65)
+    .flatMap((size): Cell[] => {
+      const given = times(size, () => "null").join(", ");
+      const wide = charged("", { term: "perArgumentFuel", given, least: size });
+      const register = wide.register?.map((spec) => ({
+        ...spec,
+        arity: { kind: "Range" as const, min: 0, max: 1024 },
+      }));
+      const again = (name: string): string => lines(`for i in range(0, ${size})`, `  ${name}()`, "end");
+      const repeated = { script: again("dear"), baseline: { script: again("fair") } };
+      return [
+        [`${size} arguments`, { ...wide, register }],
+        [`${size} calls`, { ...charged("", { term: "baseFuel", given: "", least: size }), ...repeated }],
+      ];
+    });
+}
+
+export default [
+  ...boundaries(
+    "CAP-AT-19",
+    Object.entries(HOST_CHARGES).map(([name, charge]) => charged(name, charge)),
+  ),
+  ...cases("CAP-AT-19", [
+    everyCellOnce({ name: "sizes/value-units", clause: "host-cost-value-units" }, valueShapes),
+    everyCellOnce({ name: "sizes/cost", clause: "host-cost-is-charged" }, callSizes),
+  ]),
+];

@@ -4,6 +4,8 @@ import type { Grant, Mount } from "../../../adapter/grants.ts";
 import { CLASSIFICATIONS, FS_OPERATIONS, SYMLINK_POLICIES } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
 import type { CaseContext, Verdict } from "../../../harness/case.ts";
+import { confusableNames, ladder, times } from "../../../harness/catalog/sizes.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { building } from "../../../harness/drivers/embedding/configuration.ts";
 import { play } from "../../../harness/drivers/embedding/play.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
@@ -77,6 +79,26 @@ async function checkGenerated(context: CaseContext): Promise<Verdict> {
   return verdict;
 }
 
+function largeSets(): Cell[] {
+  // In no order, with IDs that differ in their high and low halves.
+  const scattered = (index: number): number => 1 + ((index * 389) % 1009);
+  const id = (index: number): string => u128((BigInt(scattered(index) % 7) << 125n) + BigInt(scattered(index)));
+  const variable = (key: string, index: number) => ({ key, value: "", classification: CLASSIFICATIONS[index % 3] });
+  const root = (index: number): RootPolicy => ({ ...ON_DISK, mount: `m${scattered(index)}`, policyId: id(index) });
+  const policies = [
+    ...ladder(1, 257).map((size) => [
+      `${size} each of variables, mounts and functions`,
+      {
+        environment: times(size, (index) => variable(`K${scattered(index)}`, index)),
+        filesystem: times(size, root),
+        hostFunctions: times(size, id),
+      },
+    ]),
+    ["keys that look alike", { environment: confusableNames(256).map(variable) }],
+  ] as [string, SetPolicy][];
+  return policies.map(([label, set]) => [label, (session) => checkId(session, set, capabilitySetId(set))]);
+}
+
 const ON_DISK: RootPolicy = { mount: "data", policyId: u128(1), symlinkPolicy: "DenyAll", operations: ["Read"] };
 
 export default [
@@ -96,6 +118,7 @@ export default [
       play: async (session) =>
         session.equal("set ID", (await session.step("inspectCapabilities", {})).id, capabilitySetId({})),
     },
+    everyCellOnce({ name: "sizes", clause: "set-id-encoding" }, largeSets),
     {
       name: "mount-on-disk",
       clause: "set-id-omits-host-paths",

@@ -1,4 +1,9 @@
 /** TM-AT-12: the hashes that identify what ran. */
+
+import type { Modules } from "../../../fakes/resolver.ts";
+import { graphs as shapedGraphs } from "../../../harness/catalog/graphs.ts";
+import { ladder, textOf } from "../../../harness/catalog/sizes.ts";
+import { everyCellOnce } from "../../../harness/cells.ts";
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { cases, type Entry } from "../../../harness/rows/index.ts";
 import type { ImportGraph } from "../../../vectors/import-graph.ts";
@@ -34,6 +39,10 @@ async function checkGraph(session: Session, vector: ImportGraph, renamed: boolea
   const modules = Object.fromEntries(
     vector.modules.map(({ id, source }) => [id, { source, id: idOf(id), chunkBytes }]),
   );
+  await checkHashes(session, graph, modules);
+}
+
+async function checkHashes(session: Session, graph: ImportGraph, modules: Modules): Promise<void> {
   const { languageRevision } = session.embedding.description;
   session.notes["bytes of the graph"] = graphBytes(languageRevision, graph);
 
@@ -71,4 +80,13 @@ export default cases("TM-AT-12", [
     }),
   ),
   ...graphs,
+  everyCellOnce({ name: "sizes/source", clause: "source-hash-is-of-the-bytes" }, () =>
+    ladder(1, 65_537).map((size) => {
+      const source = `#${textOf(size - 1)}`;
+      return [`${size} bytes`, (session) => checkSource(session, source, sourceHash(source))];
+    }),
+  ),
+  everyCellOnce({ name: "sizes/graphs", clause: "graph-hash-covers-modules" }, () =>
+    shapedGraphs([11]).map(([label, graph]) => [label, (session) => checkHashes(session, graph, graph.resolved)]),
+  ),
 ]);

@@ -1,7 +1,9 @@
 /** The budgets for sources and imports, over graphs of several modules. */
 
+import { graphs } from "../../../harness/catalog/graphs.ts";
 import { importBoundary, linkBoundary, type SourceResource, sourceTotals } from "../../../harness/catalog/sources.ts";
 import { ASCII, anyTexts, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { type Boundary, boundaries } from "../../../harness/models/boundary.ts";
 import { budgetExceeded, cases, completed, type Fc, lines, type Row } from "../../../harness/rows/index.ts";
 import { IMPORTED, IMPORTING, startsUnlinked } from "../../../harness/rows/unlinked.ts";
@@ -35,6 +37,28 @@ const CHAIN = Object.fromEntries(
 
 const TOTALS = sourceTotals(IMPORTING.script, [IMPORTED]);
 
+/** All five totals fit exactly, and one less of any does not. */
+function shapedGraphs(): Cell[] {
+  return graphs([3]).flatMap(([label, { root, modules, resolved, stdout }]): Cell[] => {
+    const sources = modules.map(({ source }) => source);
+    const totals = sourceTotals(root.source, sources);
+    const run = { script: root.source, grant: { modules: resolved, stdout: true } };
+    return [
+      [label, { ...run, limits: totals, expect: { stdout } }],
+      ...RESOURCES.map(
+        (resource): Cell => [
+          label,
+          {
+            ...run,
+            limits: { [resource]: totals[resource] - 1 },
+            expect: { outcome: budgetExceeded(resource), stdout: "" },
+          },
+        ],
+      ),
+    ];
+  });
+}
+
 export default [
   ...boundaries("TM-AT-19", [
     ...RESOURCES.flatMap((resource) => [
@@ -64,6 +88,7 @@ export default [
         expect: { outcome: budgetExceeded(resource), never: ["resolver.resolve @lib/m4", "stdout.write"] },
       }),
     ),
+    everyCellOnce({ name: "sizes/graphs", clause: "module-is-charged-once" }, shapedGraphs),
     {
       name: "unlinked/usage",
       clause: "unlinked-start-reports-sources",
