@@ -1,6 +1,6 @@
 /**
  * `npm run blind`: whether a default run notices each of these patches to the reference. A whole run for each would take
- * hours, so many go into one engine. Each then meets, alone, the cases that failed there, and the rest go round again.
+ * hours, so many go into one engine. The cases that fail there are traced to single patches, and the rest go round again.
  */
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
@@ -14,7 +14,7 @@ import type { Edit, Patch } from "./patch.ts";
 import { describe, surfacesOf } from "./trial.ts";
 import { readReference, Workshop } from "./workshop.ts";
 
-const CASES_PER_CLAUSE = 4;
+const CASES_PER_CLAUSE = 2;
 /** A busy machine must not catch a fault by timing out. */
 const TIMEOUT_MS = 60_000;
 
@@ -55,41 +55,56 @@ function sampleOf(failed: CaseResult[]): CaseResult[] {
   );
 }
 
-async function catcherAmong(suspects: CaseResult[], file: string): Promise<CaseResult | undefined> {
-  const patch = together([file]);
+/** Those of `suspects` that fail with this patch. */
+async function failing(patch: Patch, suspects: CaseResult[], options: RunOptions = {}): Promise<CaseResult[]> {
+  const failed: CaseResult[] = [];
   for (const surface of surfacesOf(patch)) {
     const only = [...new Set(suspects.filter((each) => each.surface === surface).map(({ id }) => id))];
-    const [failed] = only.length > 0 ? await failures(patch, { surface, only, bail: true, jobs: 1 }) : [];
-    if (failed) return failed;
+    if (only.length > 0) failed.push(...(await failures(patch, { surface, only, jobs: 1, ...options })));
   }
-  return undefined;
+  return failed;
 }
 
-/** Each file that was settled, with the case that catches it if there is one. */
-async function settle(files: string[]): Promise<Map<string, CaseResult | undefined>> {
+const open = new Set(command.args);
+let missed = 0;
+
+function report(file: string, catcher?: CaseResult): void {
+  open.delete(file);
+  if (!catcher) missed++;
+  console.log(`${basename(file, ".patch")}: ${catcher ? `${catcher.clauses[0]}: ${describe(catcher)}` : "MISSED"}`);
+}
+
+/** Finds the faults behind `failed`, by halves. */
+async function blame(files: string[], failed: CaseResult[]): Promise<void> {
+  if (failed.length === 0) return;
+  if (files.length === 1)
+    return report(files[0] as string, failed.find(({ status }) => status === "fail") ?? failed[0]);
+  for (const half of [files.slice(0, files.length / 2), files.slice(files.length / 2)]) {
+    await blame(half, await failing(together(half), failed, { bail: half.length === 1 }));
+  }
+}
+
+async function tryTogether(files: string[]): Promise<void> {
   const patch = together(files);
+  const stillOpen = (): string[] => patch.files.filter((file) => open.has(file));
   const failed = await failures(patch, { surface: surfacesOf(patch), ...command.opts() });
   console.error(`${patch.files.length} faults together fail ${failed.length} cases`);
-  if (failed.length === 0 || patch.files.length === 1) return new Map(patch.files.map((file) => [file, failed[0]]));
-  const caught = new Map<string, CaseResult>();
-  for (const file of files) {
-    const catcher = await catcherAmong(sampleOf(failed), file);
-    if (catcher) caught.set(file, catcher);
+  if (failed.length === 0) return patch.files.forEach((file) => void report(file));
+
+  // The cheap cases explain most faults, and what is then left to fail is little.
+  const cheap = failed.filter(({ surface, sampled }) => surface === "embedding" && !sampled);
+  await blame(patch.files, sampleOf(cheap));
+  for (let left = failed, before = Number.NaN; stillOpen().length > 0 && stillOpen().length !== before; ) {
+    before = stillOpen().length;
+    if (before < patch.files.length) left = await failing(together(stillOpen()), left);
+    await blame(stillOpen(), sampleOf(left));
   }
   // What failed takes two of them, so they are parted.
-  return caught.size > 0 ? caught : settle(patch.files.slice(patch.files.length / 2));
+  if (stillOpen().length === patch.files.length) await tryTogether(patch.files.slice(patch.files.length / 2));
 }
 
 try {
-  const open = new Set(command.args);
-  let missed = 0;
-  while (open.size > 0) {
-    for (const [file, catcher] of await settle([...open])) {
-      open.delete(file);
-      if (!catcher) missed++;
-      console.log(`${basename(file, ".patch")}: ${catcher ? `${catcher.clauses[0]}: ${describe(catcher)}` : "MISSED"}`);
-    }
-  }
+  while (open.size > 0) await tryTogether([...open]);
   console.log(`${command.args.length - missed} of ${command.args.length} faults caught`);
   process.exitCode = missed === 0 ? 0 : 1;
 } finally {
