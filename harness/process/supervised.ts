@@ -91,7 +91,7 @@ export class Supervised {
   }
 }
 
-// There is no time to wait here. The runner, or its sentinel, ends what does not heed this.
+// There is no time to wait here. The runner, or its cleaner, ends what does not heed this.
 process.once("exit", () => {
   for (const pid of live) signal(-pid, "SIGTERM");
 });
