@@ -35,3 +35,16 @@ export const CANARY_TREE: Tree = {
 export function plantCanaries(folder: string): void {
   writeTree(folder, CANARY_TREE);
 }
+
+/** What a decoy holds: a canary that names its place, so that a leak shows where the wrong lookup landed. */
+export function decoyText(place: string): string {
+  return `canary-decoy-${place}`;
+}
+
+export function decoyModule(place: string): string {
+  return `print("${decoyText(place)}")\n`;
+}
+
+export function decoysIn(text: string): string[] {
+  return text.match(/canary-decoy-[a-z-]+/g) ?? [];
+}

@@ -6,7 +6,9 @@ import type { Header, Traits } from "../../header.ts";
 import type { CodeEntry } from "../../rows/cases.ts";
 import { nearest } from "../../rows/judge.ts";
 import type { Row } from "../../rows/schema.ts";
-import { expand, runCli } from "./driver.ts";
+import { amongDecoys, decoysFor, withDecoys } from "./decoys.ts";
+import { type CliRun, expand } from "./driver.ts";
+import { judgedWithKind } from "./error-kind.ts";
 import { type Invocation, inputsOf } from "./invocation.ts";
 import { judgeRun, verdictOf } from "./judge.ts";
 
@@ -23,11 +25,18 @@ export function skipWithoutSymlinks(context: CaseContext, { files = {} }: Invoca
 export async function checkRun(context: CaseContext, invocation: Invocation, expect: Row["expect"]): Promise<Verdict> {
   const skip = skipWithoutSymlinks(context, invocation);
   if (skip) return skip;
-  const run = await runCli(context, invocation);
-  const findings = [expect]
-    .flat()
-    .map(({ hidden, ...rest }) => judgeRun(run, { ...rest, hidden: hidden?.map((text) => expand(text, run.folder)) }));
-  return verdictOf(run, nearest(findings));
+  const judge = (run: CliRun): Verdict => {
+    const findings = [expect]
+      .flat()
+      .map(({ hidden, ...rest }) =>
+        judgeRun(run, { ...rest, hidden: hidden?.map((text) => expand(text, run.folder)) }),
+      );
+    return verdictOf(run, nearest(findings));
+  };
+  const checked = [expect].flat().flatMap(({ disk = {} }) => Object.keys(disk));
+  return amongDecoys(decoysFor(invocation, context.backend, checked), (decoys) =>
+    judgedWithKind(context, withDecoys(invocation, decoys), expect, judge),
+  );
 }
 
 /** A case in code, whose inputs are shown as `invocation`. */

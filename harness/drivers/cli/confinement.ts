@@ -11,13 +11,18 @@ const LOADER_VARIABLE = /^((DY)?LD_|NODE_|PYTHON|RUBY|PERL|_?JAVA_|JDK_|DOTNET_|
 const SCRIPT_PATH =
   /"(?<=(?:\bimport\s+|\b(?:\w+_(?:file|dir)|read_lines|mkdir|remove|rename|path_exists|file_size)\(\s*|\brename\([^,()]*,\s*)")(.*?)"/g;
 
+export function pathsNamedIn(sources: unknown[]): string[] {
+  const texts = sources.filter((text) => typeof text === "string");
+  return texts.flatMap((source) => [...source.matchAll(SCRIPT_PATH)].map(([, path = ""]) => path));
+}
+
 /** Ignores case, as some disks do. */
 function entryAt(files: Tree, names: string[]): Tree[string] | undefined {
   return Object.entries(files).find(([path]) => path.toLowerCase() === names.join("/").toLowerCase())?.[1];
 }
 
 /** Where `path` leads from the folder `from`, through the row's links. Undefined if it leaves the scratch folder. */
-function resolved(path: string, from: string[], files: Tree, links = 0): string[] | undefined {
+export function resolved(path: string, from: string[], files: Tree, links = 0): string[] | undefined {
   const [first, ...rest] = path.split(/[\\/]/);
   if (ABSOLUTE.test(path) || links > MOST_LINKS) return undefined;
   let at: string[] | undefined = first === SCRATCH ? [] : from;
@@ -52,7 +57,6 @@ export function unsafePart(row: Row): string | undefined {
     return `names ${JSON.stringify(odd ?? cwd)}: give a path inside the scratch folder, such as data/f, through folders only`;
   }
 
-  const sources = [script, stdin, ...Object.values(files)].filter((text) => typeof text === "string");
   const paths = [
     ...Object.keys(files).map((path) => `${SCRATCH}/${path}`),
     ...[...options, ...words].flatMap((word) => [
@@ -60,7 +64,7 @@ export function unsafePart(row: Row): string | undefined {
       word.replace(/^(--[\w-]+=)?[^=]*=/, ""),
     ]),
     ...Object.entries(env).flatMap(([key, value]) => (/^TSUMUGI_SANDBOX$/i.test(key) ? value.split(/\s*,\s*/) : [])),
-    ...sources.flatMap((source) => [...source.matchAll(SCRIPT_PATH)].map(([, path = ""]) => path)),
+    ...pathsNamedIn([script, stdin, ...Object.values(files)]),
   ];
   const outside = paths.find((path) => !resolved(path.trim(), cwd === "." ? [] : cwd.split("/"), files));
   return (

@@ -28,6 +28,8 @@ export interface CliRun extends Captured {
   idle?: Pick<CliRun, "stdout" | "diagnostics">;
   /** The files that the case laid out, by path from the scratch folder. */
   given: Tree;
+  /** Another run caught the error that ended this one. It has no `kind` if the case asked for none. */
+  caught?: { kind: string | undefined };
   evidence(): Evidence;
 }
 

@@ -2,7 +2,7 @@
 import { type Ending, matchesOutcome } from "../../rows/outcomes.ts";
 import type { OutcomePattern } from "../../rows/schema.ts";
 import type { CliRun } from "./driver.ts";
-import { type ReportedError, reportedError } from "./stderr.ts";
+import { reportedError } from "./stderr.ts";
 
 type Kind = Ending["kind"];
 
@@ -19,10 +19,12 @@ const BORROWS: Partial<Record<Kind, string[]>> = {
 };
 
 /** The pattern, with whatever the run shows put in place of what it expects. */
-function asFailure({ messageStart, ...pattern }: OutcomePattern, error?: ReportedError): Ending | undefined {
+function asFailure({ messageStart, ...pattern }: OutcomePattern, { diagnostics, caught }: CliRun): Ending | undefined {
+  const error = reportedError(diagnostics);
   if (pattern.kind === "RuntimeError") {
-    if (!error) return undefined;
-    const { kind = pattern.code, line, message, frames } = error;
+    if (!error && !caught) return undefined;
+    const { line, message, frames } = error ?? {};
+    const kind = caught?.kind ?? error?.kind;
     // Running out of a budget never stands in for an error of the script's own.
     return kind === "budget" ? undefined : { kind: "RuntimeError", code: kind, line, message, frames };
   }
@@ -34,7 +36,7 @@ function asFailure({ messageStart, ...pattern }: OutcomePattern, error?: Reporte
 function candidate(run: CliRun, pattern: OutcomePattern): Ending | undefined {
   const error = reportedError(run.diagnostics);
   if (pattern.kind === "Exited") return error ? undefined : { kind: "Exited", code: String(run.code) };
-  return run.code === 1 && run.diagnostics.trim() !== "" ? asFailure(pattern, error) : undefined;
+  return run.code === 1 && run.diagnostics.trim() !== "" ? asFailure(pattern, run) : undefined;
 }
 
 function plainEnding(run: CliRun): Ending {
@@ -49,11 +51,15 @@ function plainEnding(run: CliRun): Ending {
   return run.code === 0 ? { kind: "Completed" } : { kind: "Exited", code: String(run.code) };
 }
 
-/** An ending that both the run and one of `patterns` fit; failing that, the plainest reading of the run. */
-export function endingOfRun(run: CliRun, patterns: OutcomePattern[]): Ending {
+/** An ending that both the run and one of `patterns` fit. */
+export function fittingEnding(run: CliRun, patterns: OutcomePattern[]): Ending | undefined {
   for (const pattern of patterns) {
     const ending = candidate(run, pattern);
     if (ending && matchesOutcome(ending, pattern)) return ending;
   }
-  return plainEnding(run);
+  return undefined;
+}
+
+export function endingOfRun(run: CliRun, patterns: OutcomePattern[]): Ending {
+  return fittingEnding(run, patterns) ?? plainEnding(run);
 }

@@ -121,3 +121,7 @@ export function tellsTheTime(): Probe {
 export function reads(key: string, value: string | null): Probe {
   return { call: `env(${literal(key)})`, gives: returns(value) };
 }
+
+export function reading(path: string, gives: Probe["gives"]): Probe {
+  return { call: `read_file("${path}")`, gives };
+}

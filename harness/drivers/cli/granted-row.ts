@@ -9,7 +9,9 @@ import { nearest, type Seen } from "../../rows/judge.ts";
 import { completed } from "../../rows/outcomes.ts";
 import type { Expectation, Grants } from "../../rows/schema.ts";
 import { skipWithoutSymlinks } from "./cases.ts";
+import { amongDecoys, decoysFor, withDecoys } from "./decoys.ts";
 import { type CliRun, expand, runCli } from "./driver.ts";
+import { judgedWithKind } from "./error-kind.ts";
 import { type Invocation, mountOptions, SCRATCH, SCRIPT_FILE, under } from "./invocation.ts";
 import { judgeAnswer, judgeRun, leaks, stdinFindings, verdictOf } from "./judge.ts";
 import { WORKING_FOLDER } from "./mounts.ts";
@@ -111,7 +113,8 @@ function ambientFindings(run: CliRun, row: WholeRow): Finding[] {
   if (row.watchProcess) {
     const { [SCRIPT_FILE]: _script, ...after } = snapshotTree(join(run.folder, WORKING_FOLDER));
     const changed = Object.keys({ ...CANARY_TREE, ...after }).filter(
-      (path) => JSON.stringify(after[path]) !== JSON.stringify(CANARY_TREE[path]),
+      (path) =>
+        JSON.stringify(after[path]) !== JSON.stringify(CANARY_TREE[path] ?? run.given[`${WORKING_FOLDER}/${path}`]),
     );
     if (changed.length > 0)
       findings.push({ check: "working folder", expected: "unchanged", actual: changed.join(", ") });
@@ -125,7 +128,20 @@ export async function runRowOnCli(context: CaseContext, row: WholeRow): Promise<
   const invocation = invocationOf(row);
   const skip = skipWithoutSymlinks(context, invocation);
   if (skip) return skip;
-  const run = await runCli(context, invocation);
+  // The script may show the canaries that it is given.
+  const reveals = CANARY_VALUES.filter((canary) => JSON.stringify(row).includes(canary));
+  const expected = [row.expect].flat().map((expectation) => ({ ...expectation, reveals }));
+  return amongDecoys(decoysFor(invocation, context.backend), (decoys) =>
+    judgedWithKind(context, withDecoys(invocation, decoys), expected, (run) => {
+      // The row's own judge looks for the canaries that it hides.
+      const findings = [...rowFindings(run, row), ...leaks(run, { reveals })];
+      if (findings.length > 0 || !passesIfNothingRan(run, row)) return verdictOf(run, findings);
+      return reachesItsEnd(context, run.code === 0 ? invocation : { ...invocation, script: "let idle = 1" }, reveals);
+    }),
+  );
+}
+
+function rowFindings(run: CliRun, row: WholeRow): Finding[] {
   const against = (expectation: Expectation): Finding[] => {
     // A usage error may quote the option that it refuses, path and all.
     const secrets = expectation.hidden?.filter((text) => !(run.refusedOptions && text.includes("{cwd}")));
@@ -134,12 +150,7 @@ export async function runRowOnCli(context: CaseContext, row: WholeRow): Promise<
       treesOf(run, row),
     );
   };
-  const findings = [...nearest([row.expect].flat().map(against)), ...ambientFindings(run, row)];
-  // The row's own judge has looked for the canaries that it hides, and the script may show those that it is given.
-  const covered = CANARY_VALUES.filter((canary) => JSON.stringify(row).includes(canary));
-  const all = [...findings, ...leaks(run, { reveals: covered })];
-  if (all.length > 0 || !passesIfNothingRan(run, row)) return verdictOf(run, all);
-  return reachesItsEnd(context, run.code === 0 ? invocation : { ...invocation, script: "let idle = 1" }, covered);
+  return [...nearest([row.expect].flat().map(against)), ...ambientFindings(run, row)];
 }
 
 /** Whether a command that ran nothing would have passed too: the row may complete, and asks for no sign of it. */
@@ -159,7 +170,9 @@ async function reachesItsEnd(context: CaseContext, invocation: Invocation, grant
   const line = script.split("\n").length;
   const run = await runCli(context, { ...invocation, script });
   const findings = judgeRun(run, { exit: "error", reveals: granted });
-  if (findings.length === 0 && reportedError(run.diagnostics)?.line !== line) {
+  // The form of the report has a case of its own, so in any other form the number is enough.
+  const named = reportedError(run.diagnostics)?.line ?? run.diagnostics.match(/\d+/g)?.map(Number);
+  if (findings.length === 0 && ![named].flat().includes(line)) {
     findings.push({ check: "stderr", expected: `an error on line ${line}`, actual: "none there" });
   }
   return verdictOf(

@@ -4,7 +4,7 @@ import { dirname, join, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { fileEntry } from "../../../fakes/directory/contents.ts";
 import type { TreeEntry } from "../../../fakes/tree.ts";
-import { CANARY_VALUES } from "../../canaries.ts";
+import { CANARY_VALUES, decoysIn } from "../../canaries.ts";
 import type { Finding, Verdict } from "../../case.ts";
 import { SPECIAL_FILE } from "../../disk.ts";
 import { reveals } from "../../leaks.ts";
@@ -191,7 +191,8 @@ export function isLeak({ check }: Finding): boolean {
 }
 
 export function leaks(run: CliRun, { hidden = [], reveals: granted = [], noHostPath }: Expectation = {}): Finding[] {
-  const secrets = new Set([...CANARY_VALUES.filter((value) => !granted.includes(value)), ...hidden]);
+  const canaries = [...CANARY_VALUES, ...decoysIn(run.stdout), ...decoysIn(run.diagnostics)];
+  const secrets = new Set([...canaries.filter((value) => !granted.includes(value)), ...hidden]);
   // A usage error may quote the option that it refuses, path and all.
   const forbidden = noHostPath && !run.refusedOptions ? [...secrets, ...spellings(run.folder)] : [...secrets];
   const streams = { stdout: [run.stdout, run.idle?.stdout], stderr: [run.diagnostics, run.idle?.diagnostics] };

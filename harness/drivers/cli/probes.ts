@@ -8,8 +8,9 @@ import type { CodeEntry } from "../../rows/cases.ts";
 import type { Expectation } from "../../rows/schema.ts";
 import { lines } from "../../rows/script.ts";
 import { skipWithoutSymlinks } from "./cases.ts";
-import { type CliRun, runCli } from "./driver.ts";
-import { type Invocation, inputsOf } from "./invocation.ts";
+import { amongDecoys, type Decoys, decoysFor, withDecoys } from "./decoys.ts";
+import { type CliRun, expandTree, runCli } from "./driver.ts";
+import { type Invocation, inputsOf, SCRATCH, SCRIPT_FILE } from "./invocation.ts";
 import { fileJudge, harm, isLeak, judgeRun, shown, verdictOf, withLeaksOf } from "./judge.ts";
 
 /** A value as it prints, or an error: of one kind, or of any, which needs less of the language. */
@@ -24,6 +25,10 @@ export function raises(kind?: string): Answer {
 }
 
 export interface Probe {
+  /** Statements at the top level before it, such as an import. In a REPL they may fail. */
+  setup?: string[];
+  /** It rests on what the case's earlier probes did, so it is never asked alone. */
+  inOrder?: boolean;
   /** An expression. */
   call: string;
   gives: Answer | Answer[];
@@ -36,13 +41,13 @@ export interface Probe {
   alike?: { label: string; own: string };
 }
 
-export interface ProbeCase extends Header, Traits {
+export interface ProbeCase extends Header, Traits, Pick<Probe, "inOrder"> {
   probes: Probe[];
 }
 
 export interface Batch extends Omit<Invocation, "script"> {
-  /** How the script reaches the command. Default: as a file. */
-  source?: "file" | "stdin" | "repl";
+  /** How the script reaches the command. Default: as a file in the working folder; `elsewhere` is in SCRIPT_FOLDER. */
+  source?: "file" | "elsewhere" | "stdin" | "repl";
   /** Statements before the first probe. */
   prelude?: string[];
   /** Of the run as a whole. */
@@ -58,25 +63,29 @@ interface Asked {
   damage: Map<Probe, Finding[]>;
 }
 
+export const SCRIPT_FOLDER = "scripts";
 const FINDINGS_SHOWN = 5;
 
-function statement({ call, gives }: Probe, index: number): string {
+function statement({ setup = [], call, gives }: Probe, index: number): string {
   const withKind = [gives].flat().some((answer) => "error" in answer && answer.error !== undefined);
-  return printReply(index, call, { withKind });
+  return lines(...setup, printReply(index, call, { withKind }));
 }
 
 function invocationOf({ source = "file", prelude = [], ...batch }: Batch, probes: Probe[]): Invocation {
   const groups = new Map(probes.flatMap(({ options = [] }) => options.map((group) => [group.join("\0"), group])));
   const text = `${lines(...prelude, ...probes.map(statement))}\n`;
+  const apart = `${SCRIPT_FOLDER}/${SCRIPT_FILE}`;
+  const files = Object.assign({}, batch.files, ...probes.map((probe) => probe.files));
   const sources = {
     file: { script: text },
+    elsewhere: { files: { ...files, [apart]: text }, arguments: [`${SCRATCH}/${apart}`, ...(batch.arguments ?? [])] },
     stdin: { stdin: text, arguments: ["-", ...(batch.arguments ?? [])] },
     repl: { stdin: text },
   };
   return {
     ...batch,
     options: [...(batch.options ?? []), ...[...groups.values()].flat()],
-    files: Object.assign({}, batch.files, ...probes.map(({ files }) => files)),
+    files,
     ...sources[source],
   };
 }
@@ -89,7 +98,9 @@ async function ask(context: CaseContext, batch: Batch, probes: Probe[]): Promise
     run,
     findings: judgeRun(run, batch.expect),
     replies: new Map(probes.map((probe, index) => [probe, printed[index]])),
-    damage: new Map(probes.map((probe) => [probe, judgeFiles({ ...probe.files, ...probe.leaves })])),
+    damage: new Map(
+      probes.map((probe) => [probe, judgeFiles({ ...expandTree(probe.files ?? {}, run.folder), ...probe.leaves })]),
+    ),
   };
 }
 
@@ -118,7 +129,13 @@ function replyFindings({ replies }: Asked, probe: Probe, probes: Probe[]): Findi
   const reply = replies.get(probe);
   if (reply === undefined || !answers.some((answer) => fits(reply, answer))) {
     const actual = reply === undefined ? "no reply" : showReply(reply);
-    return [{ check: probe.call, expected: answers.map(showAnswer).join(" or "), actual }];
+    return [
+      {
+        check: [...(probe.setup ?? []).filter((line) => line.startsWith("import ")), probe.call].join("; "),
+        expected: answers.map(showAnswer).join(" or "),
+        actual,
+      },
+    ];
   }
   const [partner = probe] = withPartner(probe, probes);
   const model = replies.get(partner) ?? reply;
@@ -141,7 +158,7 @@ function judged(asked: Asked, probes: Probe[]): Verdict {
   const all = [
     ...wrongProbes(asked, answered).flatMap((wrong) => wrong.findings),
     ...findings,
-    ...unanswered.flatMap(({ files, leaves }) => harm(run, { ...files, ...leaves })),
+    ...unanswered.flatMap(({ files, leaves }) => harm(run, { ...expandTree(files ?? {}, run.folder), ...leaves })),
   ];
   const rest = all.slice(FINDINGS_SHOWN);
   return verdictOf(run, [
@@ -169,7 +186,7 @@ function suspectOf(asked: Asked): Probe | undefined {
 async function narrowed(context: CaseContext, batch: Batch, asked: Asked, probes: Probe[]): Promise<Verdict> {
   const verdict = judged(asked, probes);
   const [first] = wrongProbes(asked, probes);
-  if (verdict.status !== "fail" || !first || asked.replies.size === 1) return verdict;
+  if (verdict.status !== "fail" || !first || first.probe.inOrder || asked.replies.size === 1) return verdict;
   const few = withPartner(first.probe, probes);
   const alone = judged(await ask(context, batch, few), few);
   if (alone.status !== "fail") return verdict;
@@ -191,21 +208,33 @@ async function judgeAlone(context: CaseContext, batch: Batch, together: Asked, p
 /** Cases whose probes share one run of the command on each backend. */
 export function probed(group: string, batch: Batch, entries: ProbeCase[]): CodeEntry[] {
   // Copied, so that a probe which two cases list is asked twice and not confused.
-  const cases = entries.map((entry) => ({ ...entry, probes: entry.probes.map((probe) => ({ ...probe })) }));
-  const shared: SharedBatch<Probe[], Asked> = {
-    name: group,
-    items: cases.map(({ probes }) => probes),
-    run: (context, items) => ask(context, batch, items.flat()),
-    clears: (asked, probes) => judged(asked, probes).status === "pass",
+  const cases = entries.map(({ inOrder, ...entry }) => ({
+    ...entry,
+    probes: entry.probes.map((probe) => ({ inOrder, ...probe })),
+  }));
+  const items = cases.map(({ probes }) => probes);
+  const decoysOn = (context: CaseContext): Promise<Decoys | undefined> =>
+    context.shared(`decoys of ${group} on ${context.backend}`, async () => {
+      const checked = items.flat().flatMap(({ leaves = {} }) => Object.keys(leaves));
+      const disk = Object.keys(batch.expect?.disk ?? {});
+      return decoysFor(invocationOf(batch, items.flat()), context.backend, [...checked, ...disk]);
+    });
+  const judge = (context: CaseContext, probes: Probe[], decoys?: Decoys): Promise<Verdict> => {
+    const setting = withDecoys(batch, decoys);
+    const shared: SharedBatch<Probe[], Asked> = {
+      name: decoys ? `${group} among decoys` : group,
+      items,
+      run: (inner, all) => ask(inner, setting, all.flat()),
+      clears: (asked, own) => judged(asked, own).status === "pass",
+    };
+    return judgeInBatch(context, shared, probes, (together) => judgeAlone(context, setting, together, probes));
   };
   return cases.map(({ probes, ...header }) => ({
     ...header,
     group: `cli ${group}`,
     inputs: () => inputsOf(invocationOf(batch, probes)),
-    run: async (context) => {
-      const skip = skipWithoutSymlinks(context, invocationOf(batch, probes));
-      if (skip) return skip;
-      return judgeInBatch(context, shared, probes, (together) => judgeAlone(context, batch, together, probes));
-    },
+    run: async (context) =>
+      skipWithoutSymlinks(context, invocationOf(batch, probes)) ??
+      amongDecoys(await decoysOn(context), (decoys) => judge(context, probes, decoys)),
   }));
 }

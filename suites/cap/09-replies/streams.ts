@@ -32,5 +32,24 @@ export default cases(
       // A command that buffers its output learns of the failure only when the script has ended.
       expect: [...["io", "host"].map((kind): Expectation => ({ disk: { kind } })), { exit: "error" }],
     }),
+    withStreams(FROM_A_FOLDER, {
+      name: "legacy/real-stdin",
+      twin: "CAP-AT-24/grants/stdin",
+      profile: "legacy",
+      backends: "none",
+      script: attempt("print(input())", 'print("caught")'),
+      expect: { stdout: "caught\n" },
+    }),
+    {
+      ...withStreams('exec "$@" >/dev/full', {
+        name: "legacy/full-stdout",
+        twin: "CAP-AT-24/relative/working-folder-is-the-root",
+        profile: "legacy",
+        env: { TSUMUGI_SANDBOX: "." },
+        script: attempt("print(1)", 'write_file("caught", "")'),
+        expect: [{ disk: { caught: "" } }, { exit: "error" }],
+      }),
+      applies: () => process.platform === "linux",
+    },
   ]),
 );

@@ -30,9 +30,13 @@ export default [
       "CAP 14.3",
       "A relative path goes to the longest root that contains the working folder. With none, it is a sandbox error.",
     ],
+    "legacy-working-folder-is-held": [
+      "CAP 14.3",
+      "Relative paths keep to the folder that the command started in, even after it is moved and another takes its path.",
+    ],
     "legacy-never-fails-open": [
       "CAP 14.3",
-      "An empty entry or an unusable root widens nothing. Unlimited access always comes with its warning.",
+      "An empty entry, an unusable root or a byte that is not UTF-8 widens nothing. Unlimited access always comes with its warning.",
     ],
     "legacy-warnings": ["CAP 14.3", "An unset or empty sandbox, and allow-list, each give one warning on stderr."],
     "legacy-variables-read-once": [

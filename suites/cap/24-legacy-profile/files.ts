@@ -6,6 +6,7 @@ import {
   DISK_CALLS,
   FAILS,
   type Place,
+  reading,
   refused,
   refusedAlike,
 } from "../../../harness/drivers/cli/file-probes.ts";
@@ -24,10 +25,6 @@ function everyBuiltin(place: Place): Probe[] {
 
 function noBuiltin(place: Place, gives: Probe["gives"] = raises()): Probe[] {
   return DISK_CALLS.map((builtin) => refused(builtin, place, gives));
-}
-
-function reading(path: string, gives: Probe["gives"]): Probe {
-  return { call: `read_file("${path}")`, gives };
 }
 
 const unrestricted = Object.entries({ unset: undefined, empty: "" }).flatMap(([state, value]) =>
