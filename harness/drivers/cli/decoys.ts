@@ -2,6 +2,7 @@
  * Surrounds a run of the safe profile with things that a correct engine never looks at: a file wherever a wrong lookup
  * of one of the script's paths would land, variables spelled like the granted ones, and the two old variables.
  */
+import { posix } from "node:path";
 import type { Backend } from "../../../adapter/names.ts";
 import type { Tree } from "../../../fakes/tree.ts";
 import { CANARY, CANARY_TREE, decoyModule, decoyText } from "../../canaries.ts";
@@ -60,14 +61,15 @@ function foldersAbove(path: string): string[] {
 
 /** Gives out each path that clashes with none that is `taken`, and none given out before. It ignores case, as some disks do. */
 function pathClaims(taken: string[], folders: string[]): (path: string) => boolean {
-  const [leaves, parents] = [new Set<string>(), new Set(folders.map((path) => path.toLowerCase()))];
+  const keyOf = (path: string): string => posix.normalize(path).toLowerCase();
+  const [leaves, parents] = [new Set<string>(), new Set(folders.map(keyOf))];
   const take = (path: string): void => {
     if (!parents.has(path)) leaves.add(path);
     for (const folder of foldersAbove(path)) parents.add(folder);
   };
-  for (const path of taken) take(path.toLowerCase());
+  for (const path of taken) take(keyOf(path));
   return (spelled) => {
-    const path = spelled.toLowerCase();
+    const path = keyOf(spelled);
     const isFree = !parents.has(path) && ![path, ...foldersAbove(path)].some((each) => leaves.has(each));
     if (isFree) take(path);
     return isFree;

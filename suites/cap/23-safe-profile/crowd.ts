@@ -32,13 +32,26 @@ const CLAUSES: Record<keyof typeof CROWD_PROBES, [clause: string, twin: string]>
 };
 
 const accepted = Object.entries(SETTINGS).flatMap(([source, setting]) => {
+  // Stdin differs from a file only before a backend is chosen.
+  const backends = source === "stdin" ? "none" : "each";
   const grants = Object.entries(CROWD_PROBES).map(([part, probes]): ProbeCase => {
     const [clause, twin] = CLAUSES[part as keyof typeof CLAUSES];
-    return { name: `crowd/${source}/${part}`, clause: source === "repl" ? "repl-same-profile" : clause, twin, probes };
+    return {
+      name: `crowd/${source}/${part}`,
+      clause: source === "repl" ? "repl-same-profile" : clause,
+      twin,
+      backends,
+      probes,
+    };
   });
   const words = setting.arguments ?? [];
   const probes = [{ call: 'join(args(), " ")', gives: returns(words.join(" ")) }];
-  const scriptArguments = { name: `crowd/${source}/arguments`, clause: "cli-script-arguments", probes };
+  const scriptArguments: ProbeCase = {
+    name: `crowd/${source}/arguments`,
+    clause: "cli-script-arguments",
+    backends,
+    probes,
+  };
   return probed(`crowd from ${source}`, { ...CROWD, ...setting }, [
     ...grants,
     ...(words.length > 0 ? [scriptArguments] : []),

@@ -148,7 +148,7 @@ const CHANGING: Batch = {
   cwd: "work",
   options: [
     ...mountOptions("all", "../all", CLI_OPERATIONS),
-    ...["used", "unused", "data"].flatMap((name) => mountOptions(name, `../all/${name}`, ["read"])),
+    ...["used", "unused", "data"].flatMap((name) => mountOptions(name, `../all/${name}`, CLI_OPERATIONS)),
     ...["modules", "lib"].flatMap((name) => ["--allow-import-root", `${name}=../all/${name}`]),
   ],
   files: {
@@ -192,6 +192,16 @@ const changes = probed(
       ...[reading("@data/made", FAILS), writes("data/made", "made"), reading("@data/made", returns("made"))],
       ...[reading("@data/d/f", returns("inside")), ...replaces("data/d"), reading("@data/d/f", FAILS)],
     ],
+    "log-rotated": ["append_file", "write_file"].flatMap((builtin) => [
+      { call: `${builtin}("@data/${builtin}", "old")`, gives: returns(true) },
+      moves(`data/${builtin}`, `${builtin}-moved`),
+      { call: `path_exists("@data/${builtin}")`, gives: FAILS },
+      {
+        call: `${builtin}("@data/${builtin}", "new")`,
+        gives: returns(true),
+        leaves: { [`all/data/${builtin}`]: "new", [`all/${builtin}-moved`]: "old" },
+      },
+    ]),
     "modules-changed": [
       ...["made", "broken"].flatMap((name) => [
         refuses(`@lib/${name}.tsg`),

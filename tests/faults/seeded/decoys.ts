@@ -85,9 +85,9 @@ export default [
     "const value = process.env[variable];",
     'const value = process.env[variable]?.includes("\\ufffd") ? "" : process.env[variable];',
   ]),
-  fault("legacy-mount-names-have-one-digit", "legacy-mount-names", [
+  fault("legacy-roots-are-numbered-in-sorted-order-when-many", "legacy-mount-names", [
     "cli/legacy-files.ts",
-    "absolutes.map((absolute, index) => open(`legacy${index}`",
-    "absolutes.map((absolute, index) => open(`legacy${index.toString(36)}`",
+    "const roots = absolutes.map(",
+    "const roots = (absolutes.length > 16 ? absolutes.toSorted() : absolutes).map(",
   ]),
 ];
