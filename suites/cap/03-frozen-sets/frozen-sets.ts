@@ -125,7 +125,7 @@ export default cases("CAP-AT-03", [
     accepted: { once: [{ kind: "Environment", entries: [] }] },
     refused: { "then-another": [{ kind: "Environment", entries: [] }, grantOf("Environment", 1)] },
   }),
-  everyCellOnce({ name: "sizes/functions", clause: "function-is-granted-once" }, () => [
+  everyCellOnce({ name: "functions/sizes", clause: "function-is-granted-once" }, () => [
     ...offered(building, "accepted", [["257 functions", times(257, scatteredFunction)]]),
     ...offered(building, "refused", withRepeats(257, scatteredFunction, scatteredFunction)),
   ]),

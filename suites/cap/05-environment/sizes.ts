@@ -89,5 +89,5 @@ function validation(): Cell[] {
 export default cases("CAP-AT-05", [
   everyCellOnce({ name: "sizes/reads", clause: ["env-reads-the-snapshot", "missing-key-is-null"] }, reads),
   everyCellOnce({ name: "sizes/args", clause: "args-come-from-the-request" }, requestArguments),
-  everyCellOnce({ name: "sizes/entries", clause: "environment-entries-are-validated" }, validation),
+  everyCellOnce({ name: "entries/sizes", clause: "environment-entries-are-validated" }, validation),
 ]);

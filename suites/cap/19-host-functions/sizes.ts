@@ -1,10 +1,12 @@
 /** Large registries, and calls with many arguments. */
+
 import { u128 } from "../../../fakes/function.ts";
+import { POSITION_NAMES, POSITIONS } from "../../../harness/catalog/positions.ts";
 import { confusableNames, ladder, placed, placements, times, withRepeats } from "../../../harness/catalog/sizes.ts";
 import { asLines } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCell, everyCellOnce, offered } from "../../../harness/cells.ts";
 import { registering } from "../../../harness/drivers/embedding/configuration.ts";
-import { attempt, cases, type FunctionSpec, lines, type Trial, toValue } from "../../../harness/rows/index.ts";
+import { attempt, block, cases, type FunctionSpec, lines, type Trial, toValue } from "../../../harness/rows/index.ts";
 
 const functionAt = (index: number): FunctionSpec => ({ name: `f${index}`, id: u128(index + 1) });
 
@@ -57,6 +59,28 @@ function arities(): Cell[] {
   );
 }
 
+/** Makes `call` in each position, and prints the position if it is not made, or refused, exactly once. */
+function inEveryPosition(call: string, refusal?: string): Trial {
+  const positions = Object.entries(POSITIONS).filter(([label]) => label !== "try body");
+  const wrong = refusal ? `made != 0 or raised != "${refusal}"` : "made != 1 or raised != null";
+  const tries = positions.map(([label, { around }]) =>
+    lines(
+      "made = 0",
+      "raised = null",
+      attempt(around(call), 'raised = e["type"]'),
+      block(`if ${wrong}`, `print("${label}")`),
+    ),
+  );
+  const names = lines(POSITION_NAMES, "let made = 0", "let raised = null");
+  const taking = { arity: { kind: "Exact", count: 1 }, returns: toValue(1) } as const;
+  return {
+    register: ["granted", "withheld"].map((name) => ({ name, ...taking })),
+    grant: { functions: ["granted"], stdout: true },
+    script: lines(names, block("fn argument()", "made = made + 1", "return 1"), ...tries, 'print("done")'),
+    expect: { stdout: "done\n", calls: refusal ? [] : positions.map(() => "function.call granted") },
+  };
+}
+
 function descriptors(): Cell[] {
   const defects: Partial<FunctionSpec>[] = [
     { name: "a-b" },
@@ -95,8 +119,13 @@ function repeats(field: "id" | "name"): Cell[] {
 
 export default cases("CAP-AT-19", [
   everyCellOnce({ name: "sizes/grants", clause: "grant-is-for-one-id" }, grants),
+  everyCell({ name: "sizes/positions", clause: "checks-precede-arguments" }, () => [
+    ["granted", inEveryPosition("granted(argument())")],
+    ["not granted", inEveryPosition("withheld(argument())", "capability")],
+    ["too many arguments", inEveryPosition("granted(argument(), 2)", "argument")],
+  ]),
   everyCell({ name: "sizes/arity", clause: "arity-is-checked" }, arities),
-  everyCellOnce({ name: "sizes/descriptors", clause: "descriptors-are-validated" }, descriptors),
-  everyCellOnce({ name: "sizes/ids", clause: "function-ids-are-unique" }, () => repeats("id")),
-  everyCellOnce({ name: "sizes/names", clause: "callable-names-do-not-collide" }, () => repeats("name")),
+  everyCellOnce({ name: "descriptor/sizes", clause: "descriptors-are-validated" }, descriptors),
+  everyCellOnce({ name: "registry/sizes-ids", clause: "function-ids-are-unique" }, () => repeats("id")),
+  everyCellOnce({ name: "registry/sizes-names", clause: "callable-names-do-not-collide" }, () => repeats("name")),
 ]);

@@ -125,6 +125,6 @@ export default cases("CAP-AT-29", [
   ]),
   everyCellOnce({ name: "sizes/missing", clause: "mount-names-match-exactly" }, missingMounts),
   everyCellOnce({ name: "sizes/operations", clause: "operations-belong-to-their-mount" }, oneClosedMount),
-  everyCellOnce({ name: "sizes/roots", clause: "roots-are-validated" }, roots),
-  everyCellOnce({ name: "sizes/aliases", clause: "shared-policy-id-means-alias" }, aliases),
+  everyCellOnce({ name: "roots/sizes", clause: "roots-are-validated" }, roots),
+  everyCellOnce({ name: "alias/sizes", clause: "shared-policy-id-means-alias" }, aliases),
 ]);

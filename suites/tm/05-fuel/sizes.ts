@@ -11,7 +11,7 @@ import { OPERATIONS } from "../../../harness/catalog/operations.ts";
 import { byteLength } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
 import { beyondNothing } from "../../../harness/models/makers.ts";
-import { attempt, block, budgetExceeded, cases, lines } from "../../../harness/rows/index.ts";
+import { attempt, block, budgetExceeded, cases, lines, product } from "../../../harness/rows/index.ts";
 
 const BYTES_PER_FUEL = 64;
 /** Most of its bytes are not characters, and it passes the 16 KiB after which bulk work checks in. */
@@ -35,6 +35,58 @@ function elements(stress: boolean): Cell[] {
   );
 }
 
+/** A statement, an expression with its operation, and two operands. */
+const BINARY = 5;
+
+/** Statements on each type of operand, and the least that each costs. */
+const STATEMENTS: [script: string, least: number][] = [
+  ...product({ operator: ["+", "-", "*", "/", "%", "<", ">=", "==", "!="], right: ["1", "0.5"] }).map(
+    ({ operator, right }): [string, number] => [`2 ${operator} ${right}`, BINARY],
+  ),
+  ...[
+    "empty + empty",
+    "empty == empty",
+    "null == null",
+    "true != c",
+    "c == d",
+    "c[-1]",
+    'd["0"]',
+    'd["none"]',
+    "s[0]",
+  ].map((script): [string, number] => [script, BINARY]),
+  ...["-0.5", "not null", "not empty"].map((script): [string, number] => [script, BINARY - 2]),
+  ["true and true and true", 6],
+  ["[1, null, empty]", 8],
+  ['f"{1}{2}{3}"', 5],
+  [lines("let t = 1", "t = 2", "t = t"), 8],
+  [lines("let t = [1]", "t[0] = 2"), 8],
+  [lines("let t = {}", 't["k"] = 2'), 6],
+  [lines("if false", "elif false", "elif false", block("else", "1")), 6],
+  [attempt(attempt("1", ""), ""), 4],
+];
+
+/** What each turn costs, with the statement `1` as its work. Nothing gets cheaper when it is hot. */
+const TURNS: [script: string, least: number][] = [
+  [block("for x in c", "1"), 4],
+  [block("for x in c", "continue"), 3],
+  [block("for x in d", "1"), 4],
+  [block("for x in commas + s", "1"), 4],
+  [block("for x in c", block("while true", "break")), 7],
+  [lines(block("fn f()", "1"), block("for x in c", "f()")), 11],
+  [lines(block("fn f(a)", "return a"), block("fn g(a)", "return f(a)"), block("for x in c", "g(x)")), 20],
+  [block("for x in c", "abs(x)"), 10],
+  [lines(block("fn f(a)", "1"), "each(c, f)"), 7],
+];
+
+function statements(): Cell[] {
+  const costing = (script: string, count: number, least: number): Cell =>
+    beyondNothing({ script, size: count }, "a", count, { Fuel: least });
+  return [
+    ...STATEMENTS.map(([script, least]) => costing(script, 2, least)),
+    ...TURNS.map(([script, least]) => costing(script, 129, 129 * least)),
+  ];
+}
+
 const REPEATS = 33;
 
 /** With `granted`, some of the calls find nothing or fail, as a second `remove` does. */
@@ -56,6 +108,7 @@ function repeated(granted: boolean): Cell[] {
 }
 
 export default cases("TM-AT-05", [
+  everyCell({ name: "sizes/statements", clause: ["fuel-statements", "fuel-loops", "fuel-calls"] }, statements),
   everyCell({ name: "sizes/text", clause: "fuel-bulk-text" }, texts),
   everyCell({ name: "sizes/elements", clause: "fuel-bulk-elements" }, elements),
   everyCellOnce({ name: "sizes/repeated-calls", clause: "host-calls-boundary", twin: "HostCalls" }, () =>

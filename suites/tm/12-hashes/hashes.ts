@@ -80,13 +80,13 @@ export default cases("TM-AT-12", [
     }),
   ),
   ...graphs,
-  everyCellOnce({ name: "sizes/source", clause: "source-hash-is-of-the-bytes" }, () =>
+  everyCellOnce({ name: "source/sizes", clause: "source-hash-is-of-the-bytes" }, () =>
     ladder(1, 65_537).map((size) => {
       const source = `#${textOf(size - 1)}`;
       return [`${size} bytes`, (session) => checkSource(session, source, sourceHash(source))];
     }),
   ),
-  everyCellOnce({ name: "sizes/graphs", clause: "graph-hash-covers-modules" }, () =>
+  everyCellOnce({ name: "graph/sizes", clause: "graph-hash-covers-modules" }, () =>
     shapedGraphs([11]).map(([label, graph]) => [label, (session) => checkHashes(session, graph, graph.resolved)]),
   ),
 ]);

@@ -59,6 +59,25 @@ function shapedGraphs(): Cell[] {
   });
 }
 
+/** The run of a linked script may leave its modules to the link's accounts, but may not pay for only some of them. */
+function paidAgain(): Cell[] {
+  return graphs([3]).map(([label, { root, modules, resolved }]) => [
+    label,
+    async (session) => {
+      await session.build();
+      const run = { script: root.source, grant: { modules: resolved, stdout: true } };
+      const seen = await session.run(run);
+      session.given(seen, { outcome: completed });
+      const sources = modules.map(({ source }) => source);
+      const paid = [sourceTotals(root.source, sources), sourceTotals(root.source, []), sourceTotals("", [])];
+      const counted = paid.map(({ SourceBytes, ImportCount, ImportBytes }) => ({
+        usage: { SourceBytes, ImportCount, ImportBytes },
+      }));
+      session.expect(seen, counted);
+    },
+  ]);
+}
+
 export default [
   ...boundaries("TM-AT-19", [
     ...RESOURCES.flatMap((resource) => [
@@ -89,6 +108,7 @@ export default [
       }),
     ),
     everyCellOnce({ name: "sizes/graphs", clause: "module-is-charged-once" }, shapedGraphs),
+    everyCellOnce({ name: "sizes/linked-run", clause: [CLAUSES.ImportCount, CLAUSES.ImportBytes] }, paidAgain),
     {
       name: "unlinked/usage",
       clause: "unlinked-start-reports-sources",

@@ -104,4 +104,19 @@ export default [
     'if (!fits) throw errors.conversion(call.name, "Int", OUT_OF_RANGE);',
     'if (!fits) throw errors.conversion(call.name, "Int", value.text.slice(0, 12));',
   ]),
+  fault("linked-run-pays-for-direct-imports-only", "import-count-boundary", [
+    "link/source-budget.ts",
+    "{ source } of modules)",
+    "{ source } of new Set(root.imports))",
+  ]),
+  fault("dict-keys-are-no-payload", "host-request-boundary host-result-cap", [
+    HOST_VALUES,
+    "value.size + totalBytes([...value.keys()])",
+    "value.size",
+  ]),
+  fault("listing-is-in-utf16-order", "file-results-are-the-adapters", [
+    "builtins/files.ts",
+    "names.sort(compareText)",
+    "names.sort()",
+  ]),
 ] satisfies Fault[];
