@@ -15,6 +15,7 @@ import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { isEffect } from "../../../harness/rows/calls.ts";
 import {
   attempt,
+  block,
   budgetExceeded,
   cancelled,
   cases,
@@ -119,17 +120,30 @@ function twice({ call, grant }: Operation): Run {
   return { script: lines(tried(call), tried(call)), grant };
 }
 
-/** A failure of either call is raised by that call, and is not carried over to the other. */
-function failingOnce({ call, grant, methods }: Operation): Play {
+/** Of two like calls, the one that gets a failure must show it, and the other must not. */
+function failingOnce({ call, grant, methods, file }: Operation): Play {
   const kinds = methods.includes("stdout.write") ? ["host", "io"] : ["host"];
+  const count = "failed = failed + 1";
   const isKind = kinds.map((kind) => `e["type"] == "${kind}"`).join(" or ");
-  const step = attempt(call, lines(ensure(isKind), "raised = raised + 1"));
-  const script = lines("let raised = 0", step, step);
+  const step = attempt(file ? block(`if ${call} == ${file.absent}`, count) : call, lines(ensure(isKind), count));
+  const replies: HostFailure[] = [FAILED];
+  if (file) replies.push({ status: "notFound" });
+  if (!methods.includes("function.call")) replies.push(UNSUPPORTED);
+  const answers = replies.map((reply) => ({ reply }));
   return (session) =>
-    sweep(session, { script, grant }, [{ reply: FAILED }], async (seen, _place, _answer, context) => {
-      if (!session.expect(seen, { outcome: completed })) return;
-      session.expect(await session.run({ script: ensure("raised == 1") }, { context }), { outcome: completed });
-    });
+    sweep(
+      session,
+      { script: lines("let failed = 0", step, step), grant },
+      answers,
+      async (seen, place, { reply }, context) => {
+        // An engine may do without the answer to a look of its own, as at metadata before a read.
+        if (file && !methods.includes(place.method)) return;
+        // Outside files the specification gives this reply no channel, so it may end the run.
+        const ends = !file && reply === UNSUPPORTED ? [internalFailure, terminalHostError()] : [];
+        if (!session.expect(seen, { outcome: [completed, ...ends] }) || seen.ending.kind !== "Completed") return;
+        session.expect(await session.run({ script: ensure("failed == 1") }, { context }), { outcome: completed });
+      },
+    );
 }
 
 /** It has a nested import, a module that is resolved twice, and a source of several chunks. */
@@ -160,11 +174,14 @@ export default cases("CAP-AT-09", [
       twin: grantedCase(operation),
       play,
     });
+    const { file, methods } = operation;
+    // A second mkdir, remove or rename fails by itself.
+    const isRepeatable = !file?.after || methods.includes("file.write");
+    const failure = file ? "file-failure-is-not-success" : "adapter-failure-is-a-host-error";
     return [
       entry("stop", "adapter-control-is-terminal", stopping(twice(operation))),
       entry("panic", "adapter-panic-is-contained", panicking(twice(operation), true)),
-      // A file builtin may give null or false in place of an error, so there is nothing to count.
-      ...(operation.file ? [] : [entry("failure", "adapter-failure-is-a-host-error", failingOnce(operation))]),
+      ...(isRepeatable ? [entry("failure", failure, failingOnce(operation))] : []),
     ];
   }),
   importing("stop", "adapter-control-is-terminal", stopping(IMPORTS)),

@@ -7,6 +7,7 @@ import { LINK_METHODS } from "../../../harness/catalog/host.ts";
 import {
   FILE_OPERATIONS,
   HOST_CALLS,
+  LOOKUP,
   MODULE,
   mount,
   OPERATIONS,
@@ -23,8 +24,8 @@ import {
   terminalHostError,
 } from "../../../harness/rows/outcomes.ts";
 import { product } from "../../../harness/rows/product.ts";
-import type { Expectation, OutcomePattern } from "../../../harness/rows/schema.ts";
-import { attempt, ensureRaises, lines, literal } from "../../../harness/rows/script.ts";
+import type { Expectation, Grants, OutcomePattern } from "../../../harness/rows/schema.ts";
+import { attempt, block, ensureRaises, lines, literal } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
 const FAILURE = hostError("device_failed");
@@ -189,6 +190,27 @@ const wording: Entry[] = [
     expect: { outcome: completed, stdout: `${SANDBOXED}\n`.repeat(FILE_OPERATIONS.length) },
     note: "A later revision of Tsumugi words this message differently.",
     cli: true,
+  },
+  {
+    name: "wording/line-and-trace",
+    clause: ["capability-error-wording", "sandbox-error-wording"],
+    twin: "CAP-AT-02/now/granted",
+    async play(session) {
+      await session.build({ register: [LOOKUP] });
+      // No filesystem, no such mount, and a mount without the operation.
+      const grants: Grants[] = [{}, { mounts: { other: mount() } }, { mounts: { default: mount(["Import"]) } }];
+      for (const { call, denials, file } of OPERATIONS) {
+        const script = lines(
+          block("fn inner()", "let first = 1", call),
+          block("fn outer()", "inner()", "return 1"),
+          "outer()",
+        );
+        const outcome = denials.map((kind) => runtimeError(kind, { line: 3, frames: 2 }));
+        for (const grant of file ? grants : [{}]) {
+          if (!session.expect(await session.run({ script, grant }), { outcome })) return;
+        }
+      }
+    },
   },
   {
     name: "wording/arity",

@@ -1,6 +1,6 @@
 /** Engines that keep the spirit of a clause and break its letter: a code, a field, an order, a later call. */
 import { after, before, fault, without } from "../fault.ts";
-import { AUTHORIZE, LINKER, PROCESS, PROJECTION } from "./capabilities/places.ts";
+import { AUTHORIZE, FILES, LINKER, PROCESS, PROJECTION } from "./capabilities/places.ts";
 
 const REGISTRY = "capabilities/registry.ts";
 const OUTCOME = "execution/outcome.ts";
@@ -112,6 +112,26 @@ export default [
       "capabilities/redaction.ts",
       "const { type, length } = shapeOf(value);",
       'if (type === "Bool") return String(value);',
+    ),
+  ),
+  fault("whatever-is-no-folder-is-a-file", "file-results-are-the-adapters", [
+    FILES,
+    'found?.kind === "File"',
+    'found !== null && found.kind !== "Directory"',
+  ]),
+  fault("size-passes-through-a-float", "file-results-are-the-adapters", [
+    FILES,
+    "found ? found.sizeBytes : null",
+    "found ? BigInt(Number(found.sizeBytes)) : null",
+  ]),
+  fault(
+    "failed-look-gives-the-last-answer",
+    "file-failure-is-not-success",
+    before(
+      PROJECTION,
+      'if (result.status === "ok") return result.value;',
+      `if (name === "file_size" && result.status === "ok") dispatcher.lastLook = result.value;
+     if (name === "file_size" && result.error?.failure.kind === "Host" && dispatcher.lastLook) return dispatcher.lastLook;`,
     ),
   ),
   fault("documents-name-no-test-for-a-threat", "documents-name-every-threat", ["SECURITY.md", "| TM-AT-04 |", "| |"]),
