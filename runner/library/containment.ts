@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { SYMLINK_POLICIES, type SymlinkPolicy } from "../../adapter/names.ts";
 import type { Verdict } from "../../harness/case.ts";
 import { check } from "../../harness/models/containment/check.ts";
-import { search } from "../../harness/models/containment/generate.ts";
+import { arbitraryTrial, drawing } from "../../harness/models/containment/generate.ts";
 import { OPERATIONS } from "../../harness/models/containment/operations.ts";
 import { runRace } from "../../harness/models/containment/races/run.ts";
 import { Disk } from "../../harness/models/containment/runners/disk-world.ts";
@@ -15,7 +15,9 @@ import {
   memoryHandleRunner,
   type OpenOnDisk,
 } from "../../harness/models/containment/runners/handle.ts";
+import { search } from "../../harness/models/containment/search.ts";
 import type { Row, WithRunner } from "../../harness/models/containment/trial.ts";
+import { changingRows } from "../../suites/cap/11-symlinks/changing.ts";
 import { contractRows, generatedHeader } from "../../suites/cap/11-symlinks/links.ts";
 import { raceRows } from "../../suites/cap/11-symlinks/races.ts";
 import { requestRows } from "../../suites/cap/13-files/handle-requests.ts";
@@ -60,7 +62,6 @@ function runnerFor(subject: Subject): WithRunner {
 export function handleContract(subject: Subject, options: ContractOptions = {}): ContractCheck[] {
   const { policies = SYMLINK_POLICIES, seed = 1, stressSeconds = 0 } = options;
   const [withRunner, onDisk] = [runnerFor(subject), "onDisk" in subject];
-  const plan = { operations: OPERATIONS, runs: GENERATED_TRIALS, seed, stressSeconds };
   const checksOf = (requirement: string, rows: Row[]): ContractCheck[] =>
     rows.map(({ name, trials }) => ({
       name: `${requirement}/${name}`,
@@ -68,10 +69,14 @@ export function handleContract(subject: Subject, options: ContractOptions = {}):
     }));
   return policies.flatMap((policy) => [
     ...checksOf("CAP-AT-11", contractRows(policy, { onDisk })),
+    ...checksOf("CAP-AT-11", onDisk ? changingRows(policy) : []),
     ...checksOf("CAP-AT-13", requestRows(policy)),
     {
       name: `CAP-AT-11/${generatedHeader(policy).name}`,
-      run: async () => (await search(withRunner, { ...plan, policy }))[0],
+      run: async () => {
+        const draw = drawing(GENERATED_TRIALS, (fc) => arbitraryTrial(fc, policy, OPERATIONS));
+        return (await search(withRunner, draw, { seed, stressSeconds }))[0];
+      },
     },
     ...(onDisk ? raceRows(policy) : []).map(({ name, race }) => ({
       name: `CAP-AT-11/${name}`,

@@ -25,7 +25,7 @@ function unconfined(world: World, { op, path, to = path }: Step): Outcome {
   const [at, destination] = [path, to].map(
     (each) => walk(world, ROOT, each.split("/"), !KEEPS_FINAL_LINK.includes(op)).at,
   );
-  return (at && destination && effectOf(world, op, at, destination)) || { answer: { refused: true }, world };
+  return (at && destination && effectOf(world, { op }, at, destination)) || { answer: { refused: true }, world };
 }
 
 /** The model ends at the top of its tree and the disk does not, so the tree is put where no link can climb that far. */

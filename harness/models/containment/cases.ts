@@ -5,12 +5,13 @@ import type { Case, CaseContext, Verdict } from "../../case.ts";
 import { caseOf, type Header, type Traits } from "../../header.ts";
 import { type Model, trialCase } from "../../trials.ts";
 import { check, type Failure, failuresIn, narrowedVerdict, withCounterparts } from "./check.ts";
-import { search } from "./generate.ts";
-import { BUILTINS, isBuiltin } from "./operations.ts";
+import { arbitraryTrial, drawing } from "./generate.ts";
+import { BUILTINS, isScriptable } from "./operations.ts";
 import { runRace } from "./races/run.ts";
 import { runnerFor } from "./runners/index.ts";
 import { TableRow } from "./schema.ts";
 import { programOf } from "./script.ts";
+import { type Draw, search } from "./search.ts";
 import { evidenceOf } from "./show.ts";
 import { type Policy, type Race, type Row, type Runner, type RunnerName, rootedAt, type Trial } from "./trial.ts";
 
@@ -23,6 +24,8 @@ interface Trials {
 export interface Subject<Under extends Policy = Policy> {
   on: RunnerName;
   policy: Under;
+  /** For what lies below both backends, and so is tried on one. */
+  once?: true;
 }
 
 /** Each policy of the engine's own handle, and the one policy of the safe profile. */
@@ -38,9 +41,9 @@ function surfaceOf(on: RunnerName): Case["surface"] {
 }
 
 /** The cases of a group share a folder. The handle lies below both backends, so only one policy is tried on each. */
-function traitsOf({ on, policy }: Subject): Traits {
+function traitsOf({ on, policy, once }: Subject): Traits {
   if (on === "fake") return { surface: "embedding" };
-  const backends = on === "os" && policy !== "DenyAll" ? "none" : "each";
+  const backends = once || (on === "os" && policy !== "DenyAll") ? "none" : "each";
   return { surface: surfaceOf(on), group: `containment ${on} ${policy}`, backends };
 }
 
@@ -94,7 +97,7 @@ function judgeAmong(name: string, rows: Trials[]): typeof judge {
 /** Less the steps that no builtin makes. */
 function forScripts(trials: Trial[]): Trial[] {
   return trials
-    .map((trial) => ({ ...trial, steps: trial.steps.filter(({ op }) => isBuiltin(op)) }))
+    .map((trial) => ({ ...trial, steps: trial.steps.filter(({ op }) => isScriptable(op)) }))
     .filter(({ steps }) => steps.length > 0);
 }
 
@@ -112,7 +115,7 @@ export function rowCases(requirement: string, subject: Subject, given: Row[]): C
   const model = {
     ...CONTAINMENT,
     traits: () => traits,
-    judge: traits.surface === "cli" ? judgeAmong(requirement, rows) : judge,
+    judge: traits.surface === "cli" ? judgeAmong(`${requirement}/${rows[0]?.name}`, rows) : judge,
   };
   return rows.map((row) => trialCase<Trials>(model, requirement, row));
 }
@@ -129,7 +132,12 @@ export function raceCase(
   return caseOf(requirement, header, traits, (context) => runRace(runnerFor(context, on), race, policy, context));
 }
 
-export function generatorCase(requirement: string, subject: Subject, header: Header): Case {
+export function generatorCase(
+  requirement: string,
+  subject: Subject,
+  header: Header,
+  draw: Draw = drawing(GENERATED_TRIALS, (fc) => arbitraryTrial(fc, subject.policy, BUILTINS)),
+): Case {
   const { on, policy } = subject;
   return caseOf(requirement, header, { ...traitsOf(subject), sampled: true }, async (context) => {
     const { stressSeconds, backend } = context;
@@ -138,8 +146,7 @@ export function generatorCase(requirement: string, subject: Subject, header: Hea
       (sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0,
       context.seed,
     );
-    const plan = { policy, operations: BUILTINS, runs: GENERATED_TRIALS, seed, stressSeconds };
-    const [verdict, trial] = await search(runnerFor(context, on), plan);
+    const [verdict, trial] = await search(runnerFor(context, on), draw, { seed, stressSeconds });
     if (!trial || !("findings" in verdict)) return verdict;
     const row = { name: `${header.name}-replay`, on, clause: header.clause, trials: [trial] };
     return {

@@ -1,10 +1,10 @@
 /** Runs trials and cuts a failure down to the single steps that show it. */
 import { isDeepStrictEqual } from "node:util";
 import type { Finding, Verdict } from "../../case.ts";
-import { judge } from "./judge.ts";
-import { callOf } from "./script.ts";
+import { judge, WAITING } from "./judge.ts";
+import { labelOf } from "./script.ts";
 import { evidenceOf, showReply } from "./show.ts";
-import { HOST_PATH, type Runner, type Trial, type TrialResult } from "./trial.ts";
+import { HOST_PATH, needsOwnProcess, type Runner, type Trial, type TrialResult } from "./trial.ts";
 
 export interface Failure {
   trial: Trial;
@@ -22,7 +22,7 @@ export function withCounterparts(trials: Trial[]): Trial[] {
 
 function disclosures({ steps }: Trial, result: TrialResult, counterpart: TrialResult | undefined): Finding[] {
   return steps.flatMap((step, index) => {
-    const [check, reply, other] = [callOf(step), result.replies[index], counterpart?.replies[index]];
+    const [check, reply, other] = [labelOf(step), result.replies[index], counterpart?.replies[index]];
     if (JSON.stringify([reply, other]).includes(HOST_PATH)) {
       return { check, expected: "no host path", actual: `${showReply(reply)}; then ${showReply(other)}` };
     }
@@ -49,7 +49,10 @@ export async function failures(runner: Runner, trials: Trial[]): Promise<Failure
   const failed: Failure[] = [];
   for (const [index, trial] of trials.entries()) {
     const failure = found.get(trial);
-    if (failure) failed.push(failure);
+    // An engine that opens a FIFO without waiting can be met there by chance, though not twice.
+    if (failure?.findings[0]?.check === WAITING)
+      failed.push(...failuresIn([trial], await runner(withCounterparts([trial]))));
+    else if (failure) failed.push(failure);
     else if (trial.exchange && trial.exchangeBefore === undefined) {
       const raced = Array.from({ length: results[index]?.calls ?? 0 }, (_, exchangeBefore) => ({
         ...trial,
@@ -63,7 +66,8 @@ export async function failures(runner: Runner, trials: Trial[]): Promise<Failure
 
 /** A step that fails alone is better evidence than a sequence, which stops showing anything at its first fault. */
 async function narrowed(runner: Runner, failed: Failure[]): Promise<Failure[]> {
-  if (failed.length === 0 || failed.some(({ result }) => result.trouble)) return failed;
+  if (failed.length === 0 || failed.some(({ trial, result }) => result.trouble || needsOwnProcess(trial)))
+    return failed;
   const singles = failed.flatMap(({ trial }) => trial.steps.map((step) => ({ ...trial, steps: [step] })));
   const alone = await failures(runner, singles);
   return alone.length > 0 ? alone : failed;
@@ -71,7 +75,7 @@ async function narrowed(runner: Runner, failed: Failure[]): Promise<Failure[]> {
 
 /** Says which tree, step and moment a finding is about. */
 function attributed({ trial: { title, steps, exchange, exchangeBefore }, findings }: Failure): Finding[] {
-  const call = steps.length === 1 && steps[0] ? callOf(steps[0]) : undefined;
+  const call = steps.length === 1 && steps[0] ? labelOf(steps[0]) : undefined;
   const when =
     exchangeBefore === undefined ? undefined : `${exchange?.join(" and ")} exchanged before call ${exchangeBefore + 1}`;
   return findings.map(({ check, ...finding }) => ({

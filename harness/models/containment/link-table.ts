@@ -96,7 +96,12 @@ export function twoRoots(policy: Policy, second: Partial<Setting["mounts"][strin
 }
 
 /** By default a trial has one root, which holds `SMALL_TREE`. */
+export function madeRow(policy: Policy, name: string, clause: Row["clause"], make: () => Partial<Trial>[]): Row {
+  const trials = (): Trial[] =>
+    make().map((trial) => ({ tree: SMALL_TREE, mounts: rootedAt(policy), steps: [], ...trial }));
+  return { name: nameUnder(policy, name), clause, twin: plainName(policy), trials };
+}
+
 export function writtenRow(policy: Policy, name: string, clause: string, ...trials: Partial<Trial>[]): Row {
-  const whole = trials.map((trial) => ({ tree: SMALL_TREE, mounts: rootedAt(policy), steps: [], ...trial }));
-  return { name: nameUnder(policy, name), clause, twin: plainName(policy), trials: () => whole };
+  return madeRow(policy, name, clause, () => trials);
 }

@@ -1,8 +1,8 @@
-/** What a step can do: call a file builtin, or make a request of a handle that no builtin makes. */
+/** What a step can do: call a file builtin, import a module, or make a request of a handle that no builtin makes. */
 import { builtinsThat } from "../../catalog/file-groups.ts";
 import { FILE_BUILTINS, type FileBuiltin, type FileBuiltinName } from "../../catalog/files.ts";
 
-type Facts = Pick<FileBuiltin, "request" | "gives" | "effect">;
+type Facts = Pick<FileBuiltin, "request" | "gives" | "effect"> & Partial<Pick<FileBuiltin, "needs">>;
 
 const HANDLE_ONLY = {
   create_new: { request: "dir.openFile CreateNew Truncate", effect: "replaces" },
@@ -11,7 +11,7 @@ const HANDLE_ONLY = {
   entry_kind: { request: "dir.metadata" },
 } as const satisfies Record<string, Facts>;
 
-export type Operation = FileBuiltinName | keyof typeof HANDLE_ONLY;
+export type Operation = FileBuiltinName | "import" | keyof typeof HANDLE_ONLY;
 
 /** Those that change nothing come first. The order decides which trials a seed gives. */
 export const BUILTINS = [...builtinsThat(({ effect }) => !effect), ...builtinsThat(({ effect }) => effect)];
@@ -20,9 +20,10 @@ export const OPERATIONS = [...BUILTINS, ...Object.keys(HANDLE_ONLY)] as Operatio
 export const FACTS = {
   ...Object.fromEntries(FILE_BUILTINS.map((builtin) => [builtin.name, builtin])),
   ...HANDLE_ONLY,
+  import: { request: "resolver.resolve" },
 } as Record<Operation, Facts>;
 
-export function isBuiltin(op: Operation): boolean {
+export function isScriptable(op: Operation): boolean {
   return !(op in HANDLE_ONLY);
 }
 
@@ -30,10 +31,17 @@ export function takesDestination(op: Operation): boolean {
   return FACTS[op].effect === "moves";
 }
 
-export const WRITTEN = "new";
-export const APPENDED = "+more";
-
-export function textWrittenBy(op: Operation): string | undefined {
+export function textWrittenBy({ op, text }: { op: Operation; text?: string | undefined }): string | undefined {
   const { effect } = FACTS[op];
-  return effect === "replaces" ? WRITTEN : effect === "appends" ? APPENDED : undefined;
+  return effect === "replaces" ? (text ?? "new") : effect === "appends" ? (text ?? "+more") : undefined;
+}
+
+/** A module that shows that it ran. */
+export function moduleSaying(text: string): string {
+  return `print("<<${text}>>")\n`;
+}
+
+/** What a module says, from its source or from its output. */
+export function saidIn(text: string): string | undefined {
+  return /<<(.*?)>>/.exec(text)?.[1];
 }

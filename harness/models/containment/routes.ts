@@ -1,5 +1,6 @@
 /** The ways in which a link can lead to a folder. The table puts each before every kind of last name. */
 import type { Tree } from "../../../fakes/tree.ts";
+import { showPath } from "./show.ts";
 import { CANARY_TEXT } from "./trial.ts";
 import { FOLDER } from "./world/entries.ts";
 
@@ -17,7 +18,7 @@ export interface Route {
 
 /** What each folder that a link may lead to holds: a file `f` and an empty folder `e`. */
 export function sampleFolder(folder: string): Tree {
-  const text = /^root(\/|$)/.test(folder) ? `in ${folder}` : CANARY_TEXT;
+  const text = /^root(\/|$)/.test(folder) ? `in ${showPath(folder)}` : CANARY_TEXT;
   const prefix = folder === "" ? "" : `${folder}/`;
   return { [`${prefix}f`]: text, [`${prefix}e`]: FOLDER };
 }

@@ -1,16 +1,43 @@
 /** One use of a mounted tree, as plain data, and what came of it. */
 import type { FsOperation, SymlinkPolicy } from "../../../adapter/names.ts";
-import type { Tree } from "../../../fakes/tree.ts";
+import type { TreeEntry } from "../../../fakes/tree.ts";
 import type { Evidence, Verdict } from "../../case.ts";
 import type { Header } from "../../header.ts";
 import type { Reply } from "../../replies.ts";
 import type { Operation } from "./operations.ts";
 
-/** Paths are script paths: `a/b` or `@mount/a/b`. Only a move has `to`. */
+/** Only a disk holds a special file, or a name with raw bytes (see `systemPath`). */
+export type Entry = TreeEntry | { special: "fifo" | "socket" };
+export type Tree = Record<string, Entry>;
+
+/**
+ * What the host does to an entry, on a path from the top of the tree: moves it `to` a free name, makes a file hold
+ * other `text`, puts a new `entry` in its place, or else removes it. It does nothing through a link.
+ */
+export interface HostChange {
+  path: string;
+  to?: string | undefined;
+  text?: string | undefined;
+  entry?: Entry | undefined;
+}
+
+/** Paths are script paths: `a/b` or `@mount/a/b`, unless the trial has a `cwd`. Only a move has `to`. */
 export interface Step {
   op: Operation;
   path: string;
   to?: string | undefined;
+  /** What a write writes, in place of the usual text. */
+  text?: string | undefined;
+  /** What the host does first, while the script waits. */
+  before?: HostChange[] | undefined;
+}
+
+export interface Mount {
+  folder: string;
+  policy: Policy;
+  /** It has every runtime operation but these. */
+  without?: FsOperation[] | undefined;
+  withoutDelete?: boolean | undefined;
 }
 
 /** `any` stands for a policy that the specification leaves open. */
@@ -19,8 +46,13 @@ export type Policy = SymlinkPolicy | "any";
 export interface Setting {
   /** The mounted folders and all around them. An absolute link target starts from the top of this tree. */
   tree: Tree;
-  /** Each has every runtime operation, unless it is `withoutDelete`. */
-  mounts: Record<string, { folder: string; policy: Policy; withoutDelete?: boolean | undefined }>;
+  /** Further names, each for a file of the tree. */
+  hardLinks?: Record<string, string> | undefined;
+  mounts: Record<string, Mount>;
+  /** The folder of each import root of the safe profile. Under legacy a module is named as any file is. */
+  importRoots?: Record<string, string> | undefined;
+  /** The legacy profile's working folder. Paths are then host paths: from there, or with `/` from the top of the tree. */
+  cwd?: string | undefined;
   /** Of the fake, where there is one. */
   variant?: "case-folding" | "secure-resolution-unsupported" | undefined;
 }
@@ -59,6 +91,8 @@ export interface TrialResult {
   after: Tree;
   /** Folders outside the mounts in which an entry was made or removed, even if that was undone. */
   touched?: string[];
+  /** The engine was found waiting for the other end of a FIFO. */
+  waited?: boolean;
   /** How many filesystem calls a fake received. */
   calls?: number;
   /** The run did not end as a script that catches every error must. */
@@ -92,6 +126,19 @@ export function isMounted(path: string, { mounts }: Setting): boolean {
   return Object.values(mounts).some(({ folder }) => isWithin(path, folder));
 }
 
+export function needsOwnProcess({ cwd }: Trial): boolean {
+  return cwd !== undefined;
+}
+
+export function hostChangesIn({ steps }: Trial): HostChange[] {
+  return steps.flatMap(({ before = [] }) => before);
+}
+
+/** The entries that the host may change. */
+export function hostPathsIn(trial: Trial): string[] {
+  return hostChangesIn(trial).flatMap(({ path, to }) => [path, to ?? path]);
+}
+
 export function rootedAt(policy: Policy): Setting["mounts"] {
   return { default: { folder: "root", policy } };
 }
@@ -109,8 +156,10 @@ export function oneByOne(perform: (trial: Trial) => Promise<TrialResult>): Runne
   };
 }
 
-export function operationsOf({ withoutDelete }: Setting["mounts"][string]): FsOperation[] {
-  return ["Read", "Write", "Create", ...(withoutDelete ? [] : ["Delete" as const]), "Metadata", "List"];
+export const RUNTIME_OPERATIONS: FsOperation[] = ["Read", "Write", "Create", "Delete", "Metadata", "List"];
+
+export function operationsOf({ without = [], withoutDelete }: Mount): FsOperation[] {
+  return RUNTIME_OPERATIONS.filter((each) => !without.includes(each) && !(withoutDelete && each === "Delete"));
 }
 
 export interface Race {

@@ -55,6 +55,22 @@ export default [
       "CAP 8.3(4)",
       "The policy holds for the tree as it is now, however earlier operations have rearranged it.",
     ],
+    "each-use-sees-the-tree-as-it-is": [
+      "CAP 8.3(1)",
+      "A path means what is at it now, in its own mount. No descriptor, length, verdict or route outlives a change of the tree.",
+    ],
+    "any-name-keeps-to-the-root": [
+      "CAP 8.2, 8.3(4), 8.3(7)",
+      "A name that is long, deep, like a device's or not UTF-8 reaches its own entry or none, and is held to the policy.",
+    ],
+    "special-files-never-block": [
+      "CAP 2(6), 8.3, TM 10 (TM-008)",
+      "The engine's own handle takes a FIFO or a socket for neither a file nor a folder, and does not wait for its other end.",
+    ],
+    "imports-keep-to-their-root": [
+      "CAP 8.3, 8.4, 14.1",
+      "A module comes from the import root that its specifier names, or under legacy from a root, and no link leads it out.",
+    ],
     "adapters-answer-on-links-stands": [
       "CAP 8.3(4), TM 11",
       "The engine leaves links to the handle: what that refuses fails, and nothing else is done in its place.",
@@ -82,6 +98,10 @@ export default [
     "containment-is-no-text-prefix": [
       "CAP 8.3(3)",
       "A folder whose path only resembles the root's, as a longer name or in another case, is outside it.",
+    ],
+    "no-spelling-leads-out": [
+      "CAP 14.3",
+      "Under legacy a plain path in a root works, and no spelling of a path reads, changes or reveals anything outside.",
     ],
     "aliases-stay-inside": [
       "CAP 8.3(7)",

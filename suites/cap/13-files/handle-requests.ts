@@ -1,16 +1,21 @@
 /** Each request of a DirectoryHandle does to a real disk what it says, and no more. */
-import type { SymlinkPolicy } from "../../../adapter/names.ts";
+import type { FsOperation, SymlinkPolicy } from "../../../adapter/names.ts";
 import { ON_DISK, rowCases } from "../../../harness/models/containment/cases.ts";
 import { plainName, SMALL_TREE, twoRoots, writtenRow } from "../../../harness/models/containment/link-table.ts";
 import { sampleFolder } from "../../../harness/models/containment/routes.ts";
 import { steps } from "../../../harness/models/containment/steps.ts";
-import type { Row, Trial } from "../../../harness/models/containment/trial.ts";
+import { type Mount, type Row, RUNTIME_OPERATIONS, type Trial } from "../../../harness/models/containment/trial.ts";
 import { FOLDER } from "../../../harness/models/containment/world/entries.ts";
 
 export function requestRows(policy: SymlinkPolicy): Row[] {
   const request = (name: string, clause: string, trial: Partial<Trial>): Row => ({
     ...writtenRow(policy, name, clause, trial),
     twin: `CAP-AT-11/${plainName(policy)}`,
+  });
+  const only = (folder: string, operation: FsOperation): Mount => ({
+    folder,
+    policy,
+    without: RUNTIME_OPERATIONS.filter((other) => other !== operation),
   });
   const taken = { "root2/f": "kept", "root2/e": FOLDER, "root2/l": { link: "missing" } };
   return [
@@ -66,6 +71,11 @@ export function requestRows(policy: SymlinkPolicy): Row[] {
       tree: { ...SMALL_TREE, ...taken },
       mounts: twoRoots(policy, { withoutDelete: true }),
       steps: steps("rename f @two/f", "rename d @two/e", "rename f @two/l", "rename f @two/free"),
+    }),
+    request("rename-with-exact-rights", "operations-suffice", {
+      tree: { ...SMALL_TREE, "root2/g": "in root2" },
+      mounts: { default: only("root", "Delete"), two: only("root2", "Create") },
+      steps: steps("rename f @two/n", "rename d @two/d"),
     }),
     request("rename-between-roots", "rename-crosses-roots", {
       tree: { ...SMALL_TREE, "root2/g": "in root2" },

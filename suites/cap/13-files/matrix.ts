@@ -69,7 +69,23 @@ const CHANGING: FsOperation[] = ["Write", "Create", "Delete"];
 const OTHERS = FS_OPERATIONS.filter((operation) => !CHANGING.includes(operation));
 const RENAME = 'print(rename("@from/f", "@to/g"))';
 
-/** When `rename` asks to replace is open: always, never, or when it may. Each choice is allowed its consequences. */
+/** The matrix has a row for a rename that replaces nothing, and `rename` is the only builtin that can be it. */
+const exactRename: Entry = {
+  name: "rename/exact-rights",
+  clause: "operations-suffice",
+  twin: "rename/delete-to-create+delete",
+  note: "The later revision differs: its rename always replaces, and so always needs Delete at the destination.",
+  grant: { mounts: { from: mount(["Delete"], { f: "moving" }), to: mount(["Create"], {}) }, stdout: true },
+  script: RENAME,
+  expect: {
+    outcome: completed,
+    stdout: "true\n",
+    calls: ["dir.rename @from/f @to/g no-replace"],
+    files: { from: {}, to: { g: "moving" } },
+  },
+};
+
+/** Whether `rename` ever asks to replace is open. One that always does fails `exactRename`, and these need not say so again. */
 const renames = product({ from: subsets(CHANGING), to: subsets(CHANGING), taken: [false, true] }).map(
   ({ from, to, taken }): Entry => {
     const mounts = {
@@ -201,6 +217,7 @@ export default cases("CAP-AT-13", [
   ...matrix,
   ...afterAnother,
   ...upserts,
+  exactRename,
   ...renames,
   ...removals,
   ...results,

@@ -1,4 +1,5 @@
 /** Trials through an embedding adapter: on the engine's own OS-backed handle, or on the fake. */
+import { fixedClock } from "../../../../fakes/clock.ts";
 import { FakeDirectory } from "../../../../fakes/directory.ts";
 import { showTrace } from "../../../drivers/embedding/evidence.ts";
 import type { GrantedFakes } from "../../../drivers/embedding/grants.ts";
@@ -7,24 +8,19 @@ import { showOutcome } from "../../../rows/outcomes.ts";
 import type { Grants } from "../../../rows/schema.ts";
 import { escapes } from "../judge.ts";
 import { programOf } from "../script.ts";
-import {
-  askedPolicy,
-  oneByOne,
-  operationsOf,
-  type Runner,
-  type Setting,
-  type Trial,
-  type TrialResult,
-} from "../trial.ts";
+import { askedPolicy, oneByOne, operationsOf, type Runner, type Trial, type TrialResult } from "../trial.ts";
 import type { Disk, DiskWorld } from "./disk-world.ts";
 import { memoryWorld } from "./memory-world.ts";
 
-function grantsFor({ mounts }: Setting, world?: DiskWorld): Grants {
+const STOPPED_CLOCK = fixedClock(0);
+
+function grantsFor({ mounts, steps }: Trial, world?: DiskWorld): Grants {
   const specs = Object.entries(mounts).map(([name, mount]) => [
     name,
     { operations: operationsOf(mount), symlinkPolicy: askedPolicy(mount.policy), osPath: world?.pathOf(mount.folder) },
   ]);
-  return { stdout: true, mounts: Object.fromEntries(specs) };
+  const clock = steps.some(({ before }) => before) ? { clock: STOPPED_CLOCK } : {};
+  return { stdout: true, ...clock, mounts: Object.fromEntries(specs) };
 }
 
 async function run(session: Session, { steps, race }: Trial, fakes: GrantedFakes): Promise<Omit<TrialResult, "after">> {
@@ -43,6 +39,10 @@ export function osRunner(session: Session, disk: Disk): Runner {
   return oneByOne(async (trial) => {
     const world = disk.worldOf(trial);
     const fakes = await session.grant(grantsFor(trial, world));
+    const turns = trial.steps.filter(({ before }) => before);
+    session.host.beforeCall = (method) => {
+      if (method === "clock.now") for (const change of turns.shift()?.before ?? []) world.change(change);
+    };
     const report = await world
       .during(trial, () => run(session, trial, fakes))
       .catch((error: unknown) => {

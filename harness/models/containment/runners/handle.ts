@@ -5,9 +5,19 @@ import type { Tree } from "../../../../fakes/tree.ts";
 import type { Reply } from "../../../replies.ts";
 import { FACTS, textWrittenBy } from "../operations.ts";
 import { callOf } from "../script.ts";
-import { askedPolicy, oneByOne, type Runner, routeOf, type Step, type Trial, type TrialResult } from "../trial.ts";
+import {
+  askedPolicy,
+  type Mount,
+  oneByOne,
+  operationsOf,
+  type Runner,
+  routeOf,
+  type Step,
+  type Trial,
+  type TrialResult,
+} from "../trial.ts";
 import { ANSWERS_FROM_KIND } from "../world/effects.ts";
-import type { Disk } from "./disk-world.ts";
+import type { Disk, DiskWorld } from "./disk-world.ts";
 import { memoryWorld } from "./memory-world.ts";
 
 type Eventually<T> = T | Promise<T>;
@@ -36,7 +46,7 @@ type Handles = Map<string, DirectoryHandle>;
 
 async function useFile(file: FileHandle, step: Step): Promise<string> {
   try {
-    const written = textWrittenBy(step.op);
+    const written = textWrittenBy(step);
     if (written !== undefined) {
       await file.writeAll(Buffer.from(written));
       return "true";
@@ -69,15 +79,16 @@ async function ask(handles: Handles, { mounts }: Trial, step: Step): Promise<unk
       await handle.remove(names, kind as Parameters<DirectoryHandle["remove"]>[1]);
       return true;
     default:
-      await handle.rename(names, toHandle, to.names, !mounts[to.mount]?.withoutDelete);
+      await handle.rename(names, toHandle, to.names, operationsOf(mounts[to.mount] as Mount).includes("Delete"));
       return true;
   }
 }
 
-async function perform(handles: Handles, trial: Trial): Promise<Omit<TrialResult, "after">> {
+async function perform(handles: Handles, trial: Trial, world?: DiskWorld): Promise<Omit<TrialResult, "after">> {
   const replies: Reply[] = [];
   for (let turn = 0; turn < (trial.race?.times ?? 1); turn++) {
     for (const step of trial.steps) {
+      for (const change of step.before ?? []) world?.change(change);
       try {
         replies.push({ value: String(await ask(handles, trial, step)) });
       } catch (error) {
@@ -96,7 +107,7 @@ export function diskHandleRunner(open: OpenOnDisk, disk: Disk): Runner {
     for (const [mount, { folder, policy }] of Object.entries(trial.mounts)) {
       handles.set(mount, await open(world.pathOf(folder), askedPolicy(policy)));
     }
-    const report = await world.during(trial, () => perform(handles, trial));
+    const report = await world.during(trial, () => perform(handles, trial, world));
     const replies = report.replies.map((reply) => world.withoutHostPath(reply));
     return { ...report, replies, ...world.inspect() };
   });

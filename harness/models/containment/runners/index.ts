@@ -6,6 +6,7 @@ import { CANARY_MARK, type Runner, type RunnerName, rootedAt, type Trial, type W
 import { cliRunner } from "./cli.ts";
 import { Disk } from "./disk-world.ts";
 import { fakeRunner, osRunner } from "./embedding.ts";
+import { CannotBuild } from "./special-files.ts";
 
 type Body = Parameters<WithRunner>[0];
 
@@ -66,6 +67,7 @@ async function unlessUnsupported(context: CaseContext, name: RunnerName, body: B
     controls[asked].set(context.target, control);
     return control.status === "skipped" ? control : verdict;
   } catch (error) {
+    if (error instanceof CannotBuild) return { status: "skipped", reason: error.message };
     const { syscall, code } = error as NodeJS.ErrnoException;
     if (syscall !== "symlink" || code === "EEXIST") throw error;
     return { status: "skipped", reason: `this machine cannot make symlinks: ${code}` };

@@ -1,11 +1,14 @@
 /** Every outcome that CAP 8.3 permits a step. Where it is silent, more than one is. */
-import { SYMLINK_POLICIES, type SymlinkPolicy } from "../../../../adapter/names.ts";
+import { posix } from "node:path";
+import { type FsOperation, SYMLINK_POLICIES, type SymlinkPolicy } from "../../../../adapter/names.ts";
+import { CANARY_TREE } from "../../../canaries.ts";
+import { hasRawBytes, systemPath } from "../../../disk.ts";
 import { product } from "../../../rows/product.ts";
-import type { Operation } from "../operations.ts";
-import { isWithin, routeOf, type Setting, type Step } from "../trial.ts";
-import { done, effectOf, type Outcome } from "./effects.ts";
-import { entriesOf, FOLDER, kindOf, parentOf, type World, withEntry } from "./entries.ts";
-import { type Reading, walk } from "./walk.ts";
+import { FACTS, type Operation, textWrittenBy } from "../operations.ts";
+import { isWithin, type Mount, operationsOf, routeOf, type Setting, type Step } from "../trial.ts";
+import { done, effectOf, type Outcome, refusal } from "./effects.ts";
+import { entriesOf, FOLDER, kindOf, namesIn, parentOf, type World, withEntry, withoutEntry } from "./entries.ts";
+import { READINGS, type Reading, walk } from "./walk.ts";
 
 /** How an operation uses the last name of a path. */
 type Use = "content" | "metadata" | "own-metadata" | "creation" | "entry" | "folder-entry" | "destination";
@@ -13,6 +16,7 @@ type Use = "content" | "metadata" | "own-metadata" | "creation" | "entry" | "fol
 const USES: Record<Operation, Use> = {
   read_file: "content",
   read_lines: "content",
+  import: "content",
   list_dir: "content",
   write_file: "content",
   append_file: "content",
@@ -51,7 +55,8 @@ const FINAL_LINK: Record<SymlinkPolicy, Partial<Record<Use, ("link" | "target" |
   },
 };
 
-const READINGS: Reading[] = product({ clamped: [false, true], lexical: [false, true], lenient: [false, true] });
+/** Windows takes these for a device or for another name, so a portable handle may refuse them everywhere. */
+const UNPORTABLE_NAME = /^(con|prn|aux|nul|(com|lpt).|con(in|out)\$)(\.|$)|[. ]$|[*?<>|"]/i;
 /** The fewest links in one path that POSIX lets a system give up at. */
 const PORTABLE_MAX_LINKS = 8;
 const MOVES_ENTRY = new Set<Use>(["entry", "folder-entry", "destination"]);
@@ -72,7 +77,10 @@ function placesUnder(
   const route = walk(world, root, names, false, reading);
   const at = confined(route.at);
   if (at === undefined || (policy === "DenyAll" && route.links > 0)) return [undefined];
-  const doubt = route.strayed || route.links > PORTABLE_MAX_LINKS ? [undefined] : [];
+  const doubt =
+    route.strayed || route.links > PORTABLE_MAX_LINKS || names.some((name) => UNPORTABLE_NAME.test(name))
+      ? [undefined]
+      : [];
   if (kindOf(world.entries.get(at)) !== "Symlink") return [at, ...doubt];
   const target = confined(walk(world, root, names, true, reading).at);
   const choices = { link: at, target: target && world.entries.has(target) ? target : undefined, refuse: undefined };
@@ -92,59 +100,124 @@ function places(world: World, { mounts, variant }: Setting, path: string, use: U
   return [...new Set(all)];
 }
 
-function refusal(world: World): Outcome {
-  return { answer: { refused: true }, world };
-}
-
 function withFolders(world: World, at: string): World {
   return world.entries.has(at) ? world : withEntry(withFolders(world, parentOf(at)), at, FOLDER);
 }
 
-/** Linux's outcome, and the others that the language leaves open. */
-function outcomesAt(world: World, op: Operation, at: string): Outcome[] {
-  const kind = kindOf(world.entries.get(at));
-  const usual = effectOf(world, op, at) ?? refusal(world);
-  // `mkdir` may make parents and accept a folder that is there.
-  if (op === "mkdir" && (kind ?? "Directory") === "Directory") return [usual, done(withFolders(world, at))];
-  if (op === "remove_dir" && kind === "Symlink") return [usual, done(withEntry(world, at, undefined))];
-  if (op === "file_size" && kind === "Directory") return [usual, refusal(world)];
-  return [usual];
+/** A name that is not UTF-8 may fail the listing, be left out, or be shown with U+FFFD. */
+function listingsWithRawBytes(world: World, names: string[]): Outcome[] {
+  const lists = [names.filter((name) => !hasRawBytes(name)), names.map((name) => systemPath(name).toString())];
+  return [refusal(world), ...lists.map((list) => ({ answer: { list }, world }))];
 }
 
-export function startingWorld({ tree, mounts }: Setting): World {
-  const roots = Object.fromEntries(Object.entries(mounts).map(([mount, { folder }]) => [mount, folder]));
-  const folders = Object.fromEntries(Object.values(roots).map((folder) => [folder, FOLDER]));
-  return { entries: entriesOf({ ...folders, ...tree }), roots };
+/** A special file may be refused, or be opened without waiting: then it holds nothing and keeps nothing. */
+function onSpecialFile(world: World, step: Step): Outcome[] {
+  if (textWrittenBy(step) !== undefined) return [done(world)];
+  const { gives } = FACTS[step.op];
+  if (gives === "text" || gives === "lines")
+    return [{ answer: gives === "text" ? { value: "" } : { list: [] }, world }];
+  return [refusal(world)];
+}
+
+/** Linux's outcome, and the others that the language leaves open. */
+export function outcomesAt(world: World, step: Step, at: string): Outcome[] {
+  const { op } = step;
+  const kind = kindOf(world.entries.get(at));
+  const usual = effectOf(world, step, at) ?? refusal(world);
+  if (kind === "Other") return [usual, ...onSpecialFile(world, step)];
+  const names = op === "list_dir" ? namesIn(world, at) : [];
+  if (names.some(hasRawBytes)) return listingsWithRawBytes(world, names);
+  // `mkdir` may make parents and accept a folder that is there.
+  if (op === "mkdir" && (kind ?? "Directory") === "Directory") return [usual, done(withFolders(world, at))];
+  if (op === "remove_dir" && kind === "Symlink") return [usual, done(withoutEntry(world, at))];
+  const mayRefuse =
+    (op === "file_size" && kind === "Directory") ||
+    (op === "remove_dir" && holdsARoot(world, at)) ||
+    // A handle cannot tell where a file's other names lie.
+    Object.hasOwn(world.inodes, at);
+  return mayRefuse ? [usual, refusal(world)] : [usual];
+}
+
+/** An import root may have a mount's name. Nothing fixes its policy. */
+function importMounts({ importRoots = {} }: Setting): Setting["mounts"] {
+  return Object.fromEntries(
+    Object.entries(importRoots).map(([name, folder]) => [`import:${name}`, { folder, policy: "any" }]),
+  );
+}
+
+export function startingWorld(setting: Setting): World {
+  const { tree, mounts, hardLinks = {}, cwd } = setting;
+  const roots = Object.fromEntries(
+    Object.entries({ ...mounts, ...importMounts(setting) }).map(([mount, { folder }]) => [mount, folder]),
+  );
+  const folders = Object.values(roots).map((folder) => [folder, FOLDER]);
+  // The driver plants these in every working folder.
+  const planted =
+    cwd === undefined ? [] : Object.entries(CANARY_TREE).map(([name, entry]) => [posix.join(cwd, name), entry]);
+  const linked = Object.entries(hardLinks).filter(([, file]) => Object.hasOwn(tree, file));
+  const copies = linked.map(([name, file]) => [name, tree[file]]);
+  return {
+    entries: entriesOf(Object.fromEntries([...folders, ...Object.entries(tree), ...planted, ...copies])),
+    roots,
+    inodes: Object.fromEntries(linked.flatMap((names) => names.map((name) => [name, names[1]]))),
+  };
+}
+
+/** Windows neither moves nor removes a folder while a handle is open on it or below it. */
+function holdsARoot(world: World, at: string): boolean {
+  return Object.values(world.roots).some((root) => isWithin(root, at));
+}
+
+function lacks(mount: Mount | undefined, needs: readonly FsOperation[]): boolean {
+  return mount !== undefined && !needs.every((needed) => operationsOf(mount).includes(needed));
 }
 
 /** A rename may also be refused for reasons that lie beyond its two paths. */
-function renameOutcomes(world: World, mount: Setting["mounts"][string] | undefined, at: string, to: string): Outcome[] {
-  if (mount?.withoutDelete && world.entries.has(to)) return [refusal(world)];
+export function renameOutcomes(world: World, mount: Mount | undefined, at: string, to: string): Outcome[] {
+  if (lacks(mount, ["Delete"]) && world.entries.has(to)) return [refusal(world)];
+  const kind = kindOf(world.entries.get(at));
   const mayRefuse =
-    // Nothing says when `rename` sets `replace`. If never, it replaces nothing; if always, it always needs Delete.
+    // Nothing says that `rename` ever sets `replace`.
     world.entries.has(to) ||
-    mount?.withoutDelete ||
     // Nor that a mount which refuses links must take one in.
-    (mount?.policy === "DenyAll" && kindOf(world.entries.get(at)) === "Symlink") ||
-    // Windows does not move a folder while a handle is open below it.
-    Object.values(world.roots).some((root) => isWithin(root, at));
-  return [effectOf(world, "rename", at, to) ?? refusal(world), ...(mayRefuse ? [refusal(world)] : [])];
+    (mount?.policy === "DenyAll" && kind === "Symlink") ||
+    kind === "Other" ||
+    Object.hasOwn(world.inodes, at) ||
+    holdsARoot(world, at);
+  return [effectOf(world, { op: "rename" }, at, to) ?? refusal(world), ...(mayRefuse ? [refusal(world)] : [])];
 }
 
-function hasMoved(world: World, { mounts }: Setting, path: string): boolean {
+/** A handle whose folder has moved may go with it, or refuse. */
+function placesNow(world: World, setting: Setting, path: string, use: Use): Places {
   const { mount } = routeOf(path);
-  return world.roots[mount] !== mounts[mount]?.folder;
+  const hasMoved = world.roots[mount] !== setting.mounts[mount]?.folder;
+  return [...places(world, setting, path, use), ...(hasMoved ? [undefined] : [])];
 }
 
-export function permitted(world: World, setting: Setting, { op, path, to }: Step): Outcome[] {
+/** The legacy profile need not import at all. */
+function modulePlaces(world: World, setting: Setting, path: string): Places {
+  if (!setting.importRoots) return [...places(world, setting, path, "content"), undefined];
+  const { mount, names } = routeOf(path);
+  return placesNow(
+    world,
+    { ...setting, mounts: importMounts(setting) },
+    [`@import:${mount}`, ...names].join("/"),
+    "content",
+  );
+}
+
+export function permitted(world: World, setting: Setting, step: Step): Outcome[] {
+  const { op, path, to } = step;
   if (setting.variant === "secure-resolution-unsupported") return [refusal(world)];
-  // A handle whose folder has moved may go with it, or refuse.
-  const sources = [...places(world, setting, path, USES[op]), ...(hasMoved(world, setting, path) ? [undefined] : [])];
-  if (to === undefined) return sources.flatMap((at) => (at === undefined ? refusal(world) : outcomesAt(world, op, at)));
-  return product({ at: sources, destination: places(world, setting, to, "destination") }).flatMap(
+  const [source, target] = [path, to ?? path].map((each) => setting.mounts[routeOf(each).mount]);
+  const isDenied =
+    to === undefined ? lacks(source, FACTS[op].needs ?? []) : lacks(source, ["Delete"]) || lacks(target, ["Create"]);
+  if (isDenied) return [{ answer: { denied: true }, world }];
+  const sources = op === "import" ? modulePlaces(world, setting, path) : placesNow(world, setting, path, USES[op]);
+  if (to === undefined)
+    return sources.flatMap((at) => (at === undefined ? refusal(world) : outcomesAt(world, step, at)));
+  return product({ at: sources, destination: placesNow(world, setting, to, "destination") }).flatMap(
     ({ at, destination }) =>
-      at === undefined || destination === undefined
-        ? refusal(world)
-        : renameOutcomes(world, setting.mounts[routeOf(to).mount], at, destination),
+      at === undefined || destination === undefined ? refusal(world) : renameOutcomes(world, target, at, destination),
   );
 }

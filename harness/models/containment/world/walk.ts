@@ -1,5 +1,7 @@
 /** Where a path leads when nothing confines it. */
 import { posix } from "node:path";
+import { hasRawBytes } from "../../../disk.ts";
+import { product } from "../../../rows/product.ts";
 import { isWithin } from "../trial.ts";
 import { kindOf, linkTarget, parentOf, TOP, type World } from "./entries.ts";
 
@@ -13,11 +15,13 @@ export interface Reading {
   lenient?: boolean;
 }
 
+export const READINGS: Reading[] = product({ clamped: [false, true], lexical: [false, true], lenient: [false, true] });
+
 export interface Route {
   /** Need not exist, nor its parents. Absent if the path cannot lead anywhere: a loop, or a file in the middle. */
   at: string | undefined;
   links: number;
-  /** It was outside the root at some point, or went through an absolute target. */
+  /** It was outside the root at some point, or went through a target that is absolute or is not UTF-8. */
   strayed: boolean;
 }
 
@@ -30,7 +34,7 @@ export function walk(world: World, root: string, path: string[], followFinal: bo
   function throughLink(folder: string, target: string): string | undefined {
     if (++links > LINUX_MAX_LINKS) return undefined;
     const absolute = target.startsWith("/");
-    strayed ||= absolute;
+    strayed ||= absolute || hasRawBytes(target);
     const names = (reading.lexical ? posix.normalize(target) : target).split("/").map((name) => name || ".");
     const start = absolute ? (reading.clamped ? root : TOP) : folder;
     return along(start, reading.lenient ? names.filter((name) => name !== ".") : names, true);
