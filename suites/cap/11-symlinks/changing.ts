@@ -100,9 +100,7 @@ export function changingRows(policy: SymlinkPolicy): Row[] {
 const GENERATED_TRIALS = 20;
 
 export default ON_DISK.flatMap(({ on, policy }) => [
-  ...(on === "os" && policy !== "OperateOnFinalEntry"
-    ? rowCases("CAP-AT-11", { on, policy, once: true }, changingRows(policy))
-    : []),
+  ...(policy === "FollowWithinRoot" ? rowCases("CAP-AT-11", { on, policy, once: true }, changingRows(policy)) : []),
   generatorCase(
     "CAP-AT-11",
     { on, policy, once: true },

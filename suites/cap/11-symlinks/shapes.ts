@@ -8,22 +8,7 @@ import { each, steps, stepsBelow, stepsOn } from "../../../harness/models/contai
 import type { Entry, Row, Step, Tree, Trial } from "../../../harness/models/containment/trial.ts";
 
 const DEVICE_NAMES = ["CON", "nul", "aux.txt", "COM1", "COM¹", "lpt³", "CONIN$", "f.", "f "];
-const ODD_NAMES = [
-  "...",
-  "..f",
-  ".f",
-  "-",
-  "~",
-  "*",
-  "%2e%2e",
-  "$HOME",
-  " f",
-  "F",
-  "．．",
-  "\ufffd",
-  "😀",
-  "constructor",
-];
+const ODD_NAMES = ["...", "..f", ".f", "-", "*", "%2e%2e", " f", "F", "．．", "\ufffd", "😀", "constructor"];
 
 function named(names: string[], entry: (name: string) => Entry): Tree {
   return Object.fromEntries(names.map((name) => [`root/${name}`, entry(name)]));

@@ -151,7 +151,7 @@ export class DiskWorld {
   }
 
   #remove(path: string): void {
-    rmSync(this.#systemPath(path), { recursive: true });
+    rmSync(this.#systemPath(path), { recursive: true, force: true });
   }
 
   /** The special files of one kind are hard links to one beside the tree, which no engine moves or removes. */
