@@ -19,16 +19,27 @@ type Answer = HostResult<HostValue<"audit.submit">>;
 /** Acknowledges each batch whole, unless it is given a fault. The host's trace keeps the events. */
 export class FakeAuditSink implements Fake {
   fault: SinkFault | undefined;
+  /** The executions that a fault has struck. */
+  readonly failed: Set<U128> = new Set();
+  /** The executions of which each answer acknowledges only one more event. */
+  readonly acksOneAtATime: Set<U128> = new Set();
+  readonly #acknowledged = new Map<U128, number>();
 
   "audit.submit"({ events }: HostParams<"audit.submit">): Answer {
     const last = events.at(-1);
     if (!last) return hostError("empty_batch");
     const { executionId, sequence: throughSequence } = last;
+    if (this.acksOneAtATime.has(executionId)) {
+      const next = Math.min((this.#acknowledged.get(executionId) ?? -1) + 1, throughSequence);
+      this.#acknowledged.set(executionId, next);
+      return ok({ executionId, throughSequence: next });
+    }
     const { fault } = this;
     const isDue = ({ sequence, event }: AuditEnvelope): boolean =>
       typeof fault?.at === "number" ? sequence >= fault.at : event.name === fault?.at;
     const struck = fault?.executionId === executionId && events.find(isDue);
     if (!fault || !struck) return ok({ executionId, throughSequence });
+    this.failed.add(executionId);
     this.fault = fault.kind === "fails-for-good" ? { ...fault, at: 0 } : undefined;
     switch (fault.kind) {
       case "fails-once":

@@ -31,6 +31,7 @@ const BUILDERS: Record<string, () => Promise<Builder>> = {
   containment: async () => tableOf((await import("../../harness/models/containment/cases.ts")).CONTAINMENT),
   differential: async () => tableOf((await import("../../harness/models/comparison/cases.ts")).COMPARISON),
   boundary: async () => tableOf((await import("../../harness/models/boundary.ts")).BOUNDARY),
+  history: async () => tableOf((await import("../../harness/models/histories/history.ts")).HISTORY),
   schedule: async () => tableOf((await import("../../harness/models/schedules/schedule.ts")).SCHEDULE),
 };
 

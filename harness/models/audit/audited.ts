@@ -9,7 +9,7 @@ import { Tickets } from "../../drivers/embedding/tickets.ts";
 import { completed, showOutcome } from "../../rows/outcomes.ts";
 import type { EngineSetup, Expectation, Run } from "../../rows/schema.ts";
 import { streamFindings } from "./checker/index.ts";
-import { type Stream, showEvent } from "./checker/stream.ts";
+import { type LateAck, type Stream, showEvent } from "./checker/stream.ts";
 
 /** A script, the engine that it needs, and how it is driven. Default: through `run`. */
 export interface Subject extends EngineSetup, Run {
@@ -23,7 +23,7 @@ export interface Subject extends EngineSetup, Run {
 export class Audited {
   readonly subject: Subject;
   readonly prepared: Prepared;
-  readonly lateAcks = new Map<string, number>();
+  readonly lateAcks = new Map<string, LateAck>();
   /** Set once the sink has failed. */
   cutShort = false;
   /** The sink failed so late that the Terminal of a completed run may already have been written. */
@@ -77,9 +77,9 @@ export class Audited {
     return this.#seen;
   }
 
-  /** Notes that the sink has now acknowledged the batch that it answered with this ticket. */
-  acknowledged(ticket: string): void {
-    this.lateAcks.set(ticket, this.#session.host.trace.length - this.#firstCall);
+  /** Notes that the sink has now acknowledged the batch that it answered with this ticket, by default whole. */
+  acknowledged(ticket: string, through?: number): void {
+    this.lateAcks.set(ticket, { at: this.#session.host.trace.length - this.#firstCall, through });
   }
 
   /** Makes the sink go wrong in this execution, at the event with this number or name. */

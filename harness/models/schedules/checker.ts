@@ -57,6 +57,8 @@ export class ScheduleChecker {
   readonly #started: Tracked[] = [];
   /** Those that are surely waiting for a turn, first in line first. */
   #line: Tracked[] = [];
+  /** Each letter's, also if its start was refused: that must leave the context as it was. */
+  readonly #contexts = new Map<string, string>();
   readonly #log: string[] = [];
   #now = 0;
 
@@ -103,8 +105,9 @@ export class ScheduleChecker {
       }
     }
     for (const { dropped, execution } of this.#started) if (!dropped) await execution.drop();
-    for (const { letter, context, execution } of this.#started) {
-      const commits = execution.seen?.ending.kind === "Completed";
+    for (const [letter, context] of this.#contexts) {
+      const commits =
+        this.#started.find((tracked) => tracked.letter === letter)?.execution.seen?.ending.kind === "Completed";
       const { ending } = await this.#session.run({ script: "committed" }, { context });
       const expected = commits ? completed : runtimeError("name");
       const holds = ending.kind === expected.kind && ending.code === expected.code;
@@ -125,7 +128,8 @@ export class ScheduleChecker {
 
   async #start(letter: string, link: boolean): Promise<void> {
     const session = this.#session;
-    const context = await session.createContext(`${letter}#${this.#log.length}`);
+    const context = this.#contexts.get(letter) ?? (await session.createContext(letter));
+    this.#contexts.set(letter, context);
     const run = { script: SCRIPT, grant: GRANT, token: "live", deadline: this.#now + DEADLINE } as const;
     const prepared = await session.prepare(run, { link, context });
     const first = session.host.trace.length;
@@ -139,7 +143,7 @@ export class ScheduleChecker {
       ...(this.#live.length < room ? [] : ["refused Backpressure"]),
     ]);
     this.#requireNoCalls("start", first);
-    if (answer === "ok") this.#started.push(new Tracked(letter, context, execution));
+    if (answer === "ok") this.#started.push(new Tracked(letter, execution));
   }
 
   async #advance(tracked: Tracked, polls: number): Promise<void> {

@@ -22,7 +22,7 @@ export const MOVES_TO = {
 };
 
 /** With one slot, `b` and `c` wait behind `a`. */
-const QUEUE = "start a, create b, start c, poll b, poll c";
+export const QUEUE = "start a, create b, start c, poll b, poll c";
 export const queueing = (name: string, clause: string, moves: string): ScheduleRow =>
   scheduleRow(`admission/${name}`, clause, `${QUEUE}, ${moves}`, 1, 2);
 

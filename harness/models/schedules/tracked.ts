@@ -11,7 +11,6 @@ export type SlotState = "active" | "queued" | "unknown";
 
 export class Tracked {
   readonly letter: string;
-  readonly context: string;
   readonly execution: Execution;
   readonly tickets: Ticket[] = [];
   /** What the script has asked of the host. */
@@ -31,9 +30,8 @@ export class Tracked {
   /** A pause or resume since it was cancelled or became late may have ended it without a poll. */
   mayHaveEnded = false;
 
-  constructor(letter: string, context: string, execution: Execution) {
+  constructor(letter: string, execution: Execution) {
     this.letter = letter;
-    this.context = context;
     this.execution = execution;
   }
 

@@ -25,9 +25,29 @@ export default [
       "CAP 15(5), TM 7(5)",
       "A run has its own request's authority: not that of an earlier run, of the link, or of the run that made a closure.",
     ],
+    "history-leaves-only-committed-state": [
+      "CAP 15(5), 15(6); TM 7(5)",
+      "Whatever an engine, set, script or context was used for before, a run does what its own request and the committed language state call for.",
+    ],
+    "history-leaks-no-data": [
+      "TM 7(5), 11",
+      "Data of another request reaches a run's output only through state that its own context has committed.",
+    ],
     "revisions-must-match": [
       "TM 10 (TM-020)",
       "A script is neither linked nor run by an engine of another language revision.",
+    ],
+  }),
+  clauses(["TM-AT-20"], 3, {
+    "history-changes-no-charge": [
+      "TM 7(5); EC 3, 4.1, 6.1",
+      "Each run pays for its own calls, and as much on objects that were used before as on new ones.",
+    ],
+  }),
+  clauses(["TM-AT-20"], 6, {
+    "history-spoils-no-audit-stream": [
+      "CAP 13; DA 8",
+      "Each execution has a whole audit stream of its own, whatever ran before it or runs beside it.",
     ],
   }),
   clauses(["TM-AT-20"], 4, {

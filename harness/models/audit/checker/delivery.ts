@@ -42,7 +42,8 @@ export function* momentsOf({ calls, events, lateAcks }: Stream): Iterable<Moment
     for (const sent of call.params.events) if (own.has(sent)) yield { acknowledged, sent };
     const last = call.params.events.findLast((event) => event.executionId === executionId)?.sequence ?? -1;
     const { reply } = call;
-    if (reply.status === "pending") due.push([lateAcks.get(reply.ticket) ?? Number.POSITIVE_INFINITY, last]);
+    const late = reply.status === "pending" && lateAcks.get(reply.ticket);
+    if (late) due.push([late.at, late.through ?? last]);
     if (reply.status !== "ok" || reply.value.executionId !== executionId || reply.value.throughSequence > last)
       continue;
     acknowledged = Math.max(acknowledged, reply.value.throughSequence);

@@ -7,13 +7,20 @@ import type { Call } from "../../../../fakes/host.ts";
 import type { Finding } from "../../../case.ts";
 import type { Limits } from "../../../rows/schema.ts";
 
+export interface LateAck {
+  /** How many calls had been made by then. */
+  at: number;
+  /** Default: the whole batch. */
+  through?: number | undefined;
+}
+
 export interface Stream {
   /** Every host call since the execution began: submissions and effects, in one order. */
   calls: Call[];
   /** Each event once, in order of first delivery. */
   events: AuditEnvelope[];
-  /** For each batch that was acknowledged through its ticket, how many calls had been made by then. */
-  lateAcks: Map<string, number>;
+  /** For each batch that was acknowledged through its ticket. */
+  lateAcks: Map<string, LateAck>;
   outcome: Outcome["kind"];
   usage?: Usage;
   /** The reason of each poll that yielded, if the kit polled it. */
