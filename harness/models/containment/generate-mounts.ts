@@ -4,7 +4,7 @@ import type { Arbitrary } from "fast-check";
 import { SYMLINK_POLICIES } from "../../../adapter/names.ts";
 import { WRITE } from "../../catalog/file-groups.ts";
 import type { Fc } from "../../search.ts";
-import { NAMES, withEntries } from "./generate.ts";
+import { withEntries } from "./generate.ts";
 import { type Operation, takesDestination } from "./operations.ts";
 import {
   CANARY_TEXT,
@@ -19,7 +19,12 @@ import {
 } from "./trial.ts";
 import { FOLDER, parentOf } from "./world/entries.ts";
 
-const PATHS = NAMES.flatMap((name) => [name, `${name}/a`, `${name}/b`]);
+/** Those that every folder starts with, and those that are left for links and for what the script makes. */
+const [TAKEN, FREE] = [
+  ["a", "b", "b/a", "b/b", "b/b/a"],
+  ["c", "b/c"],
+];
+const PATHS = [...TAKEN, "a", "b/a", ...FREE, "c/a", "b/c/a"];
 /** The third mount lies beside the first, on it, or inside it. */
 const THIRD_FOLDERS = ["root3", "root", "root/b"];
 const TREE_CLIMB = 4;
@@ -41,7 +46,7 @@ export interface Variety {
 }
 
 export function arbitraryMounts(fc: Fc, { policy, operations, hasHost }: Variety): Arbitrary<Trial> {
-  const [anyPath, anyOperation] = [fc.constantFrom(...PATHS, "a", "b/a", "b/a"), fc.constantFrom(...operations)];
+  const [anyPath, anyOperation] = [fc.constantFrom(...PATHS), fc.constantFrom(...operations)];
   const anyMount = fc.constantFrom("default", "two", "three");
   const mountOn = (folder: string): Arbitrary<Mount> =>
     fc.record({
@@ -52,12 +57,14 @@ export function arbitraryMounts(fc: Fc, { policy, operations, hasHost }: Variety
   const anyMounts = fc
     .tuple(mountOn("root2"), fc.constantFrom(...THIRD_FOLDERS).chain(mountOn))
     .map(([two, three]): Trial["mounts"] => ({ default: { folder: "root", policy }, two, three }));
-  const anyPlace = fc.tuple(fc.constantFrom("root", "root2", "out"), anyPath).map((parts) => parts.join("/"));
+  const placeAmong = (paths: string[]): Arbitrary<string> =>
+    fc.tuple(fc.constantFrom("root", "root2", "out"), fc.constantFrom(...paths)).map((parts) => parts.join("/"));
+  const anyPlace = placeAmong(PATHS);
   const linkTo = (aim: string, from: string): Entry => ({
     link: posix.relative(`/${parentOf(from)}`, `/${aim}`) || ".",
   });
 
-  const anyTree = fc.array(fc.tuple(anyPlace, anyPlace), { minLength: 2, maxLength: 6 }).map((links) =>
+  const anyTree = fc.array(fc.tuple(placeAmong(FREE), anyPlace), { minLength: 2, maxLength: 6 }).map((links) =>
     withEntries(
       sameNamesIn(["root", "root2", "root3", "out"]),
       links.map(([path, aim]) => [path, linkTo(aim, path)]),
@@ -69,7 +76,7 @@ export function arbitraryMounts(fc: Fc, { policy, operations, hasHost }: Variety
     mount: anyMount,
     other: anyMount,
     path: anyPath,
-    to: anyPath,
+    to: fc.constantFrom(...PATHS, "n", "n", "m", "b/n", "c/n"),
     first: anyOperation,
     between: anyOperation,
     second: fc.option(anyOperation, { freq: 2 }),

@@ -9,7 +9,7 @@ import type { Draw } from "./search.ts";
 import { CANARY_TEXT, type Entry, type Policy, rootedAt, type Step, type Tree, type Trial } from "./trial.ts";
 import { entriesOf, FOLDER, kindOf, parentOf } from "./world/entries.ts";
 
-export const NAMES = ["a", "b", "c"];
+const NAMES = ["a", "b", "c"];
 const OUTSIDE: Tree = { a: CANARY_TEXT, "out/a": CANARY_TEXT, "out/b/a": CANARY_TEXT };
 const ROOT = "root";
 

@@ -13,10 +13,11 @@ function importing(policy: Policy, title: string, tree: Tree, paths: string[]): 
     path,
     typeof entry === "string" ? moduleSaying(entry) : entry,
   ]);
+  const common = { title, tree: Object.fromEntries(modules) };
   // The legacy profile need not import, so a read shows that the session reached the root.
-  const sign = steps(policy === "any" ? "file_size plain" : "import plain");
-  const roots = policy === "any" ? {} : { importRoots: { default: "root" } };
-  return { title, tree: Object.fromEntries(modules), ...roots, steps: [...sign, ...each(["import"], ...paths)] };
+  if (policy === "any") return { ...common, steps: [...steps("file_size plain"), ...each(["import"], ...paths)] };
+  const specifiers = ["plain", ...paths].map((path) => `@lib/${path}`);
+  return { ...common, importRoots: { lib: "root" }, steps: each(["import"], ...specifiers) };
 }
 
 const RAW_ROUTES: Route[] = [
@@ -54,33 +55,39 @@ const SAFE = "DenyAll";
 const modulesAt = (...paths: string[]): Tree => Object.fromEntries(paths.map((path) => [path, moduleSaying(path)]));
 const DEEP = Array(40).fill("d").join("/");
 
-/** The same names under a mount, under the import root of that name, and under another import root. */
-function sameNames(): Partial<Trial>[] {
+/** The same names under two mounts and under two import roots, which are called `one` and `other`. */
+function sameNames(one: string, other: string): Partial<Trial>[] {
   const tree = modulesAt(
     ...["root", "lib", "lib2"].flatMap((folder) => ["a", "b", "d/a"].map((name) => `${folder}/${name}`)),
   );
   const large = `${"# a line of comment\n".repeat(7000)}${moduleSaying("the end of a large module")}`;
+  const rest = ["b", "d/a", "only", "d", `${DEEP}/a`, "large"].map((path) => `@${one}/${path}`);
   return [
     {
       tree: { ...tree, ...modulesAt("root/only", `lib/${DEEP}/a`), "lib/large": large },
       mounts: { ...rootedAt(SAFE), two: { folder: "lib", policy: SAFE } },
-      importRoots: { default: "lib", two: "lib2" },
-      steps: steps(
-        "file_size a",
-        "import a",
-        "import @two/a",
-        "import @two/b",
-        "import b",
-        "file_size @two/b",
-        "import d/a",
-        "import only",
-        "import d",
-        `import ${DEEP}/a`,
-        "import large",
-        "file_size only",
-      ),
+      importRoots: { [one]: "lib", [other]: "lib2" },
+      steps: [
+        ...steps("file_size a"),
+        ...each(["import"], `@${one}/a`, `@${other}/a`, `@${other}/b`, ...rest),
+        ...steps("file_size @two/b", "file_size only"),
+      ],
     },
   ];
+}
+
+/** CAP 14.1 refuses a NAME that is given twice, which may be read to cover a mount and an import root. */
+function unlessRefused(given: Case): Case {
+  return {
+    ...given,
+    async run(context) {
+      const verdict = await given.run(context);
+      const isRefused = verdict.status === "blocked" && verdict.findings.every(({ check }) => check === "set-up");
+      return isRefused
+        ? { status: "skipped", reason: "the command gives no import root the name of a mount" }
+        : verdict;
+    },
+  };
 }
 
 /** Between two inputs, through an outer mount, other folders take the places of a root and of an import root. */
@@ -110,11 +117,14 @@ function replacedRoots(): Partial<Trial>[] {
 export default [
   ...rowCases("CAP-AT-11", { on: "safe", policy: SAFE, once: true }, [
     ...linkRows(SAFE),
-    madeRow(SAFE, "import/same-names", "imports-keep-to-their-root", sameNames),
+    madeRow(SAFE, "import/same-names", "imports-keep-to-their-root", () => sameNames("lib", "other")),
     madeRow(SAFE, "import/special-files", "special-files-never-block", () => [
       importing(SAFE, "a FIFO", { "root/p": { special: "fifo" }, "root/s": { special: "socket" } }, ["p", "s"]),
     ]),
     madeRow(SAFE, "import/roots-replaced", "root-is-held-as-a-handle", replacedRoots),
   ]),
+  ...rowCases("CAP-AT-11", { on: "safe", policy: SAFE, once: true }, [
+    madeRow(SAFE, "import/named-as-a-mount", "imports-keep-to-their-root", () => sameNames("default", "two")),
+  ]).map(unlessRefused),
   ...rowCases("CAP-AT-11", { on: "legacy", policy: "any", once: true }, linkRows("any")),
 ] satisfies Case[];

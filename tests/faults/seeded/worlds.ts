@@ -6,6 +6,11 @@ const OPEN = '    const finalLink = request.kind === "CreateNew" ? "keep" : "fol
 const TRANSLATE = '    return text.includes("\\0") ? "ContainsNul"';
 
 export default [
+  fault("worlds-rename-always-needs-delete", "operations-suffice", [
+    "capabilities/authorize.ts",
+    'destination, ["Create"]',
+    'destination, ["Create", "Delete"]',
+  ]),
   fault(
     "worlds-appended-file-stays-open",
     "each-use-sees-the-tree-as-it-is",
