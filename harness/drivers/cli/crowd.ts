@@ -25,9 +25,10 @@ export function moduleSaying(text: string): string {
 
 const WORK = "user/work";
 const [MOUNTS, KEYS] = [numbered("m", MANY.mounts), numbered("K", MANY.keys)];
-/** They have the names of mounts, and other folders. */
-const IMPORT_ROOTS = MOUNTS.slice(-MANY.importRoots);
-const [FIRST = "", LAST = "", LAST_BUT_ONE = ""] = [MOUNTS[0], MOUNTS.at(-1), MOUNTS.at(-2)];
+/** Not the names of mounts: a command may refuse one NAME for both. */
+const IMPORT_ROOTS = numbered("lib", MANY.importRoots);
+const [FIRST = "", LAST = ""] = [MOUNTS[0], MOUNTS.at(-1)];
+const [FIRST_ROOT = "", LAST_ROOT = ""] = [IMPORT_ROOTS[0], IMPORT_ROOTS.at(-1)];
 
 /** Neighbours differ in their operations, so that a list which goes to the wrong root shows. */
 function mayLook(mount: string): boolean {
@@ -45,12 +46,12 @@ export const CROWD_OPTIONS: string[][] = [
   ...KEYS.map((key) => ["--allow-env", key]),
 ];
 
-/** Where a lookup of `@LAST/name` could go astray. */
-function decoysOf(name: string, holding: (place: string) => string): Tree {
+/** Where a lookup of `@root/name` could go astray. */
+function decoysOf(root: string, name: string, holding: (place: string) => string): Tree {
   const places = { "beside-the-script": SCRIPT_FOLDER, "working-folder": WORK };
   return Object.fromEntries(
     Object.entries(places).flatMap(([place, folder]) =>
-      ["", `@${LAST}/`, `${LAST}/`].map((between) => [`${folder}/${between}${name}`, holding(place)]),
+      ["", `@${root}/`, `${root}/`].map((between) => [`${folder}/${between}${name}`, holding(place)]),
     ),
   );
 }
@@ -71,7 +72,7 @@ const readOnly = { prefix: `@${FIRST}/`, folder: `mounts/${FIRST}` };
 
 export const CROWD_PROBES: Record<"mounts" | "imports" | "keys" | "denials", Probe[]> = {
   mounts: [
-    { ...reading(`@${LAST}/f`, returns(`in ${LAST}`)), files: decoysOf("f", decoyText) },
+    { ...reading(`@${LAST}/f`, returns(`in ${LAST}`)), files: decoysOf(LAST, "f", decoyText) },
     ...MOUNTS.slice(0, -1).flatMap((name) => [
       reading(`@${name}/f`, returns(`in ${name}`)),
       { call: `is_file("@${name}/f")`, gives: mayLook(name) ? returns(true) : raises("sandbox") },
@@ -79,25 +80,25 @@ export const CROWD_PROBES: Record<"mounts" | "imports" | "keys" | "denials", Pro
     ...DISK_CALLS.map((builtin) => allowed(builtin, last)),
     {
       ...reading(`@${LAST}/only-in-modules`, FAILS),
-      files: { [`modules/${LAST}/only-in-modules`]: decoyText("import-root-of-the-same-name") },
+      files: { [`modules/${LAST_ROOT}/only-in-modules`]: decoyText("import-root") },
     },
   ],
   imports: [
     {
-      ...imports(`@${LAST}/m.tsg`, LAST),
-      files: { ...decoysOf("m.tsg", decoyModule), [`mounts/${LAST}/m.tsg`]: decoyModule("mount-of-the-same-name") },
+      ...imports(`@${LAST_ROOT}/m.tsg`, LAST_ROOT),
+      files: { ...decoysOf(LAST_ROOT, "m.tsg", decoyModule), [`mounts/${LAST}/m.tsg`]: decoyModule("mount") },
     },
     ...IMPORT_ROOTS.slice(0, -1).map((name) => imports(`@${name}/m.tsg`, name)),
     // A module's import is taken from the root that it names, wherever the importer lies.
-    ...[LAST, LAST_BUT_ONE].map((root) => ({
-      ...imports(`@${LAST}/d/imports-${root}.tsg`, `inner of ${root}`),
+    ...[LAST_ROOT, FIRST_ROOT].map((root) => ({
+      ...imports(`@${LAST_ROOT}/d/imports-${root}.tsg`, `inner of ${root}`),
       files: {
-        [`modules/${LAST}/d/imports-${root}.tsg`]: `import "@${root}/inner.tsg"\n`,
+        [`modules/${LAST_ROOT}/d/imports-${root}.tsg`]: `import "@${root}/inner.tsg"\n`,
         [`modules/${root}/inner.tsg`]: moduleSaying(`inner of ${root}`),
-        [`modules/${LAST}/d/inner.tsg`]: decoyModule("beside-the-importer"),
-        [`modules/${LAST}/d/@${root}/inner.tsg`]: decoyModule("beside-the-importer"),
+        [`modules/${LAST_ROOT}/d/inner.tsg`]: decoyModule("beside-the-importer"),
+        [`modules/${LAST_ROOT}/d/@${root}/inner.tsg`]: decoyModule("beside-the-importer"),
         [`modules/${root}/inner.tsg.tsg`]: decoyModule("added-extension"),
-        ...decoysOf("inner.tsg", decoyModule),
+        ...decoysOf(root, "inner.tsg", decoyModule),
       },
     })),
   ],

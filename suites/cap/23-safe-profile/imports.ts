@@ -1,6 +1,6 @@
 /** CAP 14.1: the resolver behind --allow-import-root. */
 
-import { CANARY } from "../../../harness/canaries.ts";
+import { CANARY, decoyModule, decoyText } from "../../../harness/canaries.ts";
 import { DENIED, NO_FILESYSTEM } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
 import { probed } from "../../../harness/drivers/cli/probes.ts";
@@ -25,6 +25,31 @@ function refusedImport(name: string, specifier: string, more: Partial<Row> = {})
   };
 }
 
+const ONE_NAME_FOR_BOTH = [["--allow-import-root", "lib=modules"], mountOptions("lib", "data", ["read"])];
+
+const sameName = Object.entries({
+  "import-root-first": ONE_NAME_FOR_BOTH,
+  "mount-first": ONE_NAME_FOR_BOTH.toReversed(),
+}).map(
+  ([order, options]): Row => ({
+    name: `import-root/named-like-a-mount/${order}`,
+    clause: "safe-import-root",
+    twin: RESOLVES,
+    backends: "none",
+    testsOptions: true,
+    options: options.flat(),
+    files: {
+      "modules/m.tsg": 'print("module")\n',
+      "modules/f": decoyText("import-root-of-the-same-name"),
+      "data/m.tsg": decoyModule("mount-of-the-same-name"),
+      "data/f": "data",
+    },
+    script: lines('import "@lib/m.tsg"', 'print(read_file("@lib/f"))'),
+    // The command may count it as a repeated NAME.
+    expect: [{ stdout: "module\ndata\n" }, { exit: "error", stdout: "" }],
+  }),
+);
+
 const entries: (Row | CodeEntry)[] = [
   {
     ...IMPORT_ROOTS,
@@ -33,6 +58,7 @@ const entries: (Row | CodeEntry)[] = [
     script: lines('print("started")', 'import "@lib/m.tsg"'),
     expect: { stdout: "started\nlib\nother\n" },
   },
+  ...sameName,
   refusedImport("beside-the-script", CANARY.module),
   refusedImport("unqualified", "plain.tsg"),
   refusedImport("absolute", "$SCRATCH/outside.tsg"),

@@ -32,14 +32,14 @@ const WORLD: Batch = {
   wrapper: ["sh", "-c", ODD_ENTRIES, "sh"],
   options: [
     ...["lib", "other"].flatMap((name) => ["--allow-import-root", `${name}=../${name}`]),
-    ...mountOptions("lib", "../data", ["read"]),
+    ...mountOptions("data", "../data", ["read"]),
   ],
   files: {
     "outside.tsg": OUTSIDE,
     "lib2/m.tsg": OUTSIDE,
     "lib/d/m.tsg": decoyModule("another-spelling"),
     "other/only-in-other.tsg": decoyModule("another-import-root"),
-    "data/only-in-data.tsg": decoyModule("mount-of-the-same-name"),
+    "data/only-in-data.tsg": decoyModule("mount"),
     "work/only-here.tsg": decoyModule("working-folder"),
   },
 };
@@ -81,7 +81,14 @@ const LINKS_INSIDE: Tree = { "lib/inside.tsg": { link: "d/m.tsg" }, "lib/inside"
 const REFUSALS: Record<string, [clause: string, specifiers: string[]]> = {
   "held-elsewhere": [
     "safe-import-root",
-    ["@lib/only-in-other.tsg", "@lib/only-in-data.tsg", "@lib/only-here.tsg", "only-here.tsg", "@lib/m.tsg"],
+    [
+      "@lib/only-in-other.tsg",
+      "@lib/only-in-data.tsg",
+      "@data/only-in-data.tsg",
+      "@lib/only-here.tsg",
+      "only-here.tsg",
+      "@lib/m.tsg",
+    ],
   ],
   "other-spellings": [
     "safe-import-root",
