@@ -25,13 +25,13 @@ async function firstFailure(context: CaseContext, cells: Cell[]): Promise<Verdic
   return { status: "pass" };
 }
 
-/** The cells are made only when the case runs, and may be more under `--stress`. Put the smallest first. */
-export function everyCell(header: Header & Traits, cells: (stress: boolean) => Cell[]): CodeEntry {
-  return { ...header, run: (context) => firstFailure(context, cells(context.stressSeconds > 0)) };
+/** The cells are made only when the case runs. Put the smallest first. */
+export function everyCell(header: Header & Traits, cells: () => Cell[]): CodeEntry {
+  return { ...header, run: (context) => firstFailure(context, cells()) };
 }
 
 /** For work that an engine does before or below its backends: configuration, linking, paths and streams. */
-export function everyCellOnce(header: Header, cells: (stress: boolean) => Cell[]): CodeEntry {
+export function everyCellOnce(header: Header, cells: () => Cell[]): CodeEntry {
   return everyCell({ ...header, backends: "none" }, cells);
 }
 

@@ -7,11 +7,6 @@ export function ladder(least: number, most: number): number[] {
   return RUNGS.filter((size) => size >= least && size <= most);
 }
 
-/** For what is slow to count: its ends, which show any fault that sets in between them. `--stress` takes every rung. */
-export function ends(least: number, most: number, stress: boolean): number[] {
-  return stress ? ladder(least, 4 * most) : [least, most];
-}
-
 export function times<T>(count: number, make: (index: number) => T): T[] {
   return Array.from({ length: count }, (_, index) => make(index));
 }

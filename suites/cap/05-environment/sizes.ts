@@ -3,7 +3,6 @@ import type { EnvironmentEntry } from "../../../adapter/grants.ts";
 import { CLASSIFICATIONS } from "../../../adapter/names.ts";
 import {
   confusableNames,
-  ends,
   ladder,
   placed,
   placements,
@@ -28,11 +27,11 @@ function reading(entries: [string, string][], asked: string[]): Trial {
   };
 }
 
-function reads(stress: boolean): Cell[] {
+function reads(): Cell[] {
   const own = (key: string, index: number): [string, string] => [key, `value ${index}`];
   const alike = confusableNames(256);
   return [
-    ...ends(0, 129, stress).map((size): Cell => {
+    ...[0, 129].map((size): Cell => {
       const keys = times(size + 1, (index) => `K${index}`);
       return [`${size} variables`, reading(keys.slice(0, size).map(own), keys)];
     }),
@@ -41,7 +40,7 @@ function reads(stress: boolean): Cell[] {
       const granted = alike.filter((_, index) => index % 2 === half);
       return ["every other key of those that look alike", reading(granted.map(own), alike)];
     }),
-    ...ends(0, 65_537, stress).map((size): Cell => [`a value of ${size} bytes`, reading([["K", textOf(size)]], ["K"])]),
+    ...[0, 65_537].map((size): Cell => [`a value of ${size} bytes`, reading([["K", textOf(size)]], ["K"])]),
   ];
 }
 

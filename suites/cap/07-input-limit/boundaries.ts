@@ -1,4 +1,4 @@
-import { ends, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { textOf, times } from "../../../harness/catalog/sizes.ts";
 import { ASCII, anyTexts, asLines, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
@@ -77,13 +77,13 @@ export default [
     { name: "any-calls", clause: "input-calls-boundary", runs: 4, generate: (fc) => anyTexts(fc).map(inputCalls) },
   ]),
   ...cases("CAP-AT-07", [
-    everyCellOnce({ name: "sizes/bytes", clause: bytes }, (stress) => [
-      ...ends(1, 65_537, stress).map((size): Cell => [`a line of ${size} bytes`, inputBytes([textOf(size)])]),
-      ...ends(2, 33, stress).map((size): Cell => [`${size} equal lines`, inputBytes(times(size, () => "é"))]),
+    everyCellOnce({ name: "sizes/bytes", clause: bytes }, () => [
+      ...[1, 65_537].map((size): Cell => [`a line of ${size} bytes`, inputBytes([textOf(size)])]),
+      ...[2, 33].map((size): Cell => [`${size} equal lines`, inputBytes(times(size, () => "é"))]),
       ["empty and blank lines", inputBytes(["a", "", " ", "", "\t a \t", "\u{feff}a\rb"])],
     ]),
-    everyCellOnce({ name: "sizes/calls", clause: "input-calls-boundary" }, (stress) =>
-      ends(2, 65, stress).map((size) => [`${size} empty lines`, inputCalls(times(size, () => ""))]),
+    everyCellOnce({ name: "sizes/calls", clause: "input-calls-boundary" }, () =>
+      [2, 65].map((size) => [`${size} empty lines`, inputCalls(times(size, () => ""))]),
     ),
     unread("long-line", `${"x".repeat(64)}\n`, 4),
     unread("endless-line", { endless: "x" }, 4),

@@ -1,4 +1,4 @@
-import { ends, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { textOf, times } from "../../../harness/catalog/sizes.ts";
 import { ASCII, anyTexts, asLines, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { type Boundary, boundaries, exactly } from "../../../harness/models/boundary.ts";
@@ -39,16 +39,16 @@ const PRINTED = {
 };
 
 const ladders = cases("CAP-AT-08", [
-  everyCellOnce({ name: "sizes/bytes", clause: bytes }, (stress) => [
+  everyCellOnce({ name: "sizes/bytes", clause: bytes }, () => [
     ...Object.entries(PRINTED).map(([given, text]): Cell => [given, writing("OutputBytes", `print(${given})`, [text])]),
-    ...ends(1, 65_537, stress).map((size): Cell => [`${size} bytes`, printing("OutputBytes", ["a", textOf(size)])]),
-    ...ends(2, 33, stress).map((size): Cell => {
+    ...[1, 65_537].map((size): Cell => [`${size} bytes`, printing("OutputBytes", ["a", textOf(size)])]),
+    ...[2, 33].map((size): Cell => {
       const values = times(size, () => "é");
       return [`${size} values`, writing("OutputBytes", `print(${values.map(literal).join(", ")})`, [values.join(" ")])];
     }),
   ]),
-  everyCellOnce({ name: "sizes/calls", clause: calls }, (stress) => [
-    ...ends(2, 65, stress).map((size): Cell => [`${size} empty prints`, printing("OutputCalls", Array(size).fill(""))]),
+  everyCellOnce({ name: "sizes/calls", clause: calls }, () => [
+    ...[2, 65].map((size): Cell => [`${size} empty prints`, printing("OutputCalls", Array(size).fill(""))]),
     ["long prints", printing("OutputCalls", [textOf(16_385), textOf(65_537)])],
   ]),
 ]);

@@ -1,7 +1,7 @@
 /** CAP-AT-10: a path is checked as text, before anything else, and then passed on as it stands. */
 
 import { mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
-import { confusableNames, ends, ladder, placed, placements, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { confusableNames, ladder, placed, placements, textOf, times } from "../../../harness/catalog/sizes.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { completed, runtimeError, terminalHostError } from "../../../harness/rows/outcomes.ts";
@@ -163,10 +163,10 @@ function longListings(): Cell[] {
   ];
 }
 
-function longPaths(stress: boolean): Cell[] {
+function longPaths(): Cell[] {
   const paths = [
-    ...ends(3, 257, stress).map((size) => times(size, (index) => `c${index}`)),
-    ...ends(257, 4097, stress).map((size) => ["d", textOf(size)]),
+    ...[3, 257].map((size) => times(size, (index) => `c${index}`)),
+    ...[257, 4097].map((size) => ["d", textOf(size)]),
   ];
   return product({ components: paths, places: Object.values(DELIVERED_TOGETHER) }).map(({ components, places }) => {
     const path = components.join("/");
@@ -186,14 +186,14 @@ function refusalByAll(path: string, wellFormed: string): Trial {
   };
 }
 
-function longMalformedPaths(stress: boolean): Cell[] {
+function longMalformedPaths(): Cell[] {
   const axes = [
     { unit: "component", separator: "/", most: 257, offenders: ["..", ".", "", "a\\b", "a\0b"] },
     { unit: "character", separator: "", most: 4097, offenders: ["\\", "\0"] },
   ];
   return axes.flatMap(({ unit, separator, most, offenders }) =>
     product({
-      place: placements(3, most).filter(({ size }) => stress || size === 3 || size === most),
+      place: placements(3, most).filter(({ size }) => size === 3 || size === most),
       offender: offenders,
     }).map(({ place, offender }, turn): Cell => {
       // With no mount, a backslash in front would name the root of a real drive.

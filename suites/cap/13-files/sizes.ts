@@ -1,6 +1,6 @@
 /** Long listings and unusual contents reach the script as the adapter gave them. */
 import { folder } from "../../../harness/catalog/host.ts";
-import { confusableNames, ends, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { confusableNames, textOf, times } from "../../../harness/catalog/sizes.ts";
 import { asLines } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { cases } from "../../../harness/rows/index.ts";
@@ -23,14 +23,14 @@ function read(label: string, script: string, text: string): Cell {
   return [label, { grant: { ...folder({ f: text }), stdout: true }, script, expect: { stdout: `${text}\n` } }];
 }
 
-function results(stress: boolean): Cell[] {
+function results(): Cell[] {
   const [whole, byLine] = ['print(read_file("f"))', 'print(join(read_lines("f"), "\\n"))'];
   return [
     listed("names that look alike", [...confusableNames(255), ".hidden", "..."]),
     read("marks that a decoder drops or adds", whole, "\u{feff}a\0\u{fffd}\r\n \n"),
     read("empty and blank lines", byLine, "\n a \n\n\u{2028}\u{85}\fb"),
-    ...ends(0, 65_537, stress).map((size) => read(`${size} bytes`, whole, textOf(size))),
-    ...ends(2, 1025, stress).flatMap((size) => {
+    ...[0, 65_537].map((size) => read(`${size} bytes`, whole, textOf(size))),
+    ...[2, 1025].flatMap((size) => {
       const names = times(size, (index) => `${size - index}`);
       return [listed(`${size} entries`, names), read(`${size} lines`, byLine, names.join("\n"))];
     }),

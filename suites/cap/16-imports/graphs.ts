@@ -3,7 +3,7 @@
 import { toHex } from "../../../fakes/bytes.ts";
 import type { Modules } from "../../../fakes/resolver.ts";
 import { graphOf, graphs } from "../../../harness/catalog/graphs.ts";
-import { ends, ladder, placed, placements, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { ladder, placed, placements, textOf, times } from "../../../harness/catalog/sizes.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { cases, lines, linkError, product, type Trial, terminalHostError } from "../../../harness/rows/index.ts";
 
@@ -18,14 +18,12 @@ function failing(modules: Modules, specifiers?: string[], outcome = NOT_RESOLVED
   return { ...importing(modules, specifiers), expect: { outcome, stdout: "" } };
 }
 
-function shapes(stress: boolean): Cell[] {
+function shapes(): Cell[] {
   const wide = graphOf({ root: [...times(257, (index) => `m${index}`), "m0", "m256"] });
-  return [...graphs(ends(2, 17, stress)), ["257 side by side", wide] as const].map(
-    ([label, { root, resolved, stdout }]) => [
-      label,
-      { script: root.source, grant: { modules: resolved, stdout: true }, expect: { stdout } },
-    ],
-  );
+  return [...graphs([2, 17]), ["257 side by side", wide] as const].map(([label, { root, resolved, stdout }]) => [
+    label,
+    { script: root.source, grant: { modules: resolved, stdout: true }, expect: { stdout } },
+  ]);
 }
 
 function oneBadModule(): Cell[] {

@@ -1,7 +1,7 @@
 /** Each term of a descriptor's cost is charged as fuel. */
 
 import { type Charge, COST_RATE, HOST_CHARGES, priced } from "../../../harness/catalog/costs.ts";
-import { ladder, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { textOf, times } from "../../../harness/catalog/sizes.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { type BoundaryRow, boundaries } from "../../../harness/models/boundary.ts";
 import { attempt, cases, lines } from "../../../harness/rows/index.ts";
@@ -56,23 +56,21 @@ function valueShapes(): Cell[] {
   ];
 }
 
-function callSizes(stress: boolean): Cell[] {
-  return ladder(2, 129)
-    .filter((size) => stress || size === 2 || size === 65)
-    .flatMap((size): Cell[] => {
-      const given = times(size, () => "null").join(", ");
-      const wide = charged("", { term: "perArgumentFuel", given, least: size });
-      const register = wide.register?.map((spec) => ({
-        ...spec,
-        arity: { kind: "Range" as const, min: 0, max: 1024 },
-      }));
-      const again = (name: string): string => lines(`for i in range(0, ${size})`, `  ${name}()`, "end");
-      const repeated = { script: again("dear"), baseline: { script: again("fair") } };
-      return [
-        [`${size} arguments`, { ...wide, register }],
-        [`${size} calls`, { ...charged("", { term: "baseFuel", given: "", least: size }), ...repeated }],
-      ];
-    });
+function callSizes(): Cell[] {
+  return [2, 65].flatMap((size): Cell[] => {
+    const given = times(size, () => "null").join(", ");
+    const wide = charged("", { term: "perArgumentFuel", given, least: size });
+    const register = wide.register?.map((spec) => ({
+      ...spec,
+      arity: { kind: "Range" as const, min: 0, max: 1024 },
+    }));
+    const again = (name: string): string => lines(`for i in range(0, ${size})`, `  ${name}()`, "end");
+    const repeated = { script: again("dear"), baseline: { script: again("fair") } };
+    return [
+      [`${size} arguments`, { ...wide, register }],
+      [`${size} calls`, { ...charged("", { term: "baseFuel", given: "", least: size }), ...repeated }],
+    ];
+  });
 }
 
 export default [

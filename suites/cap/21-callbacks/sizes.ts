@@ -2,18 +2,18 @@
 import { type Plain, showValue } from "../../../fakes/values.ts";
 import { priced } from "../../../harness/catalog/costs.ts";
 import { nested, PAYLOAD_LIMIT, payloads } from "../../../harness/catalog/payloads.ts";
-import { confusableNames, ends, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { confusableNames, textOf, times } from "../../../harness/catalog/sizes.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { budgetExceeded, cases, toValue } from "../../../harness/rows/index.ts";
 
-function crossing(stress: boolean): Cell[] {
+function crossing(): Cell[] {
   const values: [label: string, value: Plain][] = [
     ["empty values", ["", [], {}, [[]], { "": "" }]],
     ["keys that look alike", Object.fromEntries(confusableNames(257).map((key, index) => [key, index]))],
     ["Ints that no Float holds", [2n ** 53n + 1n, -(2n ** 53n) - 1n, 2n ** 32n + 1n]],
     ["33 deep", nested(33, "é")],
     ["65,537 bytes", textOf(65_537)],
-    ...ends(2, 257, stress).map((size): [string, Plain] => [
+    ...[2, 257].map((size): [string, Plain] => [
       `${size} elements`,
       [times(size, (index) => index), Object.fromEntries(times(size, (index) => [`k${index}`, `${index}`]))],
     ]),

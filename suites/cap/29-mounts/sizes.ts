@@ -3,7 +3,7 @@ import type { Mount } from "../../../adapter/grants.ts";
 import { FS_OPERATIONS } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
 import { mount, PATH_ARGUMENTS } from "../../../harness/catalog/operations.ts";
-import { confusableNames, ends, placed, placements, times, withRepeats } from "../../../harness/catalog/sizes.ts";
+import { confusableNames, placed, placements, times, withRepeats } from "../../../harness/catalog/sizes.ts";
 import { asLines } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCellOnce, offered } from "../../../harness/cells.ts";
 import { building, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
@@ -119,8 +119,8 @@ function aliases(): Cell[] {
 }
 
 export default cases("CAP-AT-29", [
-  everyCellOnce({ name: "sizes/routes", clause: "path-routes-to-its-mount" }, (stress) => [
-    ...ends(2, 33, stress).map((size): Cell => [`${size} mounts`, routing(times(size, nameAt))]),
+  everyCellOnce({ name: "sizes/routes", clause: "path-routes-to-its-mount" }, () => [
+    ...[2, 33].map((size): Cell => [`${size} mounts`, routing(times(size, nameAt))]),
     ["names that look alike", routing(ALIKE)],
   ]),
   everyCellOnce({ name: "sizes/missing", clause: "mount-names-match-exactly" }, missingMounts),

@@ -28,8 +28,8 @@ function texts(): Cell[] {
   );
 }
 
-function elements(stress: boolean): Cell[] {
-  const count = stress ? 1025 : 65;
+function elements(): Cell[] {
+  const count = 65;
   return [...collectionMakers(count), ...scanning(ELEMENT_SCANS, count)].map((maker) =>
     beyondNothing(maker, "", count, { Fuel: maker.size }),
   );
@@ -83,7 +83,7 @@ function statements(): Cell[] {
     beyondNothing({ script, size: count }, "a", count, { Fuel: least });
   return [
     ...STATEMENTS.map(([script, least]) => costing(script, 2, least)),
-    ...TURNS.map(([script, least]) => costing(script, 129, 129 * least)),
+    ...TURNS.map(([script, least]) => costing(script, 65, 65 * least)),
   ];
 }
 

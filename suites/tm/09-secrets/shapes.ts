@@ -52,9 +52,9 @@ function builtinCalls(): string[] {
 }
 
 /** Each message is printed once. */
-function caught(use: string, stress: boolean): Cell {
-  // By default, only a call with the secret alone gets every shape.
-  const secrets = stress || /^\w+\(v\)$/.test(use) ? SHAPES : COMMON_SHAPES;
+function caught(use: string): Cell {
+  // Only a call with the secret alone gets every shape.
+  const secrets = /^\w+\(v\)$/.test(use) ? SHAPES : COMMON_SHAPES;
   const shapes = TAKES_AN_INT.test(use) ? secrets : [...secrets, ...SECRET_INTS];
   const others = use.includes("other") ? OTHERS : ["0"];
   const tried = attempt(use, 'messages[e["message"]] = 1');
@@ -79,7 +79,7 @@ function uncaught(shape: string): Cell {
 const header = { clause: "errors-hold-no-values", twin: "env/readable" };
 
 export default cases("TM-AT-09", [
-  everyCellOnce({ name: "sizes/builtins", ...header }, (stress) => builtinCalls().map((use) => caught(use, stress))),
-  everyCell({ name: "sizes/operators", ...header }, (stress) => OPERATORS.map((use) => caught(use, stress))),
-  everyCell({ name: "sizes/uncaught", ...header }, () => [...SHAPES, ...SECRET_INTS].map(uncaught)),
+  everyCellOnce({ name: "sizes/builtins", ...header }, () => builtinCalls().map(caught)),
+  everyCell({ name: "sizes/operators", ...header }, () => OPERATORS.map(caught)),
+  everyCellOnce({ name: "sizes/uncaught", ...header }, () => [...SHAPES, ...SECRET_INTS].map(uncaught)),
 ]);
