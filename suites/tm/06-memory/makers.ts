@@ -52,9 +52,10 @@ function collections(): Cell[] {
 
 /** The least is well under any layout's size. */
 function heap(): Cell[] {
+  const text = LONG_TEXT.slice(0, 4097);
   return [
-    ...stringMakers(LONG_TEXT).map((maker) =>
-      beyondNothing(maker, LONG_TEXT, 0, { HeapBytes: maker.size >> 1, SingleStringBytes: maker.size }),
+    ...stringMakers(text).map((maker) =>
+      beyondNothing(maker, text, 0, { HeapBytes: maker.size >> 1, SingleStringBytes: maker.size }),
     ),
     ...collectionMakers(257).map((maker) =>
       beyondNothing(maker, "", 257, { HeapBytes: 12 * maker.size, CollectionElements: maker.size }),
