@@ -1,6 +1,6 @@
 /**
  * Runs a script once to learn which host calls this engine makes for it, and then once more for each of those calls
- * with each kind of bad reply. So it reaches flushes, later chunks, second uses and calls that no table foresaw.
+ * with a bad reply. So it reaches flushes, later chunks, second uses and calls that no table foresaw.
  */
 
 import type { HostFailure } from "../../../adapter/host.ts";
@@ -53,7 +53,7 @@ function placesIn(calls: Call[]): Place[] {
 async function sweep(
   session: Session,
   run: Run,
-  answers: Answer[],
+  answersAt: (index: number) => Answer[],
   judge: (seen: Observation, place: Place, answer: Answer, context: string) => unknown,
 ): Promise<void> {
   await session.build({ register: REGISTER });
@@ -62,8 +62,8 @@ async function sweep(
   session.given(clean, { outcome: completed });
   const places = placesIn(clean.calls);
   session.check("host calls", places.length > 0, "at least one", "none");
-  for (const place of places) {
-    for (const answer of answers) {
+  for (const [index, place] of places.entries()) {
+    for (const answer of answersAt(index)) {
       const context = await session.createContext(`context#${session.observations.length}`);
       await judge(
         await session.run({ ...whole, inject: [{ ...place, ...answer }] }, { context }),
@@ -93,9 +93,11 @@ const STOPS = new Map<Answer, OutcomePattern>([
   [{ reply: overLimit("HostResponseBytes", "1") }, budgetExceeded()],
 ]);
 
+/** The stops take turns, since replies.ts gives all three to every first call. */
 function stopping(run: Run): Play {
+  const inTurn = (index: number): Answer[] => [...STOPS.keys()].filter((_, at) => at === index % STOPS.size);
   return (session) =>
-    sweep(session, run, [...STOPS.keys()], (seen, place, answer) =>
+    sweep(session, run, inTurn, (seen, place, answer) =>
       expectEnd(session, seen, place, { outcome: STOPS.get(answer), usage: {} }),
     );
 }
@@ -104,11 +106,18 @@ function stopping(run: Run): Play {
 function panicking(run: Run, poisons: boolean): Play {
   const panic: Answer = { orders: [{ order: "panic", message: PANIC_TEXT }] };
   return (session) =>
-    sweep(session, run, [panic], async (seen, place, _answer, context) => {
-      expectEnd(session, seen, place, { outcome: internalFailure, hidden: [PANIC_TEXT] });
-      if (!poisons || session.findings.length > 0) return;
-      session.expect(await session.run({ script: "let x = 1" }, { context }), { outcome: refused("ContextPoisoned") });
-    });
+    sweep(
+      session,
+      run,
+      () => [panic],
+      async (seen, place, _answer, context) => {
+        expectEnd(session, seen, place, { outcome: internalFailure, hidden: [PANIC_TEXT] });
+        if (!poisons || session.findings.length > 0) return;
+        session.expect(await session.run({ script: "let x = 1" }, { context }), {
+          outcome: refused("ContextPoisoned"),
+        });
+      },
+    );
 }
 
 const FAILED = hostError("device_failed");
@@ -134,7 +143,7 @@ function failingOnce({ call, grant, methods, file }: Operation): Play {
     sweep(
       session,
       { script: lines("let failed = 0", step, step), grant },
-      answers,
+      () => answers,
       async (seen, place, { reply }, context) => {
         // An engine may do without the answer to a look of its own, as at metadata before a read.
         if (file && !methods.includes(place.method)) return;
@@ -154,8 +163,11 @@ const IMPORTS: Run = {
 
 function failingLink(reply: HostFailure, code: string): Play {
   return (session) =>
-    sweep(session, IMPORTS, [{ reply }], (seen, place) =>
-      expectEnd(session, seen, place, { outcome: terminalHostError(code) }),
+    sweep(
+      session,
+      IMPORTS,
+      () => [{ reply }],
+      (seen, place) => expectEnd(session, seen, place, { outcome: terminalHostError(code) }),
     );
 }
 
