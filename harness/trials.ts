@@ -6,6 +6,9 @@ import { play, playedCase } from "./drivers/embedding/play.ts";
 import type { Session } from "./drivers/embedding/session.ts";
 import { caseOf, type Header, type Traits } from "./header.ts";
 import { type Fc, search } from "./search.ts";
+import type { Original } from "./variations/cases.ts";
+import { checkChanges, phaseOf } from "./variations/changes.ts";
+import type { Variable } from "./variations/shape.ts";
 
 export type Model<Trial> = {
   /** The `kind` of its tables. */
@@ -20,6 +23,8 @@ export type Model<Trial> = {
       /** One session with an embedded engine. The two backends' sessions are also compared. */
       play(session: Session, trial: Trial): Promise<unknown>;
       incomparable?(trial: Trial): boolean;
+      /** Given by a model that plays a trial under the changes of its `vary`. */
+      variable?(trial: Trial): Variable;
     }
 );
 
@@ -34,7 +39,15 @@ export function trialCase<Trial>(model: Model<Trial>, requirement: string, row: 
   const table = (): TableFile => ({ kind: model.kind, requirement, rows: [row] });
   const traits = { inputs: () => model.inputs(row), table, ...model.traits?.(row) };
   if ("judge" in model) return caseOf(requirement, row, traits, (context) => model.judge(context, row));
-  return playedCase(requirement, row, traits, (session) => model.play(session, row), model.incomparable?.(row));
+  const built = playedCase(requirement, row, traits, (session) => model.play(session, row), model.incomparable?.(row));
+  const variable = model.variable?.(row);
+  if (!variable) return built;
+  if (variable.vary) {
+    checkChanges(row.name, variable);
+    return Object.assign(built, { phase: phaseOf(variable.vary) });
+  }
+  const original: Original["original"] = { variable, play: (session, vary) => model.play(session, { ...row, vary }) };
+  return Object.assign(built, { original });
 }
 
 async function verdictOn<Trial>(model: Model<Trial>, context: CaseContext, trial: Trial): Promise<Verdict> {

@@ -1,4 +1,5 @@
 import type { Case, TargetFacts } from "../harness/case.ts";
+import { variedCases } from "../harness/variations/cases.ts";
 import { FOLDERS, loadFolder } from "./folders.ts";
 
 /** What a case file exports. One that only serves its neighbours exports neither. */
@@ -17,8 +18,9 @@ export interface SuiteEntry {
 async function load(folder: string): Promise<Suite> {
   const files = await loadFolder(folder);
   const growing = files.flatMap(({ casesFor }) => casesFor ?? []);
+  const written = files.flatMap((file) => file.default ?? []);
   return {
-    default: files.flatMap((file) => file.default ?? []),
+    default: [...written, ...variedCases(written)],
     casesFor: growing.length > 0 ? (facts) => growing.flatMap((casesFor) => casesFor(facts)) : undefined,
   };
 }

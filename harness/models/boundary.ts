@@ -11,6 +11,9 @@ import { consumed, rangeFindings } from "../rows/ledger.ts";
 import { budgetExceeded, completed } from "../rows/outcomes.ts";
 import { Expectation, type OutcomePattern, Run, Trial } from "../rows/schema.ts";
 import { type Generator, type Model, trials } from "../trials.ts";
+import { adapted } from "../variations/placements.ts";
+import { buildVaried, runVaried } from "../variations/run.ts";
+import { AT_LINK } from "../variations/shape.ts";
 
 const Effects = Expectation.omit({ outcome: true });
 
@@ -31,8 +34,6 @@ const BoundaryRow = Boundary.extend(Header.shape);
 export type Boundary = z.infer<typeof Boundary>;
 export type BoundaryRow = z.infer<typeof BoundaryRow>;
 
-/** Spent while linking. A linked run need not report them, so N is the row's own amount. */
-const AT_LINK: Resource[] = ["SingleSourceBytes", "SourceCount", "SourceBytes", "ImportCount", "ImportBytes"];
 /** Backends may rightly differ in these. */
 const BY_BACKEND: Resource[] = ["HeapBytes", "StringAllocations", "StringBytes"];
 
@@ -48,19 +49,19 @@ async function runAfresh(session: Session, boundary: Boundary, changes: Partial<
   }
   // Linking may or may not share the run's accounts, so only its own resources are limited there.
   const linkLimits = AT_LINK.includes(boundary.resource) ? undefined : {};
-  return session.run({ ...boundary, linkLimits, ...changes }, { context });
+  return runVaried(session, boundary, { linkLimits, ...changes }, context);
 }
 
 async function measure(session: Session, boundary: Boundary): Promise<number> {
   const { resource, amount, baseline, within } = boundary;
   const seen = await runAfresh(session, boundary, {});
-  session.given(seen, { outcome: completed, ...within });
-  if (AT_LINK.includes(resource)) return amount.least;
+  session.given(seen, adapted(boundary, { outcome: completed, ...within }));
+  if (AT_LINK.includes(resource)) return linkedAmount(session, boundary, seen);
   const total = spent(session, seen, resource);
   let smaller = 0;
   if (baseline) {
     const other = await runAfresh(session, boundary, baseline);
-    session.given(other, { outcome: completed });
+    session.given(other, adapted(boundary, { outcome: completed }));
     smaller = spent(session, other, resource);
     session.notes.measured = `${total} ${resource} for\n${boundary.script}\nand ${smaller} for the script above`;
   }
@@ -69,6 +70,18 @@ async function measure(session: Session, boundary: Boundary): Promise<number> {
   if (session.findings.length > 0) throw new Stop("fail");
   session.notes.measured = `with the default limit it consumed ${total} ${resource}`;
   return total;
+}
+
+/**
+ * N is the row's own amount, because a run that was linked beforehand need not report its modules. One that reports
+ * any must report all, and so must one that linked them itself.
+ */
+function linkedAmount(session: Session, { resource, amount }: Boundary, seen: Observation): number {
+  const reported = seen.usage ? consumed(seen.usage, resource) : 0n;
+  if (seen.prepared.link && (reported === 0n || !resource.startsWith("Import"))) return amount.least;
+  session.findings.push(...rangeFindings(`usage of ${resource}`, reported, amount));
+  if (session.findings.length > 0) throw new Stop("fail");
+  return amount.least;
 }
 
 export function spent(session: Session, seen: Observation, resource: Resource): number {
@@ -87,7 +100,7 @@ function stopsFor(resource: Resource, { calls }: Observation): OutcomePattern[] 
 
 export async function playBoundary(session: Session, boundary: Boundary): Promise<void> {
   const { resource, within, short, zero, baseline, boundsReads } = boundary;
-  await session.build(boundary);
+  await buildVaried(session, boundary);
   const total = await measure(session, boundary);
   // With 0, a row that has a baseline would stop in the part that the two runs share.
   for (const limit of new Set([total + 1, total, total - 1, ...(baseline ? [] : [0])])) {
@@ -101,7 +114,7 @@ export async function playBoundary(session: Session, boundary: Boundary): Promis
       limit >= total
         ? { outcome: completed, usage, ...reads, ...within }
         : { outcome: stopsFor(resource, seen), usage: held, failure: {}, ...reads, ...effects };
-    if (!session.expect(seen, expectation)) return;
+    if (!session.expect(seen, adapted(boundary, expectation))) return;
   }
 }
 
@@ -109,6 +122,7 @@ export const BOUNDARY: Model<Boundary> = {
   row: BoundaryRow,
   kind: "boundary",
   play: playBoundary,
+  variable: (boundary) => boundary,
   inputs: (boundary) => inputsOf(boundary, [...(boundary.before ?? []), boundary]),
   incomparable: ({ resource }) => BY_BACKEND.includes(resource),
 };

@@ -49,6 +49,7 @@ const SCRIPT: Model<Trial> = {
   row: Trial.extend(Header.shape),
   inputs: (trial) => inputsOf(trial, [...(trial.before ?? []), trial]),
   play: playTrial,
+  variable: (trial) => trial,
 };
 
 function commandCase(requirement: string, row: Row): Case {

@@ -8,6 +8,7 @@ import { CAPABILITY_KINDS, CLASSIFICATIONS, FS_OPERATIONS, RESOURCES, SYMLINK_PO
 import { Order } from "../../adapter/orders.ts";
 import { Outcome } from "../../adapter/outcomes.ts";
 import { Header } from "../header.ts";
+import { CHANGE_NAMES } from "../variations/names.ts";
 
 function oneOrMore<T extends z.ZodType>(schema: T): z.ZodUnion<[T, z.ZodArray<T>]> {
   return z.union([schema, z.array(schema).min(1)]);
@@ -217,6 +218,10 @@ export const Trial = z.strictObject({
     .array(Run.extend({ expect: expect.optional() }))
     .optional()
     .describe("Earlier runs on the same context. If one misses its `expect`, the case is blocked."),
+  vary: z
+    .array(z.enum(CHANGE_NAMES))
+    .optional()
+    .describe("Play it under exactly these changes, and derive no varied case from it. `[]` keeps it plain."),
   expect,
 });
 

@@ -24,7 +24,7 @@ export interface StartOptions {
 export interface PollOptions {
   maxFuel?: number;
   /** Settled after each poll. */
-  tickets?: Tickets;
+  tickets?: Pick<Tickets, "settle">;
 }
 
 /** How many polls in a row may burn no fuel and call nothing before the execution counts as stuck. */

@@ -17,6 +17,8 @@ export type LastReply =
 /** A script on its way to run: granted, compiled and, unless asked otherwise, linked. */
 export interface Prepared {
   run: Run;
+  /** The number in the names and IDs of its objects. */
+  serial: number;
   fakes: GrantedFakes | undefined;
   linkFakes: GrantedFakes | undefined;
   script: string;

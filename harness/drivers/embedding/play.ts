@@ -7,6 +7,8 @@ import { caseOf, type Header, type Traits } from "../../header.ts";
 import { listOf } from "../../lists.ts";
 import { leakFindings } from "../../rows/judge.ts";
 import type { Trial } from "../../rows/schema.ts";
+import { adapted } from "../../variations/placements.ts";
+import { buildVaried, runVaried } from "../../variations/run.ts";
 import { type Control, controlNeededBy, controlsOf, playControl } from "./control.ts";
 import { leaksOf } from "./leaks.ts";
 import type { Observation } from "./observation.ts";
@@ -99,7 +101,7 @@ export function playedCase(
 }
 
 export async function playTrial(session: Session, trial: Trial): Promise<Observation> {
-  await session.build(trial);
+  await buildVaried(session, trial);
   for (const earlier of trial.before ?? []) {
     const seen = await session.run(earlier);
     if (earlier.expect) session.given(seen, earlier.expect);
@@ -107,8 +109,8 @@ export async function playTrial(session: Session, trial: Trial): Promise<Observa
   const hidden = listOf(trial.expect).flatMap((expectation) => expectation.hidden ?? []);
   const checkProcess = trial.watchProcess ? watchProcess(session, hidden) : undefined;
   try {
-    const seen = await session.hiding(hidden, () => session.run(trial));
-    session.expect(seen, trial.expect);
+    const seen = await session.hiding(hidden, () => runVaried(session, trial));
+    session.expect(seen, adapted(trial, trial.expect));
     if (session.findings.length === 0) needInjection(session, trial, seen);
     return seen;
   } finally {

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Budget } from "../../../adapter/budget.ts";
 import type { U128 } from "../../../adapter/data.ts";
 import type { HostFunction } from "../../../adapter/grants.ts";
+import type { HostMethod, HostReply } from "../../../adapter/host.ts";
 import type { Backend } from "../../../adapter/names.ts";
 import type { StepName, StepParams, StepResult } from "../../../adapter/steps.ts";
 import { FakeAuditSink } from "../../../fakes/audit.ts";
@@ -22,6 +23,9 @@ import { type LastReply, Observation, type Prepared } from "./observation.ts";
 export const ENGINE = "engine";
 export const CONTEXT = "context";
 export const MANUAL_CLOCK = "monotonic";
+
+/** Objects made aside are numbered from here, so that a row's own keep the names by which its orders know them. */
+const FIRST_ASIDE = 0x800;
 
 /** Ends a case early: it has failed beyond going on, its set-up failed, or this target or machine cannot show it. */
 export class Stop extends Error {
@@ -47,6 +51,11 @@ export class Session {
   readonly refusals: string[] = [];
   /** The secrets of a run that has begun and has not ended, and the first set that is its own. */
   unjudged: { hidden: string[]; fromSet: number } | undefined;
+  /** Stands between the fakes and the engine: the trace keeps what a fake said, and the engine gets what this returns. */
+  relay: (<T>(method: HostMethod, reply: HostReply<T>) => HostReply<T>) | undefined;
+  readonly #ownSerials = { set: 0, run: 0 };
+  readonly #asideSerials = { set: FIRST_ASIDE, run: FIRST_ASIDE };
+  #serials = this.#ownSerials;
   #realStdout = "";
   #setup: EngineSetup = {};
   #functions: HostFunction[] = [];
@@ -64,7 +73,12 @@ export class Session {
   /** Resets the engine and gives it fresh fakes. Only one session of a target is live at a time. */
   static async open(context: CaseContext): Promise<Session> {
     const session = new Session(context, await context.target.embedding());
-    await session.embedding.begin(session.host);
+    await session.embedding.begin({
+      call(method, params) {
+        const reply = session.host.call(method, params);
+        return session.relay?.(method, reply) ?? reply;
+      },
+    });
     return session;
   }
 
@@ -118,7 +132,7 @@ export class Session {
 
   /** Makes the fakes for a set, without building it. */
   fakesFor(grants: Grants): GrantedFakes {
-    const fakes = new GrantedFakes(grants, this.host, this.#sets.length + 1, (name) => this.#functionId(name));
+    const fakes = new GrantedFakes(grants, this.host, ++this.#serials.set, (name) => this.#functionId(name));
     this.#sets.push(fakes);
     return fakes;
   }
@@ -132,7 +146,8 @@ export class Session {
 
   /** Grants, compiles and links. `fakes` stands in for `run.grant`; `link: false` leaves linking to `start`. */
   async prepare(run: Run, options: { fakes?: GrantedFakes; link?: boolean; context?: string } = {}): Promise<Prepared> {
-    const serial = this.#runs.push({
+    const serial = ++this.#serials.run;
+    this.#runs.push({
       run,
       grant: options.fakes?.spec ?? run.grant,
       context: options.context ?? CONTEXT,
@@ -160,10 +175,15 @@ export class Session {
     const firstCall = this.host.trace.length;
     const source = run.script.includes("{cwd}") ? run.script.replaceAll("{cwd}", this.#scratchPath()) : run.script;
     const compiled = await this.step("compile", { script, engine: ENGINE, sourceId: "main", source });
-    const prepared: Prepared = { run, fakes, linkFakes, script, linked, request, firstCall, compiled };
+    const prepared: Prepared = { run, serial, fakes, linkFakes, script, linked, request, firstCall, compiled };
     if (compiled.status !== "ok") return { ...prepared, stopped: compiled };
-    if (options.link === false) return prepared;
+    return options.link === false ? prepared : this.link(prepared);
+  }
 
+  /** Links what `prepare` has compiled. */
+  async link(prepared: Prepared): Promise<Prepared> {
+    const { run, serial, script, linked, linkFakes } = prepared;
+    const { token } = prepared.request;
     const operationId = u128(0xf000 + serial);
     const link = await this.step("link", {
       linked,
@@ -188,6 +208,15 @@ export class Session {
 
   async run(run: Run, options: { fakes?: GrantedFakes; context?: string } = {}): Promise<Observation> {
     return this.execute(await this.prepare(run, options), options.context);
+  }
+
+  /** Takes steps that are no part of the row: they use none of its names, and their calls leave the trace. */
+  async aside(steps: () => Promise<unknown>): Promise<void> {
+    const calls = this.host.trace.length;
+    this.#serials = this.#asideSerials;
+    await steps();
+    this.#serials = this.#ownSerials;
+    this.host.trace.length = calls;
   }
 
   /**
