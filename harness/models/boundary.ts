@@ -103,7 +103,9 @@ export async function playBoundary(session: Session, boundary: Boundary): Promis
   await buildVaried(session, boundary);
   const total = await measure(session, boundary);
   // With 0, a row that has a baseline would stop in the part that the two runs share.
-  for (const limit of new Set([total + 1, total, total - 1, ...(baseline ? [] : [0])])) {
+  const everyLimit = [total + 1, total, total - 1, ...(baseline ? [] : [0])];
+  // Under changes, the two on either side of the boundary are enough to show that it has not moved.
+  for (const limit of new Set(boundary.vary?.length ? [total, total - 1] : everyLimit)) {
     const seen = await runAfresh(session, boundary, { limits: { ...boundary.limits, [resource]: limit } });
     const reads = boundsReads ? { readsWithin: limit } : {};
     const usage = AT_LINK.includes(resource) ? {} : { [resource]: total };

@@ -5,8 +5,8 @@ import type { Session } from "../drivers/embedding/session.ts";
 import { rounds } from "../search.ts";
 import { isOffered } from "./changes.ts";
 import { groupsOf } from "./groups.ts";
-import { CHANGE_NAMES, type ChangeName } from "./names.ts";
-import { anyChanges, type Candidate, diceFrom, type Planned, plan, TIERS, tierOf } from "./plan.ts";
+import { CHANGE_NAMES, type ChangeName, COSTLY_AXES } from "./names.ts";
+import { anyChanges, type Candidate, diceFor, type Planned, plan, TIERS, tierOf } from "./plan.ts";
 import { endsAnyway, isVariable, shapeOf, type Variable } from "./shape.ts";
 
 /** The case of a row that can be played under changes. */
@@ -79,9 +79,18 @@ async function verdictOnAll(context: CaseContext, plays: Iterable<Planned<Row>>)
   return worst;
 }
 
+/** Backends differ in how they run code, and little in what lies around it. So one play keeps the costly changes. */
+function lightened(plays: Planned<Row>[]): Planned<Row>[] {
+  const costly = COSTLY_AXES.flat();
+  const rest = plays
+    .slice(1)
+    .map((each) => ({ ...each, changes: each.changes.filter((name) => !costly.includes(name)) }));
+  return [...plays.slice(0, 1), ...rest.filter(({ changes }) => changes.length > 0)];
+}
+
 function* underStress(context: CaseContext, rows: Row[], offered: ChangeName[]): Iterable<Planned<Row>> {
   if (context.stressSeconds === 0) return;
-  const dice = diceFrom(context.seed);
+  const dice = diceFor(context.seed, rows[0]?.group ?? "");
   for (const _ of rounds(context)) {
     const candidate = rows[dice(rows.length)] as Row;
     yield { candidate, changes: anyChanges(candidate, offered, dice) };
@@ -105,11 +114,12 @@ export function variedCases(written: Case[], groupOf: (source: Case) => string =
     const offered = CHANGE_NAMES.filter((name) => isOffered(name, embedding));
     rows ??= groups.flatMap(([name, sources]) => sources.flatMap((source) => rowsOf(source, name)));
     const key = `${context.seed} ${offered}`;
-    const planned = plans.get(key) ?? plan(rows, offered, diceFrom(context.seed));
+    const planned = plans.get(key) ?? plan(rows, offered, diceFor(context.seed, rows[0]?.group ?? ""));
     plans.set(key, planned);
+    const own = planned.filter(({ candidate, changes }) => candidate.group === group && tierOf(changes) === tier);
     const members = rows.filter((row) => row.group === group);
     return (function* () {
-      yield* planned.filter(({ candidate, changes }) => candidate.group === group && tierOf(changes) === tier);
+      yield* context.backend === "vm" ? lightened(own) : own;
       yield* underStress(context, members, offered);
     })();
   }

@@ -1,8 +1,8 @@
-/** Chooses few plays, of several changes each, in which each clause meets each change, and each kind of row each axis. */
+/** Chooses few plays, of several changes each, in which each clause and each kind of row meets the changes. */
 import { listOf } from "../lists.ts";
 import { CHANGES, isSound, phaseOf } from "./changes.ts";
 import { groupsOf } from "./groups.ts";
-import { AXES, type ChangeName } from "./names.ts";
+import { AUDITS, AXES, type Axis, type ChangeName, COSTLY_AXES, EARLIER_RUNS } from "./names.ts";
 import { effectsIn } from "./placements.ts";
 import type { Shape } from "./shape.ts";
 
@@ -30,30 +30,31 @@ export function tierOf(changes: ChangeName[]): Tier {
 /** Gives a whole number below its argument. */
 export type Dice = (sides: number) => number;
 
-export function diceFrom(seed: number): Dice {
-  let state = (Math.abs(seed) % 2_147_483_646) + 1;
+/** Plans for one seed differ from `subject` to `subject`, so that together they cover more. */
+export function diceFor(seed: number, subject: string): Dice {
+  const modulus = 2_147_483_647;
+  let state =
+    1 + [...`${subject} ${seed}`].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % (modulus - 1), 0);
   return (sides) => {
-    state = (state * 48_271) % 2_147_483_647;
+    state = (state * 48_271) % modulus;
     return state % sides;
   };
 }
 
-function pick<T>(items: T[], dice: Dice): T[] {
+function pick<T>(items: readonly T[], dice: Dice): T[] {
   return items.length === 0 ? [] : [items[dice(items.length)] as T];
 }
 
-/** Its operations, resources and injected replies, and how it ends. */
-function kindsOf({ row, metered, expectations }: Shape): string[] {
-  const outcomes = expectations.flatMap(({ outcome = [] }) => listOf(outcome).slice(0, 1));
+/** Its operations, resource, costs and injected replies, and how it ends. */
+export function kindsOf({ row, metered, expectations }: Shape): string[] {
+  const { script, register = [], inject = [] } = row;
+  const outcomes = expectations.flatMap(({ outcome = [] }) => listOf(outcome));
+  const costs = register.flatMap(({ cost = {} }) => Object.entries(cost));
   return [
-    ...effectsIn(row.script, row).map(({ name }) =>
-      row.register?.some((spec) => spec.name === name) ? "function" : name,
-    ),
+    ...effectsIn(script, row).map(({ name }) => (register.some((spec) => spec.name === name) ? "function" : name)),
     ...metered.slice(0, 1),
-    ...(row.register ?? []).flatMap(({ cost = {} }) =>
-      Object.entries(cost).flatMap(([term, amount]) => (Number(amount) > 0 ? term : [])),
-    ),
-    ...(row.inject ?? []).flatMap(({ method, reply, orders = [] }) => [
+    ...costs.flatMap(([term, amount]) => (Number(amount) > 0 ? term : [])),
+    ...inject.flatMap(({ method, reply, orders = [] }) => [
       method,
       reply?.status === "control" ? reply.stop.kind : (reply?.status ?? orders.map(({ order }) => order).join()),
     ]),
@@ -64,7 +65,7 @@ function kindsOf({ row, metered, expectations }: Shape): string[] {
 /** One change from about half of the axes. */
 export function anyChanges({ shape }: Candidate, offered: ChangeName[], dice: Dice): ChangeName[] {
   const usable = (name: ChangeName): boolean => offered.includes(name) && isSound(name, shape);
-  return AXES.flatMap((axis) => (dice(2) === 0 ? [] : pick((axis as readonly ChangeName[]).filter(usable), dice)));
+  return AXES.flatMap((axis) => (dice(2) === 0 ? [] : pick(axis.filter(usable), dice)));
 }
 
 /** In a group of at most this many rows, each is there for a branch of its own, and meets each of `OTHER_PATHS`. */
@@ -73,6 +74,8 @@ const SMALL_GROUP = 6;
 const OTHER_PATHS: ChangeName[] = ["by-ticket", "unlinked"];
 /** Sound for every row, so that each varied case has a play whatever else is chosen. */
 const SURE: Record<Tier, ChangeName> = { reused: "wide-old-variables", polled: "small-slices", audited: "audited" };
+/** Earlier runs are slow to audit, so only one audited play in this many has them. */
+const AUDITED_WITH_A_PAST = 5;
 
 /** The changes that a group, a kind or a row has yet to meet. */
 type Unmet = Set<ChangeName>;
@@ -80,13 +83,14 @@ type Unmet = Set<ChangeName>;
 interface Row<C> {
   candidate: C;
   group: Unmet;
-  /** These are met by any one change of an axis. The same kinds come again in other requirements, and meet the rest. */
+  /** Within one requirement a kind meets one change of an axis. It comes again in others, and meets the rest there. */
   kinds: Unmet[];
 }
 
 /** The change of this axis that most of the row's needs ask for. */
-function mostWanted(row: Row<Candidate>, axis: readonly ChangeName[], dice: Dice): ChangeName[] {
-  const worth = (name: ChangeName): number => [row.group, ...row.kinds].filter((unmet) => unmet.has(name)).length;
+function mostWanted(row: Row<Candidate>, axis: Axis, dice: Dice): ChangeName[] {
+  const worth = (name: ChangeName): number =>
+    row.kinds.reduce((sum, unmet) => sum + Number(unmet.has(name)), Number(row.group.has(name)));
   const wanted = axis.filter((name) => worth(name) > 0 && isSound(name, row.candidate.shape));
   const most = Math.max(...wanted.map(worth));
   return pick(
@@ -95,44 +99,58 @@ function mostWanted(row: Row<Candidate>, axis: readonly ChangeName[], dice: Dice
   );
 }
 
+function groupedRows<C extends Candidate>(candidates: C[], offered: ChangeName[], dice: Dice): Row<C>[][] {
+  const byKind = new Map<string, Unmet>();
+  const cheap = offered.filter((name) => !COSTLY_AXES.flat().includes(name));
+  const unmetBy = (kind: string): Unmet => {
+    const unmet = byKind.get(kind) ?? new Set([...cheap, ...pick(COSTLY_AXES, dice).flat()]);
+    byKind.set(kind, unmet);
+    return unmet;
+  };
+  return [...groupsOf(candidates, ({ group }) => group).values()].map((members) => {
+    const group = new Set(offered);
+    const rows = members.map((candidate) => {
+      const own = members.length <= SMALL_GROUP ? [new Set(OTHER_PATHS)] : [];
+      return { candidate, group, kinds: [...kindsOf(candidate.shape).map(unmetBy), ...own], order: dice(1e9) };
+    });
+    return rows.sort((left, right) => left.order - right.order);
+  });
+}
+
+/** Chooses a play of a row and marks what it meets. No changes if the row has met all that there are up to `phase`. */
+function nextChanges(
+  row: Row<Candidate>,
+  offered: ChangeName[],
+  phase: number,
+  dice: Dice,
+  sure?: ChangeName,
+): ChangeName[] {
+  const axes = AXES.map((axis) => axis.filter((name) => offered.includes(name) && CHANGES[name].phase <= phase));
+  let wanted = axes.flatMap((axis) => mostWanted(row, axis, dice));
+  if (wanted.some((name) => AUDITS.includes(name)) && dice(AUDITED_WITH_A_PAST) > 0) {
+    wanted = wanted.filter((name) => !EARLIER_RUNS.includes(name));
+  }
+  const polled = phaseOf(wanted) >= TIERS.polled;
+  const isFree = (name: ChangeName): boolean =>
+    name === sure || (polled && OTHER_PATHS.includes(name) && dice(3) > 0 && isSound(name, row.candidate.shape));
+  return axes.flatMap((axis) => {
+    const name = axis.find((each) => wanted.includes(each)) ?? axis.find(isFree);
+    if (!name) return [];
+    // Either sink has its stream checked, so a clause meets one.
+    for (const met of AUDITS.includes(name) ? AUDITS : [name]) row.group.delete(met);
+    for (const kind of row.kinds) for (const met of axis) kind.delete(met);
+    return name;
+  });
+}
+
 export function plan<C extends Candidate>(candidates: C[], offered: ChangeName[], dice: Dice): Planned<C>[] {
   const plays: Planned<C>[] = [];
-  const byKind = new Map<string, Unmet>();
-  const unmetBy = (kind: string): Unmet => byKind.get(kind) ?? (byKind.set(kind, new Set(offered)).get(kind) as Unmet);
-  const groups = [...groupsOf(candidates, ({ group }) => group).values()].map((members) => {
-    const group = new Set(offered);
-    const own = (): Unmet[] => (members.length <= SMALL_GROUP ? [new Set(OTHER_PATHS)] : []);
-    return members
-      .map((candidate) => ({
-        candidate,
-        group,
-        kinds: [...kindsOf(candidate.shape).map(unmetBy), ...own()],
-        order: dice(1e9),
-      }))
-      .sort((left, right) => left.order - right.order);
-  });
-
-  /** Plans one play of a row, if it has yet to meet a change up to `phase`. */
-  function add(row: Row<C>, phase: number, sure?: ChangeName): boolean {
-    const axes = AXES.map((axis) =>
-      offered.filter((name) => (axis as readonly string[]).includes(name) && CHANGES[name].phase <= phase),
-    );
-    const wanted = axes.map((axis) => mostWanted(row, axis, dice));
-    if (!sure && wanted.flat().length === 0) return false;
-    const polled = phaseOf(wanted.flat()) >= TIERS.polled;
-    const isFree = (name: ChangeName): boolean =>
-      name === sure || (polled && OTHER_PATHS.includes(name) && dice(3) > 0 && isSound(name, row.candidate.shape));
-    const changes = axes.flatMap((axis, index) => {
-      const name = wanted[index]?.[0] ?? axis.find(isFree);
-      if (!name) return [];
-      row.group.delete(name);
-      for (const kind of row.kinds) for (const met of axis) kind.delete(met);
-      return name;
-    });
+  const add = (row: Row<C>, phase: number, sure?: ChangeName): boolean => {
+    const changes = nextChanges(row, offered, phase, dice, sure);
     if (changes.length > 0) plays.push({ candidate: row.candidate, changes });
-    return true;
-  }
-
+    return changes.length > 0;
+  };
+  const groups = groupedRows(candidates, offered, dice);
   for (const rows of groups) {
     for (const [index, [tier, phase]] of Object.entries(TIERS).entries()) {
       add(rows[index % rows.length] as Row<C>, phase, SURE[tier as Tier]);
