@@ -5,7 +5,9 @@ import { inputsOf } from "../drivers/embedding/evidence.ts";
 import { type Play, playedCase, playTrial } from "../drivers/embedding/play.ts";
 import { CannotRun } from "../errors.ts";
 import { caseOf, Header, type Traits } from "../header.ts";
+import { listOf } from "../lists.ts";
 import { type Generator, generatedCase, type Model, trialCase } from "../trials.ts";
+import { variedCases } from "../variations/cases.ts";
 import { checkRow, isForCliAlone } from "./check.ts";
 import { type Row, Trial } from "./schema.ts";
 
@@ -22,7 +24,7 @@ export interface CodeEntry extends Header, Traits {
 }
 
 /** A row with what it takes from its twin filled in. */
-export type WholeRow = Omit<Row, "without"> & Trial;
+export type WholeRow = Omit<Row, "without" | "vary"> & Trial;
 
 export type Property = Pick<Generator<Trial>, "runs" | "generate">;
 
@@ -36,7 +38,7 @@ function wholeRow(given: Row, rows: Map<string, Row>): WholeRow {
     const named = row.twin !== undefined && !twinRow ? `, which has no row ${row.twin}` : "";
     throw new CannotRun(`the row ${row.name} needs a script of its own, or a twin in the same table${named}`);
   }
-  const { name, clause, twin, expect, surfaces, cli, note, ...inherited } = wholeRow(twinRow, rows);
+  const { name, clause, twin, expect, surfaces, cli, note, vary, ...inherited } = wholeRow(twinRow, rows);
   if (!without) return { ...inherited, ...row } as WholeRow;
   const { [without]: withheld, ...grant } = inherited.grant ?? {};
   // The engine is handed the withheld fake first, so that "no calls" is something it could get wrong.
@@ -75,6 +77,14 @@ function rowCases(requirement: string, row: WholeRow): Case | Case[] {
   return [embedded, command];
 }
 
+/** The row's own cases, and those that replay it under each change that suits it. */
+function withVariations(requirement: string, { vary, ...row }: WholeRow): Case[] {
+  const own = listOf(rowCases(requirement, row));
+  const varied = variedCases(own, ({ id }) => `${id}/varied`);
+  if (varied.length > 0) return [...own, ...varied];
+  throw new CannotRun(`the row ${row.name} has \`vary\`, but is too large, runs no script or chooses a mode itself`);
+}
+
 /** Puts each entry on the command line alone. */
 export function onCli(entries: (Row | CodeEntry)[]): Entry[] {
   return entries.map((entry) => ("run" in entry ? { ...entry, surface: "cli" } : { ...entry, surfaces: ["cli"] }));
@@ -86,7 +96,8 @@ export function cases(requirement: string, entries: Entry[]): Case[] {
   return entries.flatMap((entry) => {
     if ("expect" in entry) {
       checkRow(entry);
-      return isForCliAlone(entry) ? commandCase(requirement, entry) : rowCases(requirement, wholeRow(entry, rows));
+      if (isForCliAlone(entry)) return commandCase(requirement, entry);
+      return (entry.vary === true ? withVariations : rowCases)(requirement, wholeRow(entry, rows));
     }
     if ("run" in entry) {
       const { name, clause, twin, note, run, ...traits } = entry;

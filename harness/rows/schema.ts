@@ -236,6 +236,10 @@ export const Row = Trial.extend({
   without: Grants.keyof()
     .optional()
     .describe("Repeat the twin without this grant, after a run with it on the same context."),
+  vary: z
+    .union([z.literal(true), Trial.shape.vary.unwrap()])
+    .optional()
+    .describe("`true` adds cases that replay it under each change that suits it. A list plays it under just those."),
   cli: z.boolean().optional().describe("Short for `surfaces: [embedding, cli]`."),
   ...Command.shape,
   backends: z.enum(["each", "none"]).optional().describe("For cli alone. `none` runs it once, not on each backend."),

@@ -2,6 +2,7 @@
 import { listOf } from "../lists.ts";
 import { CHANGES, isSound, phaseOf } from "./changes.ts";
 import { groupsOf } from "./groups.ts";
+import { mayPend } from "./late-replies.ts";
 import { AUDITS, AXES, type Axis, type ChangeName, COSTLY_AXES, EARLIER_RUNS } from "./names.ts";
 import { effectsIn } from "./placements.ts";
 import type { Shape } from "./shape.ts";
@@ -72,6 +73,8 @@ export function anyChanges({ shape }: Candidate, offered: ChangeName[], dice: Di
 const SMALL_GROUP = 6;
 /** The changes under which an engine takes other code through a whole call or link. They add little to a play. */
 const OTHER_PATHS: ChangeName[] = ["by-ticket", "unlinked"];
+/** Each injected reply is also given late. */
+const LATE: ChangeName[] = ["by-ticket"];
 /** Sound for every row, so that each varied case has a play whatever else is chosen. */
 const SURE: Record<Tier, ChangeName> = { reused: "wide-old-variables", polled: "small-slices", audited: "audited" };
 /** Earlier runs are slow to audit, so only one audited play in this many has them. */
@@ -110,7 +113,8 @@ function groupedRows<C extends Candidate>(candidates: C[], offered: ChangeName[]
   return [...groupsOf(candidates, ({ group }) => group).values()].map((members) => {
     const group = new Set(offered);
     const rows = members.map((candidate) => {
-      const own = members.length <= SMALL_GROUP ? [new Set(OTHER_PATHS)] : [];
+      const isInjected = candidate.shape.row.inject?.some(({ method, reply }) => reply && mayPend(method));
+      const own = members.length <= SMALL_GROUP ? [new Set(OTHER_PATHS)] : isInjected ? [new Set(LATE)] : [];
       return { candidate, group, kinds: [...kindsOf(candidate.shape).map(unmetBy), ...own], order: dice(1e9) };
     });
     return rows.sort((left, right) => left.order - right.order);

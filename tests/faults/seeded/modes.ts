@@ -44,7 +44,7 @@ export default [
   ),
   fault(
     "linked-script-keeps-its-first-arguments",
-    "args-need-no-capability",
+    "args-come-from-the-request",
     execution("[...(request.arguments ?? [])]", "(program.firstArguments ??= [...(request.arguments ?? [])])"),
   ),
   fault(
