@@ -20,6 +20,6 @@ export const AXES: Axis[] = Object.values(AXIS);
 export const CHANGE_NAMES: ChangeName[] = AXES.flat();
 
 export const AUDITS: Axis = AXIS.audit;
-export const EARLIER_RUNS: Axis = [...AXIS.history, ...AXIS.repeat];
+export const EARLIER_RUNS: Axis[] = [AXIS.history, AXIS.repeat];
 /** Each of these doubles the time of a play. */
-export const COSTLY_AXES: Axis[] = [AXIS.history, AXIS.repeat, AXIS.audit];
+export const COSTLY_AXES: Axis[] = [...EARLIER_RUNS, AUDITS];

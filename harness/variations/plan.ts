@@ -47,7 +47,7 @@ function pick<T>(items: readonly T[], dice: Dice): T[] {
 }
 
 /** Its operations, resource, costs and injected replies, and how it ends. */
-export function kindsOf({ row, metered, expectations }: Shape): string[] {
+function kindsOf({ row, metered, expectations }: Shape): string[] {
   const { script, register = [], inject = [] } = row;
   const outcomes = expectations.flatMap(({ outcome = [] }) => listOf(outcome));
   const costs = register.flatMap(({ cost = {} }) => Object.entries(cost));
@@ -78,7 +78,7 @@ const LATE: ChangeName[] = ["by-ticket"];
 /** Sound for every row, so that each varied case has a play whatever else is chosen. */
 const SURE: Record<Tier, ChangeName> = { reused: "wide-old-variables", polled: "small-slices", audited: "audited" };
 /** Earlier runs are slow to audit, so only one audited play in this many has them. */
-const AUDITED_WITH_A_PAST = 5;
+const AUDITED_WITH_A_PAST = 4;
 
 /** The changes that a group, a kind or a row has yet to meet. */
 type Unmet = Set<ChangeName>;
@@ -131,8 +131,15 @@ function nextChanges(
 ): ChangeName[] {
   const axes = AXES.map((axis) => axis.filter((name) => offered.includes(name) && CHANGES[name].phase <= phase));
   let wanted = axes.flatMap((axis) => mostWanted(row, axis, dice));
-  if (wanted.some((name) => AUDITS.includes(name)) && dice(AUDITED_WITH_A_PAST) > 0) {
-    wanted = wanted.filter((name) => !EARLIER_RUNS.includes(name));
+  if (wanted.some((name) => AUDITS.includes(name))) {
+    const pasts = dice(AUDITED_WITH_A_PAST) === 0 ? EARLIER_RUNS : [];
+    const past = pasts.flatMap((axis) =>
+      pick(
+        axis.filter((name) => isSound(name, row.candidate.shape)),
+        dice,
+      ),
+    );
+    wanted = [...wanted.filter((name) => !EARLIER_RUNS.flat().includes(name)), ...past];
   }
   const polled = phaseOf(wanted) >= TIERS.polled;
   const isFree = (name: ChangeName): boolean =>

@@ -97,7 +97,7 @@ test("a moved error is matched without its line, and a failing end replaces Comp
 
 test("a plan brings each clause to each change that suits it, and each pair of changes together", async () => {
   const suites = await Promise.all(
-    SUITES.filter(({ requirement }) => /^CAP/.test(requirement)).map(({ load }) => load()),
+    SUITES.filter(({ requirement }) => /^(CAP|TM)/.test(requirement)).map(({ load }) => load()),
   );
   const pairs = new Set<string>();
   for (const suite of suites) {
