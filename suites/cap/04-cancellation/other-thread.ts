@@ -19,7 +19,7 @@ export default cases("CAP-AT-04", [
         grant: { functions: ["begin"] },
         limits: { Fuel: Number.MAX_SAFE_INTEGER },
         token: "live",
-        inject: [{ method: "function.call", orders: [{ order: "cancelFromThread", token: "token", afterMs: 5 }] }],
+        inject: [{ method: "function.call", orders: [{ order: "cancelFromThread", token: "token", afterMs: 1 }] }],
       });
       session.expect(seen, { outcome: cancelled, calls: ["function.call begin"] });
     },

@@ -1,6 +1,7 @@
 /**
  * Runs a script once to learn which host calls this engine makes for it, and then once more for each of those calls
  * with a bad reply. So it reaches flushes, later chunks, second uses and calls that no table foresaw.
+ * One backend is enough: the tables hold each of them to the replies of a first call.
  */
 
 import type { HostFailure } from "../../../adapter/host.ts";
@@ -122,7 +123,10 @@ function panicking(run: Run, poisons: boolean): Play {
 
 const FAILED = hostError("device_failed");
 const UNSUPPORTED: HostFailure = { status: "secureResolutionUnsupported" };
-const CALLING = OPERATIONS.filter(({ methods }) => methods.length > 0);
+/** One operation for each sequence of host methods: the last, so that `file_size` stands for the metadata builtins. */
+const CALLING = [...new Map(OPERATIONS.map((each) => [each.methods.join(), each])).values()].filter(
+  ({ methods }) => methods.length > 0,
+);
 
 /** The operation twice, since an engine may take a shorter way the second time. */
 function twice({ call, grant }: Operation): Run {
@@ -175,6 +179,7 @@ const importing = (name: string, clause: string, play: Play): Entry => ({
   name: `every-call/import/${name}`,
   clause,
   twin: "CAP-AT-16/granted",
+  backends: "none",
   play,
 });
 
@@ -184,6 +189,7 @@ export default cases("CAP-AT-09", [
       name: `every-call/${operation.name}/${name}`,
       clause,
       twin: grantedCase(operation),
+      backends: "none",
       play,
     });
     const { file, methods } = operation;
