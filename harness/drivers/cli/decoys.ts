@@ -13,8 +13,8 @@ import { isLeak } from "./judge.ts";
 
 export type Decoys = Pick<Invocation, "env" | "files">;
 
-/** Enough for each file builtin twice. A batch may name thousands. */
-const MOST_PATHS = 26;
+/** Enough for each file builtin once. A batch may name thousands. */
+const MOST_PATHS = 13;
 const LONGEST_SOURCE = 200_000;
 const ORDINARY_PATH = /^(?:@([\w-]{1,32})\/)?((?:\w[\w.-]{0,40}\/){0,4}\w[\w.-]{0,40})$/;
 

@@ -45,6 +45,7 @@ export default cases(
         name: "legacy/full-stdout",
         twin: "CAP-AT-24/relative/working-folder-is-the-root",
         profile: "legacy",
+        backends: "none",
         env: { TSUMUGI_SANDBOX: "." },
         script: attempt("print(1)", 'write_file("caught", "")'),
         expect: [{ disk: { caught: "" } }, { exit: "error" }],

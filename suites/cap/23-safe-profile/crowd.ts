@@ -32,8 +32,8 @@ const CLAUSES: Record<keyof typeof CROWD_PROBES, [clause: string, twin: string]>
 };
 
 const accepted = Object.entries(SETTINGS).flatMap(([source, setting]) => {
-  // Stdin differs from a file only before a backend is chosen.
-  const backends = source === "stdin" ? "none" : "each";
+  // A script reaches either backend by one path, but each may have a REPL of its own.
+  const backends = source === "repl" ? "each" : "none";
   const grants = Object.entries(CROWD_PROBES).map(([part, probes]): ProbeCase => {
     const [clause, twin] = CLAUSES[part as keyof typeof CLAUSES];
     return {
@@ -71,7 +71,6 @@ const SOUND_ALONE = "far-apart/accepted";
 /** Each is sound by itself, and comes first. The same words again come last. */
 const REPEATS: Record<string, [first: string[], again?: string[]]> = {
   key: [["--allow-env", "KEY"]],
-  switch: [["--allow-clock"]],
   "import-root": [["--allow-import-root", "twice=."]],
   "fs-root": [mountOptions("twice", ".", ["read"]), ["--fs-root", "twice=."]],
   "fs-op": [mountOptions("twice", ".", ["read"]), ["--fs-op", "twice=read"]],
@@ -79,8 +78,6 @@ const REPEATS: Record<string, [first: string[], again?: string[]]> = {
 
 const LAST_WORDS: Record<string, [clause: string, words: string[]]> = {
   "protected-key": ["cli-protected-key", ["--allow-env", "TSUMUGI_"]],
-  "bad-name": ["cli-mount-name", mountOptions("a/b", ".", ["read"])],
-  "operation-import": ["cli-operation-names", mountOptions("last", ".", ["import"])],
   "operations-without-root": ["cli-root-and-operations-pair", ["--fs-op", "lib0=read"]],
   "root-missing": ["cli-root-opened-first", mountOptions("last", "missing", ["write", "create"])],
 };

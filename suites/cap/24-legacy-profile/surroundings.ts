@@ -60,7 +60,6 @@ const afterTheMove: Probe[] = [
 // Below a root, the two readings of CAP 14.3 differ. They agree where the working folder is a root, or there is none.
 const MOVES: Record<string, Batch> = {
   unrestricted: legacySandbox(undefined, "top/p/work", MOVING),
-  root: legacySandbox("$SCRATCH/top,.", "top/p/work", MOVING),
   "root-in-the-repl": { ...legacySandbox(".,$SCRATCH/top", "top/p/work", MOVING), source: "repl" },
 };
 

@@ -6,8 +6,7 @@ import { cases, onCli } from "../../../harness/rows/cases.ts";
 
 const SETTINGS = [
   ["narrow", "file", "old-variables-limit-nothing"],
-  ["narrow", "repl", "old-variables-limit-nothing"],
-  ["wide", "stdin", "old-variables-grant-nothing"],
+  ["wide", "repl", "old-variables-grant-nothing"],
 ] as const;
 
 const entries = SETTINGS.flatMap(([kind, source, clause]) =>

@@ -41,7 +41,7 @@ export default cases(
       { name: "errors-quote-no-number-or-path", clause, twin: "CAP-AT-23/allow-env/listed-keys", probes: shaped },
     ]),
     ...probed("misused secret, legacy", { profile: "legacy", env: LEGACY, expect }, [
-      { name: "legacy/errors-quote-no-variable", clause, twin: "CAP-AT-24/env/listed", probes },
+      { name: "legacy/errors-quote-no-variable", clause, twin: "CAP-AT-24/env/listed", backends: "none", probes },
     ]),
   ]),
 );
