@@ -6,7 +6,7 @@ import { type History, phaseOf, type RunStep, SET_NAMES, SINK_EVENTS, type Step,
 import { FAMILIES } from "./statements.ts";
 
 const SCRIPTS = 4;
-const MOST_STEPS = 24;
+const MOST_STEPS = 20;
 
 /** Limits up to these stop a script somewhere on its way. */
 const TIGHT_LIMITS: [Resource, number][] = [
@@ -37,9 +37,9 @@ function anyScript(fc: Fc): Arbitrary<string[]> {
   const some = (statement: Arbitrary<string>): Arbitrary<string[]> =>
     fc.array(statement, { maxLength: 7, size: "max" });
   const outward = weighted(fc, [6, from("effects")], [1, from("imports")]);
-  const inward = weighted(fc, [10, from("changes")], [5, from("declarations")], [1, from("whole")]);
+  const inward = weighted(fc, [10, from("changes")], [4, from("declarations")], [1, from("whole")]);
   const mixed = weighted(fc, [2, outward], [3, inward], [3, from("actions")], [1, from("imports")]);
-  const ending = weighted<string[]>(fc, [3, fc.constant([])], [2, from("endings").map((name) => [name])]);
+  const ending = weighted<string[]>(fc, [1, fc.constant([])], [1, from("endings").map((name) => [name])]);
   return fc.tuple(fc.oneof(some(outward), some(inward), some(mixed)), ending).map((parts) => parts.flat());
 }
 
@@ -72,20 +72,23 @@ function anyTrouble(fc: Fc, phase: number): Arbitrary<Trouble | undefined> {
   );
 }
 
-function anyStep(fc: Fc, phase: number): Arbitrary<Step> {
+/** One step, or a run and then the same again under another set or trouble, which is when a cache would answer. */
+function anySteps(fc: Fc, phase: number): Arbitrary<Step[]> {
   const offered = <T extends string | undefined>(...words: T[]): Arbitrary<T> =>
     among(fc, ...words.filter((word) => phaseOf(word) <= phase));
   const context = among(fc, "a", "a", "a", "a", "a", "b", "b", "c", "d", "d");
   const reused = Array<undefined>(7).fill(undefined);
+  const set = among(fc, "full", "full", "twin", "twin", "reader", ...SET_NAMES);
+  const trouble = anyTrouble(fc, phase);
   const run: Arbitrary<RunStep> = fc.record({
     do: offered("run", "run", "poll-through", "start", "start"),
     context,
     script: fc.noBias(fc.nat(SCRIPTS - 1)),
-    set: among(fc, "full", "full", "twin", "twin", "reader", ...SET_NAMES),
+    set,
     link: offered(...reused, "full", "twin", "printer", "none", "unlinked", "unlinked", "unlinked", "unlinked"),
     controlled: among(fc, undefined, true),
     pends: phase >= 4 ? among(fc, undefined, undefined, true) : fc.constant(undefined),
-    trouble: anyTrouble(fc, phase),
+    trouble,
   });
   const onContext = offered(
     "clear",
@@ -101,11 +104,15 @@ function anyStep(fc: Fc, phase: number): Arbitrary<Step> {
     "finish",
   );
   const onAll = offered("change-builders", "set-variables", "compile-invalid", "cancel", "cancel", "expire");
-  return weighted<Step>(
+  const changes = fc.oneof(fc.constant({}), fc.record({ set }), fc.record({ set, trouble }));
+  const twice = fc.tuple(run, changes).map(([first, changed]) => [first, { ...first, ...changed }]);
+  const once = (step: Arbitrary<Step>): Arbitrary<Step[]> => step.map((only) => [only]);
+  return weighted<Step[]>(
     fc,
-    [14, run],
-    [phase >= 4 ? 6 : 1, fc.record({ do: onContext, context })],
-    [2, fc.record({ do: onAll })],
+    [8, once(run)],
+    [6, twice],
+    [phase >= 4 ? 7 : 1, once(fc.record({ do: onContext, context }))],
+    [2, once(fc.record({ do: onAll }))],
   );
 }
 
@@ -115,14 +122,14 @@ export function anyHistory(fc: Fc, phase: History["phase"]): Arbitrary<History> 
   return fc
     .noBias(
       fc.tuple(
-        fc.array(anyStep(fc, phase), { maxLength: MOST_STEPS, size: "max" }),
+        fc.array(anySteps(fc, phase), { maxLength: MOST_STEPS, size: "max" }),
         fc.array(anyScript(fc), { minLength: SCRIPTS, maxLength: SCRIPTS }),
         among(fc, false, true, true, true),
       ),
     )
     .map(([steps, scripts, declares]) =>
       declares
-        ? { phase, scripts: [...scripts, ["declare-all"]], steps: [declaring, ...steps] }
-        : { phase, scripts, steps },
+        ? { phase, scripts: [...scripts, ["declare-all"]], steps: [declaring, ...steps.flat()] }
+        : { phase, scripts, steps: steps.flat() },
     );
 }

@@ -59,7 +59,7 @@ export default [
     STATE,
     execution(
       "context.state.heap, request)",
-      "context.state.heap, { ...request, budget: (context.budget = request.budget ?? (context.budget && { limits: context.budget.limits })) })",
+      "context.state.heap, { ...request, budget: { ...request.budget, limits: (context.limits = request.budget?.limits ?? context.limits) } })",
     ),
   ),
   fault("global-declared-twice-rolls-back-to-the-first", STATE, [
