@@ -100,7 +100,7 @@ export default [
       "this.#service.calls = commits(outcome) ? 0 : this.#calls;",
     ),
   ),
-  fault("cancel-in-the-sink-lets-the-call-begin", STATE, [
+  fault("cancel-in-the-sink-lets-the-call-begin", "cancel-stops-the-run", [
     "capabilities/open-call.ts",
     "this.#control.check();\n    this.began = true;",
     "if (this.began || this.#terms.unmetered) this.#control.check();\n    this.began = true;",
