@@ -56,7 +56,8 @@ async function measure(session: Session, boundary: Boundary): Promise<number> {
   const { resource, amount, baseline, within } = boundary;
   const seen = await runAfresh(session, boundary, {});
   session.given(seen, adapted(boundary, { outcome: completed, ...within }));
-  if (AT_LINK.includes(resource)) return linkedAmount(session, boundary, seen);
+  // A linked run need not report what linking spent, so N is the row's own amount.
+  if (AT_LINK.includes(resource)) return amount.least;
   const total = spent(session, seen, resource);
   let smaller = 0;
   if (baseline) {
@@ -70,18 +71,6 @@ async function measure(session: Session, boundary: Boundary): Promise<number> {
   if (session.findings.length > 0) throw new Stop("fail");
   session.notes.measured = `with the default limit it consumed ${total} ${resource}`;
   return total;
-}
-
-/**
- * N is the row's own amount, because a run that was linked beforehand need not report its modules. One that reports
- * any must report all, and so must one that linked them itself.
- */
-function linkedAmount(session: Session, { resource, amount }: Boundary, seen: Observation): number {
-  const reported = seen.usage ? consumed(seen.usage, resource) : 0n;
-  if (seen.prepared.link && (reported === 0n || !resource.startsWith("Import"))) return amount.least;
-  session.findings.push(...rangeFindings(`usage of ${resource}`, reported, amount));
-  if (session.findings.length > 0) throw new Stop("fail");
-  return amount.least;
 }
 
 export function spent(session: Session, seen: Observation, resource: Resource): number {

@@ -5,7 +5,7 @@ import type { Session } from "../drivers/embedding/session.ts";
 import { rounds } from "../search.ts";
 import { isOffered } from "./changes.ts";
 import { groupsOf } from "./groups.ts";
-import { CHANGE_NAMES, type ChangeName, COSTLY_AXES } from "./names.ts";
+import { CHANGE_NAMES, type ChangeName, COSTLY_AXES, EARLIER_RUNS, EFFECT_SITES } from "./names.ts";
 import { anyChanges, type Candidate, diceFor, type Planned, plan, TIERS, tierOf } from "./plan.ts";
 import { endsAnyway, isVariable, shapeOf, type Variable } from "./shape.ts";
 
@@ -79,13 +79,17 @@ async function verdictOnAll(context: CaseContext, plays: Iterable<Planned<Row>>)
   return worst;
 }
 
-/** Backends differ in how they run code, and little in what lies around it. So one play keeps the costly changes. */
+/**
+ * Backends differ in how they run code, and little in what lies around it. So the VM has no earlier runs, and after a
+ * case's first play only those that move an effect, with no sink.
+ */
 function lightened(plays: Planned<Row>[]): Planned<Row>[] {
-  const costly = COSTLY_AXES.flat();
-  const rest = plays
-    .slice(1)
-    .map((each) => ({ ...each, changes: each.changes.filter((name) => !costly.includes(name)) }));
-  return [...plays.slice(0, 1), ...rest.filter(({ changes }) => changes.length > 0)];
+  return plays.flatMap(({ candidate, changes }, index) => {
+    const dropped = (index === 0 ? EARLIER_RUNS : COSTLY_AXES).flat();
+    const kept = changes.filter((name) => !dropped.includes(name));
+    const isWanted = index === 0 || kept.some((name) => EFFECT_SITES.includes(name));
+    return isWanted ? { candidate, changes: kept.length > 0 ? kept : changes } : [];
+  });
 }
 
 function* underStress(context: CaseContext, rows: Row[], offered: ChangeName[]): Iterable<Planned<Row>> {

@@ -19,6 +19,7 @@ export type Axis = readonly ChangeName[];
 export const AXES: Axis[] = Object.values(AXIS);
 export const CHANGE_NAMES: ChangeName[] = AXES.flat();
 
+export const EFFECT_SITES: Axis = AXIS.effect;
 export const AUDITS: Axis = AXIS.audit;
 export const EARLIER_RUNS: Axis[] = [AXIS.history, AXIS.repeat];
 /** Each of these doubles the time of a play. */

@@ -147,8 +147,11 @@ function nextChanges(
   return axes.flatMap((axis) => {
     const name = axis.find((each) => wanted.includes(each)) ?? axis.find(isFree);
     if (!name) return [];
-    // Either sink has its stream checked, so a clause meets one.
-    for (const met of AUDITS.includes(name) ? AUDITS : [name]) row.group.delete(met);
+    // Either sink has its stream checked, and a boundary has its earlier runs before each of its own. One will do.
+    const oneWillDo = (row.candidate.shape.row.resource ? COSTLY_AXES : [AUDITS]).some((costly) =>
+      costly.includes(name),
+    );
+    for (const met of oneWillDo ? axis : [name]) row.group.delete(met);
     for (const kind of row.kinds) for (const met of axis) kind.delete(met);
     return name;
   });

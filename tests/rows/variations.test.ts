@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { cases, completed, runtimeError } from "../../harness/rows/index.ts";
 import type { Original } from "../../harness/variations/cases.ts";
 import { isSound } from "../../harness/variations/changes.ts";
-import { AUDITS, AXES, CHANGE_NAMES } from "../../harness/variations/names.ts";
+import { AUDITS, AXES, CHANGE_NAMES, COSTLY_AXES } from "../../harness/variations/names.ts";
 import { placed } from "../../harness/variations/placements.ts";
 import { diceFor, plan } from "../../harness/variations/plan.ts";
 import { isVariable, shapeOf } from "../../harness/variations/shape.ts";
@@ -106,7 +106,10 @@ test("a plan brings each clause to each change that suits it, and each pair of c
       .map(({ clauses, original }) => ({ group: clauses.join(), shape: shapeOf(original.variable) }))
       .filter(({ shape }) => isVariable(shape));
     const plays = plan(rows, CHANGE_NAMES, diceFor(1, rows[0]?.group ?? ""));
-    const cell = (group, name) => `${group} ${AUDITS.includes(name) ? "audited" : name}`;
+    const withBoundary = new Set(rows.flatMap(({ group, shape }) => (shape.row.resource ? group : [])));
+    const axisOf = (group, name) =>
+      (withBoundary.has(group) ? COSTLY_AXES : [AUDITS]).find((axis) => axis.includes(name));
+    const cell = (group, name) => `${group} ${axisOf(group, name) ?? name}`;
     const met = new Set(plays.flatMap(({ candidate, changes }) => changes.map((name) => cell(candidate.group, name))));
     const unmet = rows.flatMap(({ group, shape }) =>
       CHANGE_NAMES.filter((name) => !met.has(cell(group, name)) && isSound(name, shape)).map((name) =>

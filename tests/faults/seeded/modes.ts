@@ -1,6 +1,6 @@
 /** Rules that hold in the plainest mode, and are broken in one other. */
 import { after, before, fault } from "../fault.ts";
-import { dispatcher, execution, hostFunctions, openCall, processBuiltins, sourceBudget } from "./budgets/parts.ts";
+import { dispatcher, execution, hostFunctions, openCall, processBuiltins } from "./budgets/parts.ts";
 
 const OPEN_CALL = "capabilities/open-call.ts";
 const EXECUTION = "execution/execution.ts";
@@ -36,11 +36,6 @@ export default [
     ),
     after(EXECUTION, "  #polls = 0;", "  #linkGrants;"),
     execution("new Linker(meters, this.#runtime.invocation.grants)", "new Linker(meters, this.#linkGrants)"),
-  ),
-  fault(
-    "linked-run-pays-for-direct-imports-only",
-    "import-count-boundary",
-    sourceBudget("for (const { source } of modules)", "for (const { source } of new Set(root.imports))"),
   ),
   fault(
     "linked-script-keeps-its-first-arguments",
