@@ -1,5 +1,6 @@
 /** Earlier runs that hand an engine more authority, or other data, under the names and policy IDs of a row. */
 import { FS_OPERATIONS } from "../../adapter/names.ts";
+import { Execution } from "../drivers/embedding/execution.ts";
 import { nameOf } from "../drivers/embedding/grants.ts";
 import type { Prepared } from "../drivers/embedding/observation.ts";
 import type { Session } from "../drivers/embedding/session.ts";
@@ -100,7 +101,13 @@ export async function rehearse(session: Session, row: Variable, prepared: Prepar
     const context = await otherContext(session);
     const decoy = { script: "", grant: everyGrant(row, run), args: [DECOY], limits: row.limits, linkLimits: {} };
     const other = { ...(await session.prepare(decoy, { link: false, context })), script };
-    await session.execute(link ? { ...other, linked } : await session.link(other), context);
+    if (!row.vary?.includes("unlinked")) {
+      await session.execute(link ? { ...other, linked } : await session.link(other), context);
+      return;
+    }
+    const execution = await Execution.tryStart(session, other, { context });
+    session.need("start", execution.started);
+    await execution.finish();
   });
   session.host.inject(...(run.inject ?? []));
 }

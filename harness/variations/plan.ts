@@ -73,8 +73,6 @@ export function anyChanges({ shape }: Candidate, offered: ChangeName[], dice: Di
 const SMALL_GROUP = 6;
 /** The changes under which an engine takes other code through a whole call or link. They add little to a play. */
 const OTHER_PATHS: ChangeName[] = ["by-ticket", "unlinked"];
-/** Each injected reply is also given late. */
-const LATE: ChangeName[] = ["by-ticket"];
 /** Sound for every row, so that each varied case has a play whatever else is chosen. */
 const SURE: Record<Tier, ChangeName> = { reused: "wide-old-variables", polled: "small-slices", audited: "audited" };
 /** Earlier runs are slow to audit, so only one audited play in this many has them. */
@@ -102,6 +100,12 @@ function mostWanted(row: Row<Candidate>, axis: Axis, dice: Dice): ChangeName[] {
   );
 }
 
+/** In any group, each injected reply is also given late, and each import is also linked by the execution. */
+function ownPaths({ row, imports }: Shape): ChangeName[] {
+  const isInjected = row.inject?.some(({ method, reply }) => reply && mayPend(method));
+  return OTHER_PATHS.filter((name) => (name === "unlinked" ? imports : isInjected));
+}
+
 function groupedRows<C extends Candidate>(candidates: C[], offered: ChangeName[], dice: Dice): Row<C>[][] {
   const byKind = new Map<string, Unmet>();
   const cheap = offered.filter((name) => !COSTLY_AXES.flat().includes(name));
@@ -113,9 +117,8 @@ function groupedRows<C extends Candidate>(candidates: C[], offered: ChangeName[]
   return [...groupsOf(candidates, ({ group }) => group).values()].map((members) => {
     const group = new Set(offered);
     const rows = members.map((candidate) => {
-      const isInjected = candidate.shape.row.inject?.some(({ method, reply }) => reply && mayPend(method));
-      const own = members.length <= SMALL_GROUP ? [new Set(OTHER_PATHS)] : isInjected ? [new Set(LATE)] : [];
-      return { candidate, group, kinds: [...kindsOf(candidate.shape).map(unmetBy), ...own], order: dice(1e9) };
+      const own = new Set(members.length <= SMALL_GROUP ? OTHER_PATHS : ownPaths(candidate.shape));
+      return { candidate, group, kinds: [...kindsOf(candidate.shape).map(unmetBy), own], order: dice(1e9) };
     });
     return rows.sort((left, right) => left.order - right.order);
   });

@@ -4,7 +4,7 @@ import type { Usage } from "../../../adapter/budget.ts";
 import type { StepResult } from "../../../adapter/steps.ts";
 import { isEffect } from "../../rows/calls.ts";
 import type { Run } from "../../rows/schema.ts";
-import type { GrantedFakes } from "./grants.ts";
+import { type GrantedFakes, nameOf } from "./grants.ts";
 import type { Observation, Prepared } from "./observation.ts";
 import { CONTEXT, ENGINE, type Session, Stop } from "./session.ts";
 import type { Tickets } from "./tickets.ts";
@@ -62,8 +62,8 @@ export class Execution {
     this.#overlapping = overlapping;
   }
 
-  static #nameOf({ script }: Prepared): string {
-    return script.replace("script", "execution");
+  static #nameOf({ serial }: Prepared): string {
+    return nameOf("execution", serial);
   }
 
   /** Starts what `prepare` made, and reports a refusal rather than judging it. */

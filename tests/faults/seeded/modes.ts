@@ -25,7 +25,7 @@ export default [
     openCall("InputBytes: this.#terms.readsInput ?", "InputBytes: this.#terms.readsInput && !this.waited ?"),
   ),
   fault(
-    "unlinked-start-borrows-the-last-resolver",
+    "unlinked-start-adds-the-last-grants",
     "import-without-resolver-is-denied",
     before(EXECUTION, "    this.#scheduler = engine.scheduler;", "    const kept = context as { grants?: object };"),
     execution(
