@@ -16,7 +16,7 @@ const execution = (text: string, replacement: string): Edit => [EXECUTION, text,
 
 export default [
   fault(
-    "unlinked-start-borrows-the-last-resolver",
+    "context-lends-its-last-resolver",
     STATE,
     execution(
       "new Linker(meters, this.#runtime.invocation.grants)",
