@@ -2,7 +2,7 @@
 import { chainOf, graphOf, type Shape } from "../../../harness/catalog/graphs.ts";
 import { POSITION_NAMES, POSITIONS } from "../../../harness/catalog/positions.ts";
 import { placements, times } from "../../../harness/catalog/sizes.ts";
-import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
+import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
 import {
   attempt,
   block,
@@ -11,7 +11,6 @@ import {
   completed,
   lines,
   linkError,
-  type Row,
   type Trial,
 } from "../../../harness/rows/index.ts";
 
@@ -70,7 +69,7 @@ function deepNestings(): Cell[] {
 }
 
 /** A call in each position is made as the 128th, and refused as the 129th. What goes wrong is printed. */
-function deepestCalls(): Row {
+function deepestCalls(): Trial {
   const positions = Object.entries(POSITIONS).filter(([, { inCall }]) => !inCall);
   const callers = positions.map(([, { around }], index) => block(`fn caller${index}()`, around("mark()")));
   const tries = positions.map(([label], index) =>
@@ -88,8 +87,6 @@ function deepestCalls(): Row {
   );
   const names = lines(POSITION_NAMES, "let marked = false", "let overflowed = false");
   return {
-    name: "sizes/call-positions",
-    clause: "call-depth-limit",
     grant: { stdout: true },
     script: lines(names, block("fn mark()", "marked = true", "return 1"), ...callers, down, "down(1)"),
     expect: { stdout: "128\n129\n" },
@@ -137,6 +134,8 @@ export default cases("TM-AT-07", [
     { name: "sizes/nestings", clause: "deep-source-is-a-diagnostic", twin: "ast/if-shallow" },
     deepNestings,
   ),
-  deepestCalls(),
+  everyCell({ name: "sizes/call-positions", clause: "call-depth-limit", phase: 2 }, () => [
+    ["128 calls", deepestCalls()],
+  ]),
   everyCellOnce({ name: "sizes/import-graphs", clause: "import-depth-limit" }, deepGraphs),
 ]);

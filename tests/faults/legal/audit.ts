@@ -55,4 +55,15 @@ export default [
       ["capabilities/dispatcher.ts", 'call.changesHost ? "Committed" : "None"', '"Committed"'],
     ],
   },
+  {
+    // SD 3.7 checks for a cancel before the audit start, and not again before the callback.
+    name: "cancel-in-the-sink-lets-the-allowed-call-begin",
+    edits: [
+      [
+        "capabilities/open-call.ts",
+        "this.#control.check();\n    this.began = true;",
+        "if (this.began || this.#terms.unmetered) this.#control.check();\n    this.began = true;",
+      ],
+    ],
+  },
 ] satisfies Patch[];

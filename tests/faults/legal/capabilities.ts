@@ -37,11 +37,6 @@ export default [
       ],
     ],
   },
-  {
-    name: "rename-always-replaces-so-needs-delete",
-    topic: "rename",
-    edits: [[AUTHORIZE, 'destination, ["Create"]', 'destination, ["Create", "Delete"]']],
-  },
   { name: "rename-never-replaces", topic: "rename", edits: [[AUTHORIZE, REPLACE, "false"]] },
   {
     name: "mkdir-makes-parents",

@@ -100,11 +100,6 @@ export default [
       "this.#service.calls = commits(outcome) ? 0 : this.#calls;",
     ),
   ),
-  fault("cancel-in-the-sink-lets-the-call-begin", "cancel-stops-the-run", [
-    "capabilities/open-call.ts",
-    "this.#control.check();\n    this.began = true;",
-    "if (this.began || this.#terms.unmetered) this.#control.check();\n    this.began = true;",
-  ]),
   fault(
     "refused-start-holds-its-context",
     "pause-and-resume",
