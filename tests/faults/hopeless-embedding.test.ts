@@ -35,7 +35,7 @@ const RIGHTLY_GREEN: [reason: string, cases: RegExp, engines: RegExp][] = [
   ["it reads only the backend that a run reports", /^TM-AT-17\/default-backend/, /raises|inside|cancelled|scripts/],
   [
     "its subject is reached by any script that prints, as the garbled one does",
-    /[/-]print(\/|$)|\/(every-builtin|SourceCount-root-alone|Fuel|\w+-is-returned-to-the-adapter|cancel-ends-a-loop|another-revision)$/,
+    /[/-]print(\/|$)|\/(every-builtin|SourceCount-root-alone|Fuel|varied\/fuel-stops-before-the-effect\/\w+|\w+-is-returned-to-the-adapter|cancel-ends-a-loop|another-revision)$/,
     /garbles scripts/,
   ],
 ];
