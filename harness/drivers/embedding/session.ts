@@ -328,7 +328,8 @@ export class Session {
 }
 
 function budgetOf(limits: Run["limits"], deadline: Run["deadline"]): Budget | undefined {
-  if (!limits && deadline === undefined) return undefined;
+  // An engine before Phase 3 takes no budget, not even an empty one.
+  if (Object.keys(limits ?? {}).length === 0 && deadline === undefined) return undefined;
   return {
     limits: limits && Object.fromEntries(Object.entries(limits).map(([resource, limit]) => [resource, String(limit)])),
     deadline: deadline === undefined ? undefined : { clock: MANUAL_CLOCK, at: String(deadline) },
