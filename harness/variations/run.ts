@@ -1,10 +1,10 @@
 /** Builds and runs a row under the changes of its `vary`. With none, these are the session's own steps. */
 import type { HostMethod } from "../../adapter/host.ts";
-import { eventsIn } from "../../fakes/audit.ts";
 import { CANARY } from "../canaries.ts";
 import { Execution } from "../drivers/embedding/execution.ts";
 import type { Observation, Prepared } from "../drivers/embedding/observation.ts";
 import { CONTEXT, type Session } from "../drivers/embedding/session.ts";
+import { streamOf } from "../models/audit/audited.ts";
 import { streamFindings } from "../models/audit/checker/index.ts";
 import { leakFindings } from "../rows/judge.ts";
 import type { Run } from "../rows/schema.ts";
@@ -51,13 +51,16 @@ export async function runVaried(
   if (!row.vary?.length) return session.run(plain, { context });
   await playHistory(session, row, plain, context);
   const prepared = await prepare(session, row, placed(row, plain), context);
+  // A separate link has no stream, so the stream's calls begin after it.
   const firstCall = session.host.trace.length;
   const isPolled = !prepared.stopped && has(row, "unlinked", "by-ticket", "small-slices", "paused", "slow-sink");
   const execution = isPolled ? await Execution.tryStart(session, prepared, { context }) : undefined;
   const seen = await (execution ? poll(session, row, execution) : session.execute(prepared, context));
   const outputs = `${seen.stdout}\n${seen.ending.message ?? ""}`;
   session.findings.push(...leakFindings("what the next run gave", outputs, [DECOY]));
-  if (has(row, "audited", "slow-sink")) checkStream(session, seen, firstCall);
+  if (has(row, "audited", "slow-sink") && seen.reply.status === "finished") {
+    session.findings.push(...streamFindings(streamOf(session, seen.prepared, firstCall, seen)));
+  }
   return seen;
 }
 
@@ -90,25 +93,4 @@ async function poll(session: Session, row: Variable, execution: Execution): Prom
   const seen = await execution.finish({ tickets });
   session.relay = undefined;
   return seen;
-}
-
-/** A separate link has no stream, so the stream's calls begin after it. */
-function checkStream(session: Session, { prepared, reply, usage }: Observation, firstCall: number): void {
-  const { request, compiled, link, run } = prepared;
-  if (reply.status !== "finished" || compiled.status !== "ok") return;
-  const calls = session.host.trace.slice(firstCall);
-  const findings = streamFindings({
-    calls,
-    events: eventsIn(calls, request.executionId),
-    lateAcks: new Map(),
-    outcome: reply.outcome.kind,
-    usage,
-    cutShort: false,
-    backend: session.backend,
-    limits: run.limits ?? {},
-    languageRevision: session.embedding.description.languageRevision,
-    sourceHash: compiled.sourceHash,
-    graphHash: link?.status === "ok" ? link.graphHash : undefined,
-  });
-  session.findings.push(...findings);
 }

@@ -20,6 +20,25 @@ export interface Subject extends EngineSetup, Run {
   pends?: HostMethod[];
 }
 
+/** What a sound sink has had since call number `firstCall`. An execution with no outcome was dropped, and so cancelled. */
+export function streamOf(session: Session, prepared: Prepared, firstCall: number, seen?: Observation): Stream {
+  const { request, compiled, link, run } = prepared;
+  const calls = session.host.trace.slice(firstCall);
+  return {
+    calls,
+    events: eventsIn(calls, request.executionId),
+    lateAcks: new Map(),
+    outcome: seen?.reply.status === "finished" ? seen.reply.outcome.kind : "Cancelled",
+    usage: seen?.usage,
+    cutShort: false,
+    backend: session.backend,
+    limits: run.limits ?? {},
+    languageRevision: session.embedding.description.languageRevision,
+    sourceHash: compiled.status === "ok" ? compiled.sourceHash : "",
+    graphHash: link?.status === "ok" ? link.graphHash : undefined,
+  };
+}
+
 export class Audited {
   readonly subject: Subject;
   readonly prepared: Prepared;
@@ -87,31 +106,21 @@ export class Audited {
     this.#session.sink.fault = { kind, executionId: this.prepared.request.executionId, at };
   }
 
-  /** The stream so far. An execution that has no outcome was dropped, and so cancelled. */
+  /** The stream so far. */
   stream(): Stream {
-    const session = this.#session;
-    const { request, compiled, link, run } = this.prepared;
-    const reply = this.#seen?.reply;
-    if (this.#seen && reply?.status !== "finished") {
-      session.check("outcome", false, "an execution that ends", showOutcome(this.#seen.ending));
+    if (this.#seen && this.#seen.reply.status !== "finished") {
+      this.#session.check("outcome", false, "an execution that ends", showOutcome(this.#seen.ending));
       throw new Stop("fail");
     }
-    const calls = session.host.trace.slice(this.#firstCall);
-    const events = eventsIn(calls, request.executionId);
+    const stream = streamOf(this.#session, this.prepared, this.#firstCall, this.#seen);
+    const { events } = stream;
     const end = this.terminalInDoubt ? events.findIndex(({ event }) => event.name === "Terminal") : -1;
     return {
-      calls,
+      ...stream,
       events: end < 0 ? events : events.slice(0, end),
       lateAcks: this.lateAcks,
-      outcome: reply?.status === "finished" ? reply.outcome.kind : "Cancelled",
-      usage: this.#seen?.usage,
       yields: this.#execution?.polls.flatMap((poll) => (poll.status === "yielded" ? poll.reason : [])),
       cutShort: this.cutShort,
-      backend: session.backend,
-      limits: run.limits ?? {},
-      languageRevision: session.embedding.description.languageRevision,
-      sourceHash: compiled.status === "ok" ? compiled.sourceHash : "",
-      graphHash: link?.status === "ok" ? link.graphHash : undefined,
     };
   }
 

@@ -55,8 +55,8 @@ export class ScheduleChecker {
   readonly #tickets: Tickets;
   /** In the order of their starts, which is also that of admission. */
   readonly #started: Tracked[] = [];
-  /** Those that are surely waiting for a turn, first in line first. */
-  #line: Tracked[] = [];
+  /** Those that are surely waiting for a turn. */
+  readonly #line = new Set<Tracked>();
   /** Each letter's, also if its start was refused: that must leave the context as it was. */
   readonly #contexts = new Map<string, string>();
   readonly #log: string[] = [];
@@ -143,7 +143,10 @@ export class ScheduleChecker {
       ...(this.#live.length < room ? [] : ["refused Backpressure"]),
     ]);
     this.#requireNoCalls("start", first);
-    if (answer === "ok") this.#started.push(new Tracked(letter, execution));
+    if (answer !== "ok") return;
+    const tracked = new Tracked(letter, execution);
+    if (link) tracked.ahead = new Set(this.#line);
+    this.#started.push(tracked);
   }
 
   async #advance(tracked: Tracked, polls: number): Promise<void> {
@@ -156,7 +159,7 @@ export class ScheduleChecker {
   async #poll(tracked: Tracked): Promise<void> {
     const { execution } = tracked;
     const { trace } = this.#session.host;
-    const allowed = tracked.pollAllows(this.#slot(tracked), this.#line.indexOf(tracked) <= 0);
+    const allowed = tracked.pollAllows(this.#slot(tracked));
     const [first, issued] = [trace.length, this.#tickets.issued.length];
     const fuel = execution.polls.some(usageOf) && execution.fuel;
     const poll = await execution.poll(SLICE);
@@ -179,7 +182,9 @@ export class ScheduleChecker {
     this.#require("turn", tracked.idlePreemptions <= JOINING_POLLS, "a turn, as no other is ready", state);
     // Linking may take slices without taking turns.
     const running = execution.prepared.link || tracked.calls.length > 0;
-    if (state === "SliceFuelExhausted" && running) this.#line.push(tracked);
+    const usedUpSlice = state === "SliceFuelExhausted" && running;
+    if (usedUpSlice || fetches.length > 0) tracked.ahead = new Set(this.#line);
+    if (usedUpSlice) this.#line.add(tracked);
     if (!tracked.over && (poll.status === "finished" || state === TERMINAL)) this.#end(tracked);
   }
 
@@ -223,7 +228,7 @@ export class ScheduleChecker {
     this.#now += DEADLINE;
     await this.#session.step("setClock", { clock: MANUAL_CLOCK, nanos: `${this.#now}` });
     for (const tracked of this.#live) if (!tracked.stopping) tracked.stopsAs = ["DeadlineExceeded"];
-    this.#line = [];
+    for (const tracked of this.#line) this.#leaveLine(tracked);
   }
 
   #end(tracked: Tracked): void {
@@ -239,7 +244,8 @@ export class ScheduleChecker {
   }
 
   #leaveLine(tracked: Tracked): void {
-    this.#line = this.#line.filter((other) => other !== tracked);
+    this.#line.delete(tracked);
+    for (const { ahead } of this.#started) ahead.delete(tracked);
   }
 
   #requireWoken({ letter, execution }: Tracked, by: string): void {

@@ -17,6 +17,8 @@ export class Tracked {
   readonly calls: string[] = [];
   /** What the last poll answered. */
   state: string | undefined;
+  /** Those that were in line when it started or last ran a slice. No wait or pause of its own takes it past them. */
+  ahead = new Set<Tracked>();
   paused = false;
   /** Its ticket has been given a result since the last poll. */
   answered = false;
@@ -50,8 +52,8 @@ export class Tracked {
     );
   }
 
-  /** The answers that a poll may give, and whether it may do work. `inTurn` is false if another is surely ahead. */
-  pollAllows(slot: SlotState, inTurn: boolean): { states: string[]; work: boolean } {
+  /** The answers that a poll may give, and whether it may do work. */
+  pollAllows(slot: SlotState): { states: string[]; work: boolean } {
     const idle = (...states: string[]) => ({ states, work: false });
     if (this.over) return idle(TERMINAL);
     const paused = this.paused ? ["paused", INVALID] : [];
@@ -59,9 +61,10 @@ export class Tracked {
     if (this.paused) return idle(...paused);
     if (slot === "queued") return idle("AdmissionQueued");
     if (this.openTicket) return idle("HostCallPending", PREEMPTED);
-    if (!inTurn) return idle(PREEMPTED);
+    const queued = slot === "unknown" ? ["AdmissionQueued"] : [];
+    if (this.ahead.size > 0) return idle(PREEMPTED, ...queued);
     const states = ["SliceFuelExhausted", "HostCallPending", "ExplicitYield", PREEMPTED, "Completed"];
-    return { states: slot === "unknown" ? [...states, "AdmissionQueued"] : states, work: true };
+    return { states: [...states, ...queued], work: true };
   }
 
   /** The answers that `pause` (true) or `resume` (false) may give. */

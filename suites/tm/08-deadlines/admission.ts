@@ -6,6 +6,23 @@ const NEXT_IN_LINE = "poll c, poll b, start d, start e, poll d";
 
 const ROUND = "poll a, poll b, poll c";
 
+/** What might win `a` a second slice in a row. */
+const PUSHING_IN = {
+  result: "complete a",
+  "result-and-wake": "complete a, wake a",
+  "wake-before-result": "wake a, poll a, complete a, wake a",
+  resume: "pause a, resume a",
+  "result-while-paused": "pause a, complete a, wake a, poll a, resume a",
+  newcomer: "start c, poll c, poll c, cancel c, poll c",
+  "another-leaves": "start c, drop c",
+};
+
+/** Enough rounds for `a` to reach its first call, while `b` stays a slice behind. */
+const pushingIn = Object.entries(PUSHING_IN).map(([name, moves]) => {
+  const rounds = Array(8).fill(`poll a, ${moves}, poll a, poll b`).join(", ");
+  return scheduleRow(`turns/no-pushing-in/${name}`, "turns-are-fair", `start a, start b, poll a, poll b, ${rounds}`);
+});
+
 export default schedules("TM-AT-08", [
   scheduleRow("admission/no-queue", "admission-is-bounded", "start a, start b, start c, create c", 2, 0),
   scheduleRow(
@@ -32,6 +49,14 @@ export default schedules("TM-AT-08", [
     `${TO_PENDING}, start b, poll b, poll b, poll b, poll a`,
   ),
   scheduleRow("turns/paused-holds-nobody-up", "turns-are-fair", `${MOVES_TO.paused}, start b, poll b, poll b, poll b`),
+  ...pushingIn,
+  scheduleRow(
+    "turns/admitted-goes-last",
+    "turns-are-fair",
+    "start a, start b, poll a, poll b, poll a, poll b, start c, poll c, drop a, poll c, poll c, poll b",
+    2,
+    1,
+  ),
   {
     name: "admission/any-order",
     clause: ["admission-is-fifo", "turns-are-fair"],

@@ -1,18 +1,32 @@
 /** A context that is in use, and a script from an engine of another revision. */
 
 import { u128 } from "../../../fakes/function.ts";
+import { everyCell } from "../../../harness/cells.ts";
 import { Execution } from "../../../harness/drivers/embedding/execution.ts";
 import { CONTEXT, type Session } from "../../../harness/drivers/embedding/session.ts";
-import { block, cases, completed, linkError, refused } from "../../../harness/rows/index.ts";
+import { Tickets } from "../../../harness/drivers/embedding/tickets.ts";
+import { block, cases, completed, lines, linkError, refused } from "../../../harness/rows/index.ts";
 import { showOutcome } from "../../../harness/rows/outcomes.ts";
 import { IMPORTING } from "../../../harness/rows/unlinked.ts";
 
-async function besideAnother(session: Session): Promise<void> {
-  await session.build({ admission: { maxActive: 4, maxQueued: 4 } });
+type Approach = (live: Execution) => Promise<unknown>;
+
+/** The ways to bring an execution into each state in which it rests. */
+const RESTING: Record<string, Approach> = {
+  yielded: (live) => live.reach("SliceFuelExhausted", { maxFuel: 32 }),
+  "not yet polled": async () => undefined,
+  paused: (live) => live.pause(),
+  pending: (live) => live.reach("HostCallPending"),
+};
+
+async function besideAnother(session: Session, state: string, approach: Approach): Promise<void> {
+  await session.build({ register: [{ name: "fetch", cooperative: true }], admission: { maxActive: 4, maxQueued: 4 } });
   await session.createContext("other");
   const printing = { script: "print(1)", grant: { stdout: true } };
-  const live = await Execution.start(session, { script: block("for i in range(0, 50)") }, { overlapping: true });
-  await live.reach("SliceFuelExhausted", { maxFuel: 32 });
+  const tickets = new Tickets(session, (method) => method === "function.call");
+  const run = { script: lines(block("for i in range(0, 50)"), "fetch()"), grant: { functions: ["fetch"] } };
+  const live = await Execution.start(session, run, { overlapping: true });
+  await approach(live);
 
   const concurrent = { outcome: refused("ConcurrentRunRequiresPolling"), calls: [] };
   session.expect(await session.run(printing, { context: "other" }), concurrent);
@@ -22,7 +36,8 @@ async function besideAnother(session: Session): Promise<void> {
   session.equal("clear_user_state on a context in use", cleared.status, "refused");
   if (session.findings.length > 0) return;
 
-  session.expect(await live.finish(), { outcome: completed });
+  if (state === "paused") await live.resume();
+  session.expect(await live.finish({ tickets }), { outcome: completed });
   await live.drop();
   session.expect(await session.run(printing), { outcome: completed, stdout: "1\n" });
 }
@@ -56,6 +71,8 @@ async function ofAnotherRevision(session: Session): Promise<void> {
 }
 
 export default cases("TM-AT-20", [
-  { name: "beside-a-live-execution", clause: "live-execution-holds-its-context", play: besideAnother },
+  everyCell({ name: "beside-a-live-execution", clause: "live-execution-holds-its-context" }, () =>
+    Object.entries(RESTING).map(([state, approach]) => [state, (session) => besideAnother(session, state, approach)]),
+  ),
   { name: "another-revision", clause: "revisions-must-match", play: ofAnotherRevision },
 ]);

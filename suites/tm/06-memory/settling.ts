@@ -1,0 +1,129 @@
+/** A reservation is settled in the same way whichever adapter holds it, and however its call ends. */
+import type { HostFailure } from "../../../adapter/host.ts";
+import type { Resource } from "../../../adapter/names.ts";
+import type { Order } from "../../../adapter/orders.ts";
+import { hostError } from "../../../fakes/host.ts";
+import { CANCELLED } from "../../../fakes/stops.ts";
+import { reserve } from "../../../harness/catalog/limits.ts";
+import { HOST_CALLS, LOOKUP, MODULE } from "../../../harness/catalog/operations.ts";
+import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
+import {
+  attempt,
+  budgetExceeded,
+  cancelled,
+  cases,
+  completed,
+  internalFailure,
+  lines,
+  product,
+  refused,
+} from "../../../harness/rows/index.ts";
+import type { Expectation, Trial } from "../../../harness/rows/schema.ts";
+
+const ANSWERS: [string, HostFailure | undefined][] = [
+  ["succeeds", undefined],
+  ["fails", hostError("down")],
+];
+/** No call of a script spends this itself. */
+const amount = (bytes: number) => ({ ImportBytes: `${bytes}` });
+const ABANDON = reserve(amount(4), "abandon");
+const UNSETTLED: Expectation = { outcome: internalFailure, usage: {} };
+
+function eachCall(orders: Order[], expect: Expectation): Cell[] {
+  // An engine need not flush.
+  const calls = HOST_CALLS.filter(({ method }) => method !== "stdout.flush");
+  return calls.flatMap(({ name, method, operation: { call, grant, register } }) => {
+    const absent: typeof ANSWERS = method.startsWith("dir.") ? [["finds nothing", { status: "notFound" }]] : [];
+    return [...ANSWERS, ...absent].map(([answer, reply]): Cell => {
+      const inject = [{ method, nth: 1, orders, reply }];
+      return [`${name} ${answer}`, { script: attempt(call, ""), grant, register, inject, expect }];
+    });
+  });
+}
+
+function lookingUp(orders: Order[], reply?: HostFailure): Omit<Trial, "expect"> {
+  const inject = [{ method: "function.call" as const, nth: 1, orders, reply }];
+  return { script: attempt('lookup("k")', ""), register: [LOOKUP], grant: { functions: ["lookup"] }, inject };
+}
+
+const AMONG_OTHERS: Record<string, Order[]> = {
+  "before a commit": [ABANDON, reserve(amount(4))],
+  "before a refund": [ABANDON, reserve(amount(4), "refund")],
+  "after a commit": [reserve(amount(4)), ABANDON],
+  "of fuel": [reserve({ Fuel: "1" }, "abandon")],
+  "of heap": [reserve({ HeapBytes: "1" }, "abandon")],
+  "of a count": [reserve({ OutputCalls: "1" }, "abandon")],
+};
+
+function abandoned(): Cell[] {
+  const amongOthers = product({ orders: Object.entries(AMONG_OTHERS), answer: ANSWERS }).map(
+    ({ orders: [which, orders], answer: [answer, reply] }): Cell => [
+      `a reservation ${which}, in a call that ${answer}`,
+      { ...lookingUp(orders, reply), expect: UNSETTLED },
+    ],
+  );
+  const linking = product({ method: ["resolver.resolve", "source.readChunk"] as const, answer: ANSWERS }).map(
+    ({ method, answer: [answer, reply] }): Cell => [
+      `${method} ${answer}`,
+      {
+        script: `import "${MODULE}"`,
+        grant: { modules: { [MODULE]: "1" } },
+        inject: [{ method, nth: 1, orders: [ABANDON], reply }],
+        expect: { outcome: internalFailure },
+      },
+    ],
+  );
+  const { register, ...run } = lookingUp([ABANDON]);
+  const before = [{ ...run, expect: UNSETTLED }];
+  return [
+    ...eachCall([ABANDON], UNSETTLED),
+    ...amongOthers,
+    ...linking,
+    ["the context afterwards", { register, before, script: "1", expect: { outcome: refused("ContextPoisoned") } }],
+  ];
+}
+
+const UNUSED_BY_LOOKUP: Resource[] = ["InputCalls", "InputBytes", "OutputCalls", "OutputBytes", "ImportBytes"];
+const PART = [reserve(amount(9), "refund"), reserve(amount(9), "commit", amount(3))];
+const PART_IS_SPENT: Expectation = { outcome: completed, usage: { ImportBytes: 3 } };
+
+/** The first call commits 3 of 10, and a second asks for the rest, or for one more. */
+function twoCalls(resource: Resource, reply: HostFailure | undefined, second: number): Trial {
+  const of = (count: number) => ({ [resource]: `${count}` });
+  const first = lookingUp([reserve(of(10), "commit", of(3))], reply);
+  const fits = second <= 7;
+  return {
+    ...first,
+    script: lines(first.script, first.script),
+    inject: [...(first.inject ?? []), { method: "function.call", nth: 2, orders: [reserve(of(second))] }],
+    limits: { [resource]: 10 },
+    expect: { outcome: fits ? completed : budgetExceeded(resource), usage: { [resource]: fits ? 10 : 3 }, failure: {} },
+  };
+}
+
+function settled(): Cell[] {
+  const carried = product({ resource: UNUSED_BY_LOOKUP, answer: ANSWERS, second: [7, 8] }).map(
+    ({ resource, answer: [answer, reply], second }): Cell => [
+      `${second} ${resource} after a call that ${answer}`,
+      twoCalls(resource, reply, second),
+    ],
+  );
+  const stopped = { ...lookingUp(PART, CANCELLED), expect: { ...PART_IS_SPENT, outcome: cancelled } };
+  return [...eachCall(PART, PART_IS_SPENT), ...carried, ["a call that is cancelled", stopped]];
+}
+
+function abandonedByTicket(): Cell[] {
+  return ANSWERS.map(([answer, reply]) => [
+    `a call that pends and then ${answer}`,
+    { ...lookingUp([ABANDON], reply), vary: ["by-ticket"], expect: UNSETTLED },
+  ]);
+}
+
+export default cases("TM-AT-06", [
+  everyCellOnce({ name: "every-call/abandoned", clause: "unsettled-reservation", twin: "refund" }, abandoned),
+  everyCellOnce({ name: "every-call/settled", clause: "unused-reservation-is-refunded" }, settled),
+  everyCell(
+    { name: "by-ticket/abandoned", clause: "unsettled-reservation", twin: "refund", phase: 4, backends: "none" },
+    abandonedByTicket,
+  ),
+]);
