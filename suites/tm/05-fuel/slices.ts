@@ -1,4 +1,5 @@
 /** One execution, polled: a slice bounds the work of a poll and changes nothing else. */
+import { type Cell, everyCell } from "../../../harness/cells.ts";
 import { Execution, stateOf, usageOf } from "../../../harness/drivers/embedding/execution.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { attempt, block, budgetExceeded, cases, completed, lines, type Run } from "../../../harness/rows/index.ts";
@@ -98,12 +99,47 @@ async function bulk(session: Session, script: string): Promise<void> {
   checkSlices(session, execution, maxFuel);
 }
 
+/** Has each kind of charge: a module, a denial, input, output, a callback and bulk work. */
+const EVERY_CHARGE: Run = {
+  script: lines(
+    'import "m"',
+    attempt("now()"),
+    "print(len(map(range(0, 3), fn(x) input() + to_str(x) end)))",
+    "print(len(range(0, 20)))",
+  ),
+  grant: { stdin: "a\nb\nc\n", stdout: true, modules: { m: "let loaded = [1, 2]" } },
+};
+
+/** Between them these sizes end a slice at nearly every charge. The total is exactly what the whole run took. */
+function cutEverywhere(link: boolean): Cell {
+  return [
+    link ? "linked beforehand" : "linking as it is polled",
+    async (session) => {
+      await session.build();
+      const expected = { outcome: completed, stdout: "capability\n3\n20\n" };
+      const whole = await Execution.start(session, EVERY_CHARGE, { link });
+      const seen = await whole.finish();
+      session.given(seen, expected);
+      // Whether equal strings are shared is left open.
+      const { StringAllocations: _count, StringBytes: _bytes, ...usage } = seen.usage?.committed ?? {};
+      const run = { ...EVERY_CHARGE, limits: { Fuel: whole.fuel }, linkLimits: {} };
+      for (let maxFuel = SMALLEST_SLICE; maxFuel < SMALLEST_SLICE + 10 && session.findings.length === 0; maxFuel++) {
+        session.notes.max_fuel = `${maxFuel}`;
+        const context = await session.createContext(`context#${maxFuel}`);
+        const sliced = await Execution.start(session, run, { context, link });
+        session.expect(await sliced.finish({ maxFuel }), { ...expected, usage });
+      }
+    },
+  ];
+}
+
 export default cases("TM-AT-05", [
   ...Object.entries(PROGRAMS).map(([name, [script, stdout]]) => ({
     name: `slices/${name}`,
     clause: ["slices-change-nothing", "slice-bounds-a-poll"],
     play: (session: Session) => sameInSlices(session, script, stdout),
   })),
+  everyCell({ name: "slices/of-each-size", clause: "slices-change-nothing" }, () => [true, false].map(cutEverywhere)),
   {
     name: "slices/total-is-not-refilled",
     clause: "slices-refill-nothing",

@@ -1,4 +1,4 @@
-import { tooMuchOf } from "../../../harness/catalog/limits.ts";
+import { tooMuchOf, U64_MAX } from "../../../harness/catalog/limits.ts";
 import {
   CHECK,
   CONTROLLED,
@@ -8,6 +8,7 @@ import {
   setClock,
   TRIP_AND_AFTER,
 } from "../../../harness/catalog/stops.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { CONTEXT, ENGINE, MANUAL_CLOCK, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { block, cases, completed, deadlineExceeded, lines, type Row, refused } from "../../../harness/rows/index.ts";
 import { interrupted } from "../../../harness/rows/interrupts.ts";
@@ -79,17 +80,37 @@ async function withBadDeadline(session: Session, clock: string, nanos: number, o
   session.expect(session.observe(prepared, reply), outcome);
 }
 
+/** The run is made when the clock shows `start`, long after its engine and context were. Its deadline falls at `end`. */
+function startingAt(start: bigint, end: bigint, deadline?: string): Cell[] {
+  const moveTo = (nanos: bigint) =>
+    during("function.call", { order: "setClock", clock: MANUAL_CLOCK, nanos: `${nanos}` });
+  const before = [{ ...trippingRun, deadline: U64_MAX, ...moveTo(start), expect: WENT_ON }];
+  return [end - 1n, end].map((nanos) => [
+    `from ${start} ns to ${nanos} ns`,
+    { ...TRIPPING, before, deadline, ...moveTo(nanos), expect: nanos < end ? WENT_ON : STOPPED },
+  ]);
+}
+
+/** The second is more than a double can count exactly. */
+const LATE_STARTS = [BigInt(20 * SECOND), 2n ** 60n];
+
 export default cases("TM-AT-08", [
   at("just-before", "deadline-boundary", DEADLINE - 1, false),
   at("exactly-at", "deadline-boundary", DEADLINE, true, { twin: "just-before" }),
   at("just-after", "deadline-boundary", DEADLINE + 1, true, { twin: "just-before" }),
   at("default-just-before", "default-deadline", 30 * SECOND - 1, false, { deadline: undefined }),
   at("default-exactly-at", "default-deadline", 30 * SECOND, true, { deadline: undefined, twin: "default-just-before" }),
-  at("later-than-the-default", "deadline-boundary", 60 * SECOND, false, { deadline: `${2n ** 64n - 1n}` }),
+  at("later-than-the-default", "deadline-boundary", 60 * SECOND, false, { deadline: U64_MAX }),
   {
     ...at("is-absolute", "deadline-boundary", DEADLINE, true),
     before: [{ ...trippingRun, ...during("function.call", setClock(DEADLINE / 2)), expect: WENT_ON }],
   },
+  everyCellOnce({ name: "late-start/default", clause: "default-deadline" }, () =>
+    LATE_STARTS.flatMap((start) => startingAt(start, start + BigInt(30 * SECOND))),
+  ),
+  everyCellOnce({ name: "late-start/one-nanosecond-left", clause: "deadline-boundary" }, () =>
+    LATE_STARTS.flatMap((start) => startingAt(start, start + 1n, `${start + 1n}`)),
+  ),
   {
     name: "adapter-in-time",
     clause: "adapter-sees-the-deadline",

@@ -1,6 +1,6 @@
 /** Rules of an execution's life that hold on the straight path, and are broken where it ends or waits. */
 import { fault } from "../fault.ts";
-import { callContext, execution, openCall, runtime, scheduler, transaction } from "./budgets/parts.ts";
+import { callContext, control, execution, ledger, openCall, runtime, scheduler, transaction } from "./budgets/parts.ts";
 
 export default [
   fault(
@@ -60,5 +60,16 @@ export default [
     "run-overlooks-a-waiting-execution",
     "live-execution-holds-its-context",
     scheduler("return this.#active.size === 0;", "return this.#turns.size === 0;"),
+  ),
+  fault(
+    "budget-stop-does-not-look-at-the-token",
+    "coinciding-stops",
+    ledger("    this.#control.check();\n    const { resource, limit", "    const { resource, limit"),
+  ),
+  fault(
+    "default-deadline-is-fixed-by-the-first-run",
+    "default-deadline",
+    control("    this.#clock = clock;", "    this.#clock = clock;\n    clock.firstReading ??= clock.now();"),
+    control("?? clock.now() + DEFAULT", "?? clock.firstReading + DEFAULT"),
   ),
 ];
