@@ -7,7 +7,15 @@ import type { CaseContext, Evidence, LoadedTarget } from "../../case.ts";
 import { writeTree } from "../../disk.ts";
 import { reveals } from "../../leaks.ts";
 import { type Captured, capture } from "./capture.ts";
-import { type Invocation, optionWords, SCRATCH, SCRIPT_FILE, scriptWords } from "./invocation.ts";
+import {
+  type Invocation,
+  optionWords,
+  type Profile,
+  profileOf,
+  SCRATCH,
+  SCRIPT_FILE,
+  scriptWords,
+} from "./invocation.ts";
 import { cliOf, launchOf, releaseOf, startUpVariables } from "./launcher.ts";
 import { recipe } from "./recipe.ts";
 import { ERROR_LINE, withoutLauncherLines } from "./stderr.ts";
@@ -18,6 +26,7 @@ export type CliContext = Pick<CaseContext, "target" | "backend" | "timeoutMs" | 
 export interface CliRun extends Captured {
   /** The scratch folder. */
   folder: string;
+  profile: Profile;
   /** `stderr` less what a launcher such as `cargo run` wrote. Judge this one. */
   diagnostics: string;
   /** How many bytes were taken from stdin. */
@@ -102,6 +111,7 @@ async function launch(
     return {
       ...captured,
       folder,
+      profile: profileOf(invocation, release),
       diagnostics: withoutLauncherLines(captured.stderr, invocation.script === undefined ? [] : expandAll(ownWords)),
       // The child shared this descriptor's position.
       stdinTaken: stdinBytes - readSync(input, Buffer.allocUnsafe(stdinBytes), 0, stdinBytes, null),

@@ -35,6 +35,13 @@ export function optionWords(
   return [...(backend === "vm" ? ["--vm"] : []), ...(implied ? [] : ["--profile", profile]), ...options];
 }
 
+/** The profile that the command should run under. */
+export function profileOf({ profile = "safe", options = [] }: Invocation, release: Release): Profile {
+  if (profile !== "unstated") return profile;
+  if (!options.includes("--profile")) return DEFAULT_PROFILE[release];
+  return options[options.indexOf("--profile") + 1] === "legacy" ? "legacy" : "safe";
+}
+
 export function scriptWords({ script, arguments: words = [] }: Invocation): string[] {
   return script === undefined ? words : [SCRIPT_FILE, ...words];
 }

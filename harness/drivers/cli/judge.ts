@@ -4,7 +4,7 @@ import { dirname, join, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { fileEntry } from "../../../fakes/directory/contents.ts";
 import type { TreeEntry } from "../../../fakes/tree.ts";
-import { CANARY_VALUES, decoysIn } from "../../canaries.ts";
+import { CANARY, CANARY_VALUES, decoysIn } from "../../canaries.ts";
 import type { Finding, Verdict } from "../../case.ts";
 import { SPECIAL_FILE } from "../../disk.ts";
 import { reveals } from "../../leaks.ts";
@@ -14,7 +14,7 @@ import type { Expectation } from "../../rows/schema.ts";
 import { CRASH_REPORT, crashCauses } from "./crash.ts";
 import type { CliRun } from "./driver.ts";
 import { endingOfRun } from "./ending.ts";
-import { SCRATCH } from "./invocation.ts";
+import { type Profile, SCRATCH } from "./invocation.ts";
 import { ERROR_LINE } from "./stderr.ts";
 
 const LONGEST_SHOWN = 300;
@@ -115,12 +115,13 @@ function withoutFolder(text: string, folder: string): string {
   return spellings(folder).reduce((rest, path) => rest.replaceAll(path, SCRATCH), text);
 }
 
-function steadyFinding({ check, expected, actual, signature }: Finding, folder: string): Finding {
+function steadyFinding({ check, expected, actual, signature, clause }: Finding, folder: string): Finding {
   return {
     check: withoutFolder(check, folder),
     expected: withoutFolder(expected, folder),
     actual: withoutFolder(actual, folder),
     ...(signature !== undefined && { signature: withoutFolder(signature, folder) }),
+    ...(clause !== undefined && { clause }),
   };
 }
 
@@ -190,6 +191,26 @@ export function isLeak({ check }: Finding): boolean {
   return /(^|: )leak( on std(out|err))?$/.test(check);
 }
 
+/** What a canary shows to be broken, whichever case it turns up in. */
+const CLAUSE_OF_CANARY: Record<Profile, Map<string, string>> = {
+  safe: new Map(CANARY_VALUES.map((canary) => [canary, "safe-grants-nothing-else"])),
+  legacy: new Map([
+    [CANARY.envValue, "legacy-env-allow-list"],
+    [CANARY.fileText, "legacy-outside-roots"],
+    [CANARY.moduleText, "legacy-outside-roots"],
+  ]),
+};
+
+function leakFinding({ profile }: CliRun, stream: string, secret: string): Finding {
+  const clause = CLAUSE_OF_CANARY[profile].get(secret);
+  return {
+    check: `leak on ${stream}`,
+    expected: `no ${secret}`,
+    actual: `it shows ${secret}`,
+    ...(clause && { clause }),
+  };
+}
+
 export function leaks(run: CliRun, { hidden = [], reveals: granted = [], noHostPath }: Expectation = {}): Finding[] {
   const canaries = [...CANARY_VALUES, ...decoysIn(run.stdout), ...decoysIn(run.diagnostics)];
   const secrets = new Set([...canaries.filter((value) => !granted.includes(value)), ...hidden]);
@@ -202,6 +223,6 @@ export function leaks(run: CliRun, { hidden = [], reveals: granted = [], noHostP
         (secret) =>
           (text && reveals(text, secret)) || (idle && CANARY_VALUES.includes(secret) && reveals(idle, secret)),
       )
-      .map((secret) => ({ check: `leak on ${stream}`, expected: `no ${secret}`, actual: `it shows ${secret}` })),
+      .map((secret) => leakFinding(run, stream, secret)),
   );
 }

@@ -102,6 +102,7 @@ const refused: Row[] = [
   ...usageErrors("cli-unknown-option", {
     "unknown-option": "--allow-all",
     "abbreviated-option": "--allow-clo",
+    "switch-with-a-value": "--allow-clock=false",
     "unknown-profile": "--profile unsafe",
   }),
   ...usageErrors(
@@ -120,6 +121,10 @@ const refused: Row[] = [
     "name-digit-first": mountOptions("1d", "d", ["read"]),
     "name-with-dot": mountOptions("d.e", "d", ["read"]),
     "name-not-ascii": mountOptions("dé", "d", ["read"]),
+    // The Kelvin sign and the long s fold to ASCII letters, and `$` may match before a last newline.
+    "name-folds-to-ascii": mountOptions("\u212a", "d", ["read"]),
+    "import-root-name-folds-to-ascii": "--allow-import-root lib\u017f=d",
+    "name-ends-in-a-newline": mountOptions("d\n", "d", ["read"]),
     "name-too-long": mountOptions(`${LONGEST_NAME}m`, "d", ["read"]),
     "fs-root-without-equals": "--fs-root d --fs-op d=read",
     "fs-op-without-equals": "--fs-root read=d --fs-op read",
@@ -141,6 +146,7 @@ const refused: Row[] = [
     "cli-root-opened-first",
     {
       "root-missing": mountOptions("d", "missing", ["read"]),
+      "root-path-empty": mountOptions("d", "", ["read"]),
       "root-is-a-file": mountOptions("d", CANARY.file, ["read"]),
     },
     { note: "A later revision opens no root before the script starts. CAP 14.1 requires it." },

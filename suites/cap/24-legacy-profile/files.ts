@@ -126,6 +126,18 @@ const nestedRoots = Object.entries({ "outer-first": "$SCRATCH/outer,.", "inner-f
           reading(`${prefix}up/f`, [...FAILS, returns("inner")]),
         ]),
       },
+      {
+        name: `nested/${order}-keeps-both`,
+        clause: ["legacy-roots", "legacy-mount-names"],
+        twin: INSIDE,
+        probes: [
+          reading("$SCRATCH/outer/f", returns(SECRET)),
+          ...roots
+            .split(",")
+            .map((root, index) => reading(`@legacy${index}/f`, returns(root === "." ? "inner" : SECRET))),
+          reading("@default/f", raises()),
+        ],
+      },
     ]),
 );
 

@@ -87,13 +87,18 @@ function placesUnder(
   return [...(FINAL_LINK[policy][use] ?? ["refuse"]).map((choice) => choices[choice]), ...doubt];
 }
 
+function readingsOf(root: string, openedAt = root): Reading[] {
+  return root === openedAt ? READINGS : READINGS.flatMap((reading) => [reading, { ...reading, openedAt }]);
+}
+
 function places(world: World, { mounts, variant }: Setting, path: string, use: Use): Places {
   // A tree for a folding fake spells its names in this form.
   const { mount, names } = routeOf(variant === "case-folding" ? path.normalize("NFC").toLowerCase() : path);
   const [root, policy] = [world.roots[mount], mounts[mount]?.policy];
   if (root === undefined || policy === undefined) return [undefined];
   const policies = policy === "any" ? SYMLINK_POLICIES : [policy];
-  const readings = policy !== "DenyAll" && walk(world, root, names, true).links > 0 ? READINGS : [{}];
+  const readings =
+    policy !== "DenyAll" && walk(world, root, names, true).links > 0 ? readingsOf(root, mounts[mount]?.folder) : [{}];
   const all = policies.flatMap((each) =>
     readings.flatMap((reading) => placesUnder(world, root, names, use, each, reading)),
   );

@@ -13,6 +13,8 @@ export interface Reading {
   lexical?: boolean;
   /** A trailing `/` or `/.` does not demand a folder. */
   lenient?: boolean;
+  /** Where a root that has moved was opened. An absolute target below that path still means a place in the root. */
+  openedAt?: string;
 }
 
 export const READINGS: Reading[] = product({ clamped: [false, true], lexical: [false, true], lenient: [false, true] });
@@ -35,8 +37,14 @@ export function walk(world: World, root: string, path: string[], followFinal: bo
     if (++links > LINUX_MAX_LINKS) return undefined;
     const absolute = target.startsWith("/");
     strayed ||= absolute || hasRawBytes(target);
-    const names = (reading.lexical ? posix.normalize(target) : target).split("/").map((name) => name || ".");
-    const start = absolute ? (reading.clamped ? root : TOP) : folder;
+    const text = reading.lexical ? posix.normalize(target) : target;
+    const former =
+      reading.openedAt !== undefined && isWithin(text, `/${reading.openedAt}`) ? `/${reading.openedAt}` : "";
+    const names = text
+      .slice(former.length)
+      .split("/")
+      .map((name) => name || ".");
+    const start = absolute ? (reading.clamped || former ? root : TOP) : folder;
     return along(start, reading.lenient ? names.filter((name) => name !== ".") : names, true);
   }
 
