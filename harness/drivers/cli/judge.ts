@@ -156,6 +156,18 @@ function describeEntry(entry: TreeEntry | null | undefined): string {
   return "dir" in entry ? "a folder" : `a file holding the bytes ${entry.hex}`;
 }
 
+/** Two long texts may differ only beyond what is shown of them. Then both are shown from where they part. */
+function describeBoth(wanted: TreeEntry | null, found: TreeEntry | undefined): [string, string] {
+  const [expected, actual] = [describeEntry(wanted), describeEntry(found)];
+  if (expected !== actual || wanted === found || typeof wanted !== "string" || typeof found !== "string") {
+    return [expected, actual];
+  }
+  let same = 0;
+  while (wanted[same] === found[same]) same++;
+  const rest = (text: string): string => `a file holding ${shown(text.slice(same))} after ${same} characters`;
+  return [rest(wanted), rest(found)];
+}
+
 function entryAt(path: string): TreeEntry | undefined {
   if (!existsSync(dirname(path)) || !statSync(dirname(path)).isDirectory()) return undefined;
   const found = lstatSync(path, { throwIfNoEntry: false });
@@ -167,11 +179,11 @@ function entryAt(path: string): TreeEntry | undefined {
 
 /** Judges what the run left on the disk. It looks at each path once, however often it is asked. */
 export function fileJudge({ folder }: CliRun): (files: Expectation["disk"]) => Finding[] {
-  const seen = new Map<string, string>();
+  const seen = new Map<string, TreeEntry | undefined>();
   return (files = {}) =>
     Object.entries(files).flatMap(([path, entry]) => {
-      const [expected, actual] = [describeEntry(entry), seen.get(path) ?? describeEntry(entryAt(join(folder, path)))];
-      seen.set(path, actual);
+      if (!seen.has(path)) seen.set(path, entryAt(join(folder, path)));
+      const [expected, actual] = describeBoth(entry, seen.get(path));
       return expected === actual ? [] : [{ check: `file ${path}`, expected, actual }];
     });
 }

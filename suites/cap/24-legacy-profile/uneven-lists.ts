@@ -32,6 +32,7 @@ const UNLISTED = ["AXB_1", "Q1", "APP", "TSUMUGI_SECRET", "TSUMUGI_"];
 const UNEVEN: Batch = {
   profile: "legacy",
   cwd: "b2",
+  testsOptions: true,
   env: {
     ...LISTED,
     ...Object.fromEntries(UNLISTED.map((key) => [key, decoyText("unlisted-key")])),
