@@ -8,7 +8,10 @@ export default clauses(
       "TM 11",
       "A script that can read a secret cannot pass it to an output, file or function that it was not granted.",
     ],
-    "errors-hold-no-values": ["TM 7(7)", "No error or trace quotes a value that the script read."],
+    "errors-hold-no-values": [
+      "TM 7(7)",
+      "No error or trace quotes a value that the script read, or a literal of a Secret module.",
+    ],
     "configuration-shows-no-secret": [
       "TM 7(7)",
       "Neither a set nor a configuration error prints an environment value.",
