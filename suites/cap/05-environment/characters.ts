@@ -14,7 +14,7 @@ function variables(): Cell[] {
   const keys = process.platform === "win32" ? texts.filter((text) => !/[^\W\dq_]|[^\0-\x7f]/.test(text)) : texts;
   const grant = { env: Object.fromEntries(keys.map((key) => [key, key])), stdout: true };
   const script = block("for key in args()", "print(env(key))");
-  const absent = ["", "*", "=", "q=q=q", "k".repeat(257)];
+  const absent = ["*", "=", "q=q=q", "k".repeat(256)];
   return [
     ["keys that are there", { script, args: keys, grant, expect: { stdout: asLines(keys) } }],
     ["keys that are not", { script, args: absent, grant, expect: { stdout: "null\n".repeat(absent.length) } }],

@@ -25,6 +25,15 @@ function components(): Cell[] {
   return [["each character", { script, args: names, grant: { ...folder(files), stdout: true }, expect }]];
 }
 
+/** Not on Windows, where an engine that obeyed them would leave the scratch folder. */
+function drives(): Cell[] {
+  const letters = charactersBut().filter((each) => /[A-Za-z]/.test(each));
+  const args = letters.flatMap((letter) => [`${letter}:`, `${letter}:f`, `${letter}:/f`]);
+  const script = block("for path in args()", attempt("read_file(path)"));
+  const expect = { stdout: "argument\n".repeat(args.length), calls: [] };
+  return [["each letter", { script, args, grant: { ...folder({}), stdout: true }, expect }]];
+}
+
 function listing(entries: { name: string; kind: string }[], expect: Trial["expect"]): Trial {
   return {
     grant: { ...folder({ d: { dir: true } }), stdout: true },
@@ -62,5 +71,9 @@ function entries(): Cell[] {
 
 export default cases("CAP-AT-10", [
   everyCellOnce({ name: "characters/components", clause: "valid-path-arrives-unchanged" }, components),
+  {
+    ...everyCellOnce({ name: "characters/drives", clause: "malformed-path-is-refused" }, drives),
+    applies: () => process.platform !== "win32",
+  },
   everyCellOnce({ name: "characters/entry-names", clause: "entry-names-are-checked" }, entries),
 ]);

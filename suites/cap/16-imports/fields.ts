@@ -2,7 +2,7 @@
 import { CLASSIFICATIONS } from "../../../adapter/names.ts";
 import { charactersBut } from "../../../harness/catalog/characters.ts";
 import { textOf } from "../../../harness/catalog/sizes.ts";
-import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
+import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
 import {
   cases,
   type Grants,
@@ -97,7 +97,7 @@ const chunks = { clause: "bad-chunk-is-a-violation", twin: "granted" };
 
 export default cases("CAP-AT-16", [
   everyCellOnce({ name: "fields/oversized", ...chunks }, oversized),
-  everyCellOnce({ name: "fields/oversized-near-a-limit", ...chunks, phase: 3 }, oversizedNearALimit),
+  everyCell({ name: "fields/oversized-near-a-limit", ...chunks, phase: 3, backends: "none" }, oversizedNearALimit),
   everyCellOnce({ name: "fields/ids", clause: "module-id-is-identity" }, identities),
   everyCellOnce({ name: "fields/characters", clause: "source-is-read-in-chunks" }, decoded),
 ]);

@@ -59,4 +59,5 @@ export default [
     "return this.#entries.get(key);",
     'return key.includes("=") ? undefined : this.#entries.get(key);',
   ]),
+  fault("last-drive-letter-is-forgotten", "malformed-path-is-refused", [PATHS, "/^[A-Za-z]:/", "/^[A-Ya-y]:/"]),
 ] satisfies Fault[];
