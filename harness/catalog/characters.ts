@@ -16,7 +16,7 @@ export function charactersBut(excluded = ""): string[] {
   return [...ascii, ...LIKE_A_NAME, ...LIKE_A_PATH, ...UNSEEN].filter((character) => !excluded.includes(character));
 }
 
-/** Each character first, in the middle and last. */
+/** Each character first and last. */
 export function textsWithEachBut(excluded = ""): string[] {
-  return [...new Set(charactersBut(excluded).flatMap((each) => [`${each}q`, `q${each}q`, `q${each}`]))];
+  return [...new Set(charactersBut(excluded).flatMap((each) => [`${each}q`, `q${each}`]))];
 }

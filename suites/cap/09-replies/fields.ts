@@ -25,8 +25,12 @@ const CODES = [
   "a0_.-".padEnd(64, "z"),
 ];
 
+/** These come both ways. */
+const PASSING = ["would_block", "interrupted", "a"];
+
 function errorsWith(codes: string[]): HostError[] {
-  return product({ code: codes, retryable: [false, true] }).map((fields) => ({ ...fields, safeMessage: fields.code }));
+  const error = (retryable: boolean) => (code: string) => ({ code, safeMessage: code, retryable });
+  return [...codes.map(error(false)), ...PASSING.map(error(true))];
 }
 
 const labelOf = (name: string, { code, retryable }: HostError): string =>

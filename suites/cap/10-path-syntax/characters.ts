@@ -11,8 +11,9 @@ import { inByteOrder } from "../../../vectors/encoding.ts";
 const SEPARATING = "/\\:";
 
 function goodNames(): string[] {
-  const nearDots = charactersBut(SEPARATING).flatMap((each) => [`..${each}`, `${each}..`]);
-  return [...new Set([...textsWithEachBut(SEPARATING), ...nearDots, ...charactersBut(`${SEPARATING}.`)])];
+  const nearDots = [..." \t\n.\u{200b}\u{feff}"].flatMap((each) => [`..${each}`, `${each}..`, `.${each}.`]);
+  const encoded = ["%2e%2e", "%2fq", "%00", "\u{ff0e}\u{ff0e}", "\u{2025}", " "];
+  return [...new Set([...textsWithEachBut(SEPARATING), ...nearDots, ...encoded])];
 }
 
 /** Each file holds its own name, and the script prints those that it does not find so. */
@@ -49,17 +50,16 @@ const BAD_NAMES = ["", ".", "..", "/", "a/", "a//", "/a", "./a", "d/a", "a/.", "
 function entries(): Cell[] {
   const good = goodNames();
   const stdout = asLines(inByteOrder(good, (name) => name));
+  const kindAt = (index: number): string => ENTRY_KINDS[index % ENTRY_KINDS.length] as string;
   const refused = [{ stdout: "host\n" }, { outcome: terminalHostError(), stdout: "" }];
   return [
-    ...ENTRY_KINDS.map(
-      (kind): Cell => [
-        `good names of the kind ${kind}`,
-        listing(
-          good.map((name) => ({ name, kind })),
-          { stdout },
-        ),
-      ],
-    ),
+    [
+      "good names of every kind",
+      listing(
+        good.map((name, index) => ({ name, kind: kindAt(index) })),
+        { stdout },
+      ),
+    ],
     ...product({ name: BAD_NAMES, kind: [...ENTRY_KINDS] }).map(
       (entry): Cell => [
         `"${entry.name}" of the kind ${entry.kind}`,

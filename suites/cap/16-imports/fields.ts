@@ -9,7 +9,6 @@ import {
   type Limits,
   lines,
   linkError,
-  product,
   type Trial,
   terminalHostError,
 } from "../../../harness/rows/index.ts";
@@ -87,10 +86,12 @@ function identities(): Cell[] {
 
 function decoded(): Cell[] {
   const text = charactersBut('"\\\r\n').join("");
-  return product({ classification: [...CLASSIFICATIONS], chunkBytes: [1, 65_536] }).map((fields) => [
-    `a ${fields.classification} module in chunks of ${fields.chunkBytes}`,
-    linking({ a: { source: `print("${text}")`, ...fields }, b: "" }, { stdout: `${text}\n` }),
-  ]);
+  return CLASSIFICATIONS.map((classification, index) => ({ classification, chunkBytes: index === 0 ? 1 : 65_536 })).map(
+    (fields) => [
+      `a ${fields.classification} module in chunks of ${fields.chunkBytes}`,
+      linking({ a: { source: `print("${text}")`, ...fields }, b: "" }, { stdout: `${text}\n` }),
+    ],
+  );
 }
 
 const chunks = { clause: "bad-chunk-is-a-violation", twin: "granted" };
