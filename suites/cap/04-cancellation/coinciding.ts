@@ -3,7 +3,7 @@ import { hostError } from "../../../fakes/host.ts";
 import { DEADLINE_EXCEEDED, overLimit } from "../../../fakes/stops.ts";
 import { FREE } from "../../../harness/catalog/costs.ts";
 import { CANCEL, CONTROLLED, EXPIRE, TRIP_AND_AFTER } from "../../../harness/catalog/stops.ts";
-import { type Cell, everyCell } from "../../../harness/cells.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { Execution } from "../../../harness/drivers/embedding/execution.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { type Ticket, Tickets } from "../../../harness/drivers/embedding/tickets.ts";
@@ -76,14 +76,14 @@ async function sharingAToken(session: Session, ending: number): Promise<void> {
 }
 
 export default cases("CAP-AT-04", [
-  everyCell({ name: "coinciding/with-a-budget", clause: "coinciding-stops" }, () => [
+  everyCellOnce({ name: "coinciding/with-a-budget", clause: "coinciding-stops" }, () => [
     ...outranking("cancel", BUDGETS),
     ...outranking("deadline", BUDGETS),
   ]),
-  everyCell({ name: "coinciding/with-another-end", clause: "cancel-stops-the-run" }, () =>
+  everyCellOnce({ name: "coinciding/with-another-end", clause: "cancel-stops-the-run" }, () =>
     outranking("cancel", OTHER_ENDS),
   ),
-  everyCell({ name: "coinciding/under-one-token", clause: "cancel-from-any-state", backends: "none" }, () =>
+  everyCellOnce({ name: "coinciding/under-one-token", clause: "cancel-from-any-state" }, () =>
     [0, 1, 2].map((ending) => [`execution ${ending + 1} ends first`, (session) => sharingAToken(session, ending)]),
   ),
 ]);

@@ -1,5 +1,5 @@
 /** One execution, polled: a slice bounds the work of a poll and changes nothing else. */
-import { type Cell, everyCell } from "../../../harness/cells.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { Execution, stateOf, usageOf } from "../../../harness/drivers/embedding/execution.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { attempt, block, budgetExceeded, cases, completed, lines, type Run } from "../../../harness/rows/index.ts";
@@ -139,7 +139,9 @@ export default cases("TM-AT-05", [
     clause: ["slices-change-nothing", "slice-bounds-a-poll"],
     play: (session: Session) => sameInSlices(session, script, stdout),
   })),
-  everyCell({ name: "slices/of-each-size", clause: "slices-change-nothing" }, () => [true, false].map(cutEverywhere)),
+  everyCellOnce({ name: "slices/of-each-size", clause: "slices-change-nothing" }, () =>
+    [true, false].map(cutEverywhere),
+  ),
   {
     name: "slices/total-is-not-refilled",
     clause: "slices-refill-nothing",

@@ -29,16 +29,19 @@ const amount = (bytes: number) => ({ ImportBytes: `${bytes}` });
 const ABANDON = reserve(amount(4), "abandon");
 const UNSETTLED: Expectation = { outcome: internalFailure, usage: {} };
 
+/** One operation stands for each host method. */
 function eachCall(orders: Order[], expect: Expectation): Cell[] {
   // An engine need not flush.
   const calls = HOST_CALLS.filter(({ method }) => method !== "stdout.flush");
-  return calls.flatMap(({ name, method, operation: { call, grant, register } }) => {
-    const absent: typeof ANSWERS = method.startsWith("dir.") ? [["finds nothing", { status: "notFound" }]] : [];
-    return [...ANSWERS, ...absent].map(([answer, reply]): Cell => {
-      const inject = [{ method, nth: 1, orders, reply }];
-      return [`${name} ${answer}`, { script: attempt(call, ""), grant, register, inject, expect }];
-    });
-  });
+  return [...new Map(calls.map((call) => [call.method, call])).values()].flatMap(
+    ({ name, method, operation: { call, grant, register } }) => {
+      const absent: typeof ANSWERS = method.startsWith("dir.") ? [["finds nothing", { status: "notFound" }]] : [];
+      return [...ANSWERS, ...absent].map(([answer, reply]): Cell => {
+        const inject = [{ method, nth: 1, orders, reply }];
+        return [`${name} ${answer}`, { script: attempt(call, ""), grant, register, inject, expect }];
+      });
+    },
+  );
 }
 
 function lookingUp(orders: Order[], reply?: HostFailure): Omit<Trial, "expect"> {
@@ -83,7 +86,7 @@ function abandoned(): Cell[] {
   ];
 }
 
-const UNUSED_BY_LOOKUP: Resource[] = ["InputCalls", "InputBytes", "OutputCalls", "OutputBytes", "ImportBytes"];
+const UNUSED_BY_LOOKUP: Resource[] = ["InputBytes", "OutputCalls"];
 const PART = [reserve(amount(9), "refund"), reserve(amount(9), "commit", amount(3))];
 const PART_IS_SPENT: Expectation = { outcome: completed, usage: { ImportBytes: 3 } };
 

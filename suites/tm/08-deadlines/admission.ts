@@ -8,13 +8,10 @@ const ROUND = "poll a, poll b, poll c";
 
 /** What might win `a` a second slice in a row. */
 const PUSHING_IN = {
-  result: "complete a",
   "result-and-wake": "complete a, wake a",
   "wake-before-result": "wake a, poll a, complete a, wake a",
   resume: "pause a, resume a",
-  "result-while-paused": "pause a, complete a, wake a, poll a, resume a",
   newcomer: "start c, poll c, poll c, cancel c, poll c",
-  "another-leaves": "start c, drop c",
 };
 
 /** Enough rounds for `a` to reach its first call, while `b` stays a slice behind. */

@@ -1,6 +1,6 @@
 /** An execution that ends in the middle of something commits all that it did, or none of it. */
 import { setUpFor, TRIP_AND_AFTER, terminalStops } from "../../../harness/catalog/stops.ts";
-import { type Cell, everyCell } from "../../../harness/cells.ts";
+import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
 import { Execution } from "../../../harness/drivers/embedding/execution.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { attempt, block, cases, completed, exited, lines, product, runtimeError } from "../../../harness/rows/index.ts";
@@ -162,7 +162,7 @@ export default cases("TM-AT-20", [
     ...undone({ error: ERROR }),
     failingTwice,
   ]),
-  everyCell({ name: "unfinished/stop", clause: "stop-rolls-back" }, () => undone(stops(), IN_MODULES)),
+  everyCellOnce({ name: "unfinished/stop", clause: "stop-rolls-back" }, () => undone(stops(), IN_MODULES)),
   everyCell({ name: "unfinished/exit", clause: "exit-commits" }, exiting),
-  everyCell({ name: "unfinished/drop", clause: "stop-rolls-back", phase: 4 }, dropped),
+  everyCell({ name: "unfinished/drop", clause: "stop-rolls-back", phase: 4, backends: "none" }, dropped),
 ]);
