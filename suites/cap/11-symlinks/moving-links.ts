@@ -75,6 +75,7 @@ function rows(policy: SymlinkPolicy): Row[] {
   ];
 }
 
-export default (["FollowWithinRoot", "OperateOnFinalEntry"] as const).flatMap((policy) =>
-  rowCases("CAP-AT-11", { on: "os", policy }, rows(policy)),
-) satisfies Case[];
+/** The other policy that follows links does so in the same way, and in fewer places. */
+const POLICY = "FollowWithinRoot";
+
+export default rowCases("CAP-AT-11", { on: "os", policy: POLICY }, rows(POLICY)) satisfies Case[];

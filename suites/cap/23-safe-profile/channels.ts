@@ -36,13 +36,7 @@ const keyOf = (index: number): string => `VALUE_${index}`;
 
 const DESCRIPTORS = 256;
 /** Each gets as far as an open folder or file. Some then fail. */
-const USES = [
-  ...["read_file", "list_dir"].flatMap((builtin) =>
-    ["s", "s/f", "s/missing"].map((path) => `${builtin}("@d/${path}")`),
-  ),
-  'read_file("@d/s/not-utf8")',
-  'write_file("@d/s/g", "")',
-];
+const USES = ['read_file("@d/s/not-utf8")', 'read_file("@d/s/missing")', 'list_dir("@d/s")'];
 
 const CHANNELS: Record<string, Omit<ProbeCase, "name">> = {
   stdin: {

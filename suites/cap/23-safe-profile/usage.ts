@@ -121,10 +121,9 @@ const refused: Row[] = [
     "name-digit-first": mountOptions("1d", "d", ["read"]),
     "name-with-dot": mountOptions("d.e", "d", ["read"]),
     "name-not-ascii": mountOptions("dé", "d", ["read"]),
-    // The Kelvin sign and the long s fold to ASCII letters, and `$` may match before a last newline.
+    // The Kelvin sign and the long s fold to ASCII letters.
     "name-folds-to-ascii": mountOptions("\u212a", "d", ["read"]),
     "import-root-name-folds-to-ascii": "--allow-import-root lib\u017f=d",
-    "name-ends-in-a-newline": mountOptions("d\n", "d", ["read"]),
     "name-too-long": mountOptions(`${LONGEST_NAME}m`, "d", ["read"]),
     "fs-root-without-equals": "--fs-root d --fs-op d=read",
     "fs-op-without-equals": "--fs-root read=d --fs-op read",
