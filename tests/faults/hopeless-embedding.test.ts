@@ -17,6 +17,7 @@ const THAT_BUILD = /^(?!builds nothing)/;
 const RIGHTLY_GREEN: [reason: string, cases: RegExp, engines: RegExp][] = [
   ["it asks the serializer alone", /^CAP-AT-22\/(Omit|TypeOnly|LengthOnly|positions)\//, EVERY_ENGINE],
   ["it asks a token alone", /^CAP-AT-04\/cancel-twice$/, EVERY_ENGINE],
+  ["it asks a constructor alone", /^(CAP-AT-03\/ids\/|TM-AT-06\/accounting-revision$)/, EVERY_ENGINE],
   ["it asks for the empty set's ID", /^CAP-AT-28\/empty-without-a-builder$/, EVERY_ENGINE],
   ["it asks for a set's ID", /^CAP-AT-(28\/|26\/in-a-host\/set-id$)/, THAT_BUILD],
   [
@@ -26,7 +27,7 @@ const RIGHTLY_GREEN: [reason: string, cases: RegExp, engines: RegExp][] = [
   ],
   [
     "it is about what the builder of an engine accepts or lists",
-    /^(CAP-AT-(19\/(descriptor|registry)|20\/(views|language|extra-builtins|register))|TM-AT-17\/vm-without-the-opt-in)(\/|$)/,
+    /^(CAP-AT-(02\/may-block|19\/(descriptor|registry)|20\/(views|language|extra-builtins|register))|TM-AT-17\/vm-without-the-opt-in)(\/|$)/,
     THAT_BUILD,
   ],
   ["it is about a hash, and runs nothing", /^TM-AT-12\/(source|graph)\//, /starts nothing|garbles replies/],
@@ -35,7 +36,7 @@ const RIGHTLY_GREEN: [reason: string, cases: RegExp, engines: RegExp][] = [
   ["it reads only the backend that a run reports", /^TM-AT-17\/default-backend/, /raises|inside|cancelled|scripts/],
   [
     "its subject is reached by any script that prints, as the garbled one does",
-    /[/-]print(\/|$)|\/(every-builtin|SourceCount-root-alone|Fuel|varied\/fuel-stops-before-the-effect\/\w+|\w+-is-returned-to-the-adapter|cancel-ends-a-loop|another-revision)$/,
+    /[/-]print(\/|$)|\/(every-builtin|callers-thread|SourceCount-root-alone|Fuel|varied\/fuel-stops-before-the-effect\/\w+|\w+-is-returned-to-the-adapter|cancel-ends-a-loop|another-revision)$/,
     /garbles scripts/,
   ],
 ];

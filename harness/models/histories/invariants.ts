@@ -76,10 +76,11 @@ function builtinOf(method: Call["method"]): string | undefined {
 
 function* callsAfterStop({ calls, stoppedAt, stoppedIn }: Run, trace: Call[]): Iterable<Finding> {
   if (stoppedAt === undefined) return;
-  const unfinished = stoppedIn && builtinOf(stoppedIn);
-  const late = trace
-    .slice(stoppedAt)
-    .find((call) => needsAudit(call) && calls.includes(call) && !(unfinished && builtinOf(call.method) === unfinished));
+  const later = trace.slice(stoppedAt).filter((call) => needsAudit(call) && calls.includes(call));
+  // SD 3.7 has no check between the audit start and the callback, so a call that the sink was taking may still begin.
+  const inHand = stoppedIn === "audit.submit" ? later.shift()?.method : stoppedIn;
+  const unfinished = inHand && builtinOf(inHand);
+  const late = later.find((call) => !(unfinished && builtinOf(call.method) === unfinished));
   if (late) yield { check: "after the stop", expected: "no further effect", actual: showRequest(late) };
 }
 
