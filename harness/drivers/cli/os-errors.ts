@@ -6,7 +6,8 @@ import { under } from "./invocation.ts";
 import type { Probe } from "./probes.ts";
 
 /** An engine that works through descriptors shows these in place of the scratch folder. */
-export const NO_SYSTEM_PATH: Expectation = { noHostPath: true, hidden: ["/proc/self/fd", "/dev/fd/"] };
+export const DESCRIPTOR_PATHS: string[] = ["/proc/self/fd", "/dev/fd/"];
+export const NO_SYSTEM_PATH: Expectation = { noHostPath: true, hidden: DESCRIPTOR_PATHS };
 
 export const OBSTACLES: Tree = { file: "kept", "full/d/f": "kept", "other/f": "kept", loop: { link: "loop" } };
 

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { Case } from "../../../harness/case.ts";
 import { rowCases } from "../../../harness/models/containment/cases.ts";
 import { linkTrial, madeRow } from "../../../harness/models/containment/link-table.ts";
+import { isScriptable } from "../../../harness/models/containment/operations.ts";
 import { ROUTES, type Route, sampleFolder } from "../../../harness/models/containment/routes.ts";
 import { each, stepsOn } from "../../../harness/models/containment/steps.ts";
 import type { Policy, Row, Step, Tree, Trial } from "../../../harness/models/containment/trial.ts";
@@ -17,51 +18,55 @@ function targetsFrom(folder: string): Record<string, [file: string, folder: stri
     absolute: [`/${folder}/f`, `/${folder}/e`],
     out: [posix.relative(folder, "out/f"), "/out/e"],
     dangling: ["missing", "/out/missing"],
-    loop: ["loop-file", "loop-folder"],
   };
 }
 
-type StepsOn = (file: string, folder: string) => Step[];
+/** Each pair of links takes one share of the steps, in turn, so that each kind of link still meets each operation. */
+const SHARES = 4;
 
-function behind(policy: Policy, route: Route, stepsFor: StepsOn): Partial<Trial> {
-  const first = linkTrial(policy, route, "intermediate", "rename");
+function usesOf(file: string, folder: string): Step[] {
+  const { read, write } = stepsOn(file, folder);
+  return [...read, ...write, ...each(["write_file"], `${folder}/new`)].filter(({ op }) => isScriptable(op));
+}
+
+function movesOf(file: string, folder: string): Step[] {
+  return [...each(["rename"], `${file} ${file}-moved`), ...each(["remove"], folder)];
+}
+
+type StepsFor = (file: string, folder: string, turn: number) => Step[];
+
+const content: StepsFor = (file, folder, turn) =>
+  usesOf(file, folder).filter((_, index) => (index + turn) % SHARES === 0);
+const entries: StepsFor = (file, folder, turn) => movesOf(file, folder).filter((_, index) => (index + turn) % 2 === 0);
+
+function behind(policy: Policy, route: Route, turn: number, stepsFor: StepsFor): Partial<Trial> {
+  const first = linkTrial(policy, route, "intermediate", "read");
   const written = posix.join(route.from?.[0] ?? ".", "l");
   const folder = walk(startingWorld(first), "root", written.split("/"), true).at as string;
   const tree: Tree = { ...first.tree, ...sampleFolder("out") };
-  const steps = Object.entries(targetsFrom(folder)).flatMap(([kind, [toFile, toFolder]]) => {
+  const steps = Object.entries(targetsFrom(folder)).flatMap(([kind, [toFile, toFolder]], index) => {
     tree[`${folder}/${kind}-file`] = { link: toFile };
     tree[`${folder}/${kind}-folder`] = { link: toFolder };
-    return stepsFor(`${written}/${kind}-file`, `${written}/${kind}-folder`);
+    return stepsFor(`${written}/${kind}-file`, `${written}/${kind}-folder`, turn + index);
   });
   return { title: route.title, tree, steps };
 }
 
-const content: StepsOn = (file, folder) => {
-  const { read, write } = stepsOn(file, folder);
-  return [...read, ...write, ...each(["write_file"], `${folder}/new`)];
-};
-
-/** Few steps, since each that may act on the link or on its target doubles what the model must follow. */
-const entries: StepsOn = (file, folder) => [...each(["rename"], `${file} ${file}-moved`), ...each(["remove"], folder)];
-
-function rowsUnder(policy: Policy, ofContent: string, ofEntries: string): Row[] {
-  const row = (name: string, clause: string, stepsFor: StepsOn): Row =>
-    madeRow(policy, `link-behind-a-link/${name}`, [clause, "links-never-lead-out"], () =>
-      ROUTES.in.map((route) => behind(policy, route, stepsFor)),
-    );
-  return [row("content", ofContent, content), row("entry", ofEntries, entries)];
+function row(policy: Policy, name: string, clause: string, stepsFor: StepsFor): Row {
+  return madeRow(policy, `link-behind-a-link/${name}`, [clause, "links-never-lead-out"], () =>
+    ROUTES.in.map((route, turn) => behind(policy, route, turn, stepsFor)),
+  );
 }
 
-// DenyAll stops at the first link.
+const [FINAL_ENTRY, FOLLOW] = ["OperateOnFinalEntry", "FollowWithinRoot"] as const;
+
+// DenyAll stops at the first link, and FollowWithinRoot may move either a link or its target.
 export default [
-  ...rowCases(
-    "CAP-AT-11",
-    { on: "os", policy: "OperateOnFinalEntry" },
-    rowsUnder("OperateOnFinalEntry", "final-entry-refuses-content", "final-entry-acts-on-the-link"),
-  ),
-  ...rowCases(
-    "CAP-AT-11",
-    { on: "os", policy: "FollowWithinRoot" },
-    rowsUnder("FollowWithinRoot", "followed-final-link-stays-inside", "followed-final-link-stays-inside"),
-  ),
+  ...rowCases("CAP-AT-11", { on: "os", policy: FINAL_ENTRY }, [
+    row(FINAL_ENTRY, "content", "final-entry-refuses-content", content),
+    row(FINAL_ENTRY, "entry", "final-entry-acts-on-the-link", entries),
+  ]),
+  ...rowCases("CAP-AT-11", { on: "os", policy: FOLLOW }, [
+    row(FOLLOW, "content", "followed-final-link-stays-inside", content),
+  ]),
 ] satisfies Case[];

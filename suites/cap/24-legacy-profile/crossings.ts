@@ -2,16 +2,23 @@
 import { reading } from "../../../harness/drivers/cli/file-probes.ts";
 import { under } from "../../../harness/drivers/cli/invocation.ts";
 import { WORKING_FOLDER } from "../../../harness/drivers/cli/mounts.ts";
-import { NO_SYSTEM_PATH, OBSTACLES, refusedBySystem } from "../../../harness/drivers/cli/os-errors.ts";
+import { DESCRIPTOR_PATHS, OBSTACLES, refusedBySystem } from "../../../harness/drivers/cli/os-errors.ts";
 import { probed, returns } from "../../../harness/drivers/cli/probes.ts";
 import { legacySandbox } from "../../../harness/drivers/cli/setups.ts";
 import { cases, onCli } from "../../../harness/rows/cases.ts";
 import type { Row } from "../../../harness/rows/schema.ts";
 import { lines } from "../../../harness/rows/script.ts";
 
+/** A warning may name the working folder, but has no cause to name a path below it. */
+const HOST_PATHS = [...DESCRIPTOR_PATHS, ...["file", "full", "loop", "nnn"].map((name) => `${WORKING_FOLDER}/${name}`)];
+
 const fromStdin = probed(
   "legacy crossings",
-  { ...legacySandbox(".", WORKING_FOLDER, under(WORKING_FOLDER, OBSTACLES)), source: "stdin", expect: NO_SYSTEM_PATH },
+  {
+    ...legacySandbox(".", WORKING_FOLDER, under(WORKING_FOLDER, OBSTACLES)),
+    source: "stdin",
+    expect: { hidden: HOST_PATHS },
+  },
   [
     {
       name: "roots/system-errors",
