@@ -70,6 +70,26 @@ const settling: Row[] = [
     TEN,
     { outcome: completed, usage: { InputBytes: 10 } },
   ),
+  ordering(
+    "commit-nothing",
+    "unused-reservation-is-refunded",
+    [reserve(bytes(10), "commit", bytes(0)), reserve(bytes(9))],
+    TEN,
+    {
+      outcome: completed,
+      usage: { InputBytes: 9 },
+    },
+  ),
+  ordering(
+    "reserve-nothing-of-nothing",
+    "reservation-boundary",
+    [reserve(bytes(0))],
+    { InputBytes: 0 },
+    {
+      outcome: completed,
+      usage: { InputBytes: 0 },
+    },
+  ),
   ordering("refund", "unused-reservation-is-refunded", [reserve(bytes(10), "refund"), reserve(bytes(9))], TEN, {
     outcome: completed,
     usage: { InputBytes: 9 },

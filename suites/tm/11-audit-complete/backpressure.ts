@@ -1,6 +1,6 @@
 /** A sink that takes its time. */
 
-import type { HostResult } from "../../../adapter/host.ts";
+import type { HostResult, HostValue } from "../../../adapter/host.ts";
 import { u128 } from "../../../fakes/function.ts";
 import { hostError, ok } from "../../../fakes/host.ts";
 import { showRequest } from "../../../fakes/trace.ts";
@@ -25,6 +25,8 @@ import { cancelled, completed } from "../../../harness/rows/outcomes.ts";
 import { QUIET } from "../../twins.ts";
 
 const DEADLINE = 1000;
+
+type AuditAck = HostValue<"audit.submit">;
 
 /** An execution that waits for its sink, which answers `pending` to everything until it is released. */
 interface Stalled {
@@ -106,6 +108,15 @@ async function cancelledMeanwhile({ session, audited, execution, sound, sequence
   audited.check();
 }
 
+/** The engine has journalled its wait by now, so the event after the last that it sent may well exist. */
+function acknowledgesWrongly(change: (sound: AuditAck) => AuditAck): (stalled: Stalled) => Promise<void> {
+  return (stalled) => {
+    const sent = stalled.audited.stream().events.map(({ sequence }) => sequence);
+    const sound = { executionId: stalled.audited.prepared.request.executionId, throughSequence: Math.max(...sent) };
+    return failsClosed(stalled, () => stalled.release(ok(change(sound))));
+  };
+}
+
 const ENDS: Record<string, [clause: string, end: (stalled: Stalled) => Promise<void>]> = {
   acknowledged: ["audit-waits-for-the-sink", acknowledged],
   fails: ["audit-fails-closed", (stalled) => failsClosed(stalled, () => stalled.release(hostError("sink_failed")))],
@@ -113,6 +124,15 @@ const ENDS: Record<string, [clause: string, end: (stalled: Stalled) => Promise<v
     "audit-checks-acknowledgements",
     (stalled) =>
       failsClosed(stalled, () => stalled.release(ok({ executionId: u128(0xf0e1), throughSequence: stalled.sequence }))),
+  ],
+  "acks-similar-id": [
+    "audit-checks-acknowledgements",
+    // The low 64 bits are the execution's own.
+    acknowledgesWrongly((ack) => ({ ...ack, executionId: `1${ack.executionId.slice(1)}` })),
+  ],
+  "acks-unsent-event": [
+    "audit-checks-acknowledgements",
+    acknowledgesWrongly((ack) => ({ ...ack, throughSequence: ack.throughSequence + 1 })),
   ],
   "outlasts-the-deadline": [
     "audit-wait-has-a-deadline",
