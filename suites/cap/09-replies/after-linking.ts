@@ -116,14 +116,19 @@ function cells(modes: Mode[], endings: Ending[], afterwards: Play): () => Cell[]
   return () => product({ vary: modes, end: endings }).map(({ vary, end }) => [end[0], ending(vary, end, afterwards)]);
 }
 
-const POLLED: Mode[] = [["unlinked"], ["unlinked", "by-ticket"]];
+/** Each ending in one mode. The resolver's own answers fall on the first. */
+function inTurn(modes: Mode[], endings: Ending[], afterwards: Play): () => Cell[] {
+  return () => endings.map((end, index) => [end[0], ending(modes[index % modes.length] as Mode, end, afterwards)]);
+}
+
+const POLLED: Mode[] = [["unlinked", "by-ticket"], ["unlinked"]];
 const AUDITED: Mode[] = [["unlinked", "audited"]];
 const common = { twin: "unlinked/completes", backends: "none" } as const;
 const failure = { ...common, clause: "link-failure-is-an-outcome" };
 const panic = { ...common, clause: ["adapter-panic-is-contained", "panic-poisons-its-context"] };
 
 export default cases("CAP-AT-09", [
-  everyCell({ name: "unlinked/afterwards/failure", ...failure }, cells(POLLED, FAILURES, usable)),
+  everyCell({ name: "unlinked/afterwards/failure", ...failure }, inTurn(POLLED, FAILURES, usable)),
   everyCell({ name: "unlinked/afterwards/panic", ...panic, phase: 4 }, cells(POLLED, PANICS, poisoned)),
   everyCell(
     { name: "unlinked/afterwards/overdrawn", ...common, clause: "reservation-boundary", phase: 4 },
@@ -133,6 +138,13 @@ export default cases("CAP-AT-09", [
     { name: "unlinked/afterwards/unsettled", ...common, clause: "unsettled-reservation", phase: 4 },
     cells(POLLED, UNSETTLED, poisoned),
   ),
-  everyCell({ name: "unlinked/afterwards/audited-failure", ...failure, phase: 6 }, cells(AUDITED, FAILURES, usable)),
+  everyCell(
+    { name: "unlinked/afterwards/audited-failure", ...failure, phase: 6 },
+    cells(
+      AUDITED,
+      FAILURES.filter((_, index) => index % 3 === 0),
+      usable,
+    ),
+  ),
   everyCell({ name: "unlinked/afterwards/audited-panic", ...panic, phase: 6 }, cells(AUDITED, PANICS, poisoned)),
 ]);

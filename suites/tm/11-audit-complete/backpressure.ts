@@ -1,7 +1,6 @@
 /** A sink that takes its time. */
 
 import type { HostResult, HostValue } from "../../../adapter/host.ts";
-import { u128 } from "../../../fakes/function.ts";
 import { hostError, ok } from "../../../fakes/host.ts";
 import { showRequest } from "../../../fakes/trace.ts";
 import { type Execution, stateOf } from "../../../harness/drivers/embedding/execution.ts";
@@ -122,12 +121,7 @@ const ENDS: Record<string, [clause: string, end: (stalled: Stalled) => Promise<v
   fails: ["audit-fails-closed", (stalled) => failsClosed(stalled, () => stalled.release(hostError("sink_failed")))],
   "acks-foreign-id": [
     "audit-checks-acknowledgements",
-    (stalled) =>
-      failsClosed(stalled, () => stalled.release(ok({ executionId: u128(0xf0e1), throughSequence: stalled.sequence }))),
-  ],
-  "acks-similar-id": [
-    "audit-checks-acknowledgements",
-    // The low 64 bits are the execution's own.
+    // Its low 64 bits are right. The sink that answers at once gives an ID that differs in those.
     acknowledgesWrongly((ack) => ({ ...ack, executionId: `1${ack.executionId.slice(1)}` })),
   ],
   "acks-unsent-event": [

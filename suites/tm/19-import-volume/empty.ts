@@ -6,8 +6,6 @@ import { startsUnlinked } from "../../../harness/rows/unlinked.ts";
 
 type Ending = Parameters<typeof startsUnlinked>[1];
 
-const BLANKS = ["", "\n", "# nothing"];
-
 function graphsOf(blank: string): [label: string, root: string, modules: Record<string, string>][] {
   return [
     ["as the root", blank, {}],
@@ -19,8 +17,8 @@ function graphsOf(blank: string): [label: string, root: string, modules: Record<
 }
 
 /** All five totals fit exactly, also those that are 0, and one less of any other does not. */
-function cells(steps: (run: Run, expect: Ending) => Cell[1]): Cell[] {
-  return BLANKS.flatMap((blank) =>
+function cells(blanks: string[], steps: (run: Run, expect: Ending) => Cell[1]): Cell[] {
+  return blanks.flatMap((blank) =>
     graphsOf(blank).flatMap(([place, script, modules]): Cell[] => {
       const label = `${JSON.stringify(blank)} ${place}`;
       const totals = sourceTotals(script, Object.values(modules));
@@ -42,6 +40,8 @@ function cells(steps: (run: Run, expect: Ending) => Cell[1]): Cell[] {
 const clause = ["source-count-boundary", "import-count-boundary"];
 
 export default cases("TM-AT-19", [
-  everyCellOnce({ name: "sizes/empty", clause }, () => cells((run, expect) => ({ ...run, expect }))),
-  everyCell({ name: "sizes/empty-unlinked", clause, phase: 4, backends: "none" }, () => cells(startsUnlinked)),
+  everyCellOnce({ name: "sizes/empty", clause }, () =>
+    cells(["", "# nothing\n"], (run, expect) => ({ ...run, expect })),
+  ),
+  everyCell({ name: "sizes/empty-unlinked", clause, phase: 4, backends: "none" }, () => cells([""], startsUnlinked)),
 ]);

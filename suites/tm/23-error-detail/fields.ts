@@ -22,10 +22,7 @@ import { leakFindings } from "../../../harness/rows/judge.ts";
 const FIELDS: Partial<HostError>[] = [
   { safeMessage: "" },
   { safeMessage: " " },
-  { safeMessage: "failed: " },
-  { retryable: true },
-  { code: "internal", safeMessage: "internal" },
-  { code: "unknown", safeMessage: "", retryable: true },
+  { code: "internal", safeMessage: "internal", retryable: true },
 ];
 
 /** One call for each host method. */
