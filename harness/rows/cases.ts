@@ -5,7 +5,6 @@ import { inputsOf } from "../drivers/embedding/evidence.ts";
 import { type Play, playedCase, playTrial } from "../drivers/embedding/play.ts";
 import { CannotRun } from "../errors.ts";
 import { caseOf, Header, type Traits } from "../header.ts";
-import { listOf } from "../lists.ts";
 import { type Generator, generatedCase, type Model, trialCase } from "../trials.ts";
 import { variedCases } from "../variations/cases.ts";
 import { checkRow, isForCliAlone } from "./check.ts";

@@ -1,7 +1,6 @@
 /** Refuses a row with a field that its surfaces would ignore, because it could then pass without being judged. */
 import { unsafePart } from "../drivers/cli/confinement.ts";
 import { CannotRun } from "../errors.ts";
-import { listOf } from "../lists.ts";
 import { Command, HostChecks, ProcessChecks, type Row, Trial } from "./schema.ts";
 
 const { script, expect, ...embeddedFields } = Trial.shape;
@@ -21,7 +20,8 @@ export function isForCliAlone({ surfaces }: Row): boolean {
 }
 
 function fieldAmong(row: Row, fields: typeof EMBEDDED): string | undefined {
-  const inExpect = listOf(row.expect)
+  const inExpect = [row.expect]
+    .flat()
     .flatMap(Object.keys)
     .find((key) => fields.expect.has(key));
   return inExpect ? `expect.${inExpect}` : Object.keys(row).find((key) => fields.row.has(key));

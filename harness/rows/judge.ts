@@ -5,7 +5,6 @@ import { showRequest } from "../../fakes/trace.ts";
 import type { Tree } from "../../fakes/tree.ts";
 import type { Finding } from "../case.ts";
 import { reveals } from "../leaks.ts";
-import { listOf } from "../lists.ts";
 import { matchesCall, significantCalls } from "./calls.ts";
 import { type Ledger, ledgerFindings, readFindings } from "./ledger.ts";
 import { completed, type Ending, matchesOutcome, showOutcome } from "./outcomes.ts";
@@ -31,7 +30,7 @@ export function show(value: unknown): string {
 }
 
 function outcomeFindings({ ending }: Seen, { outcome = completed }: Expectation): Finding[] {
-  const patterns = listOf(outcome);
+  const patterns = [outcome].flat();
   if (patterns.some((pattern) => matchesOutcome(ending, pattern))) return [];
   const signature = showOutcome({ kind: ending.kind, code: ending.code });
   const expected = patterns.map(showOutcome).join(" or ");
@@ -39,8 +38,8 @@ function outcomeFindings({ ending }: Seen, { outcome = completed }: Expectation)
 }
 
 function* stdoutFindings(seen: Seen, { stdout, sameLines }: Expectation): Iterable<Finding> {
-  if (stdout !== undefined && !listOf(stdout).includes(seen.stdout)) {
-    yield { check: "stdout", expected: listOf(stdout).map(show).join(" or "), actual: show(seen.stdout) };
+  if (stdout !== undefined && ![stdout].flat().includes(seen.stdout)) {
+    yield { check: "stdout", expected: [stdout].flat().map(show).join(" or "), actual: show(seen.stdout) };
   }
   if (sameLines === undefined) return;
   const lines = seen.stdout.split("\n").slice(0, -1);
@@ -120,5 +119,5 @@ export function nearest(alternatives: Finding[][]): Finding[] {
 
 /** None if any one expectation holds. */
 export function judge(seen: Seen, expect: Expectation | Expectation[]): Finding[] {
-  return nearest(listOf(expect).map((expectation) => findingsOf(seen, expectation)));
+  return nearest([expect].flat().map((expectation) => findingsOf(seen, expectation)));
 }

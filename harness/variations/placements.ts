@@ -2,7 +2,6 @@
 import type { Resource } from "../../adapter/names.ts";
 import { FILE_BUILTINS } from "../catalog/files.ts";
 import { SITES } from "../catalog/sites.ts";
-import { listOf } from "../lists.ts";
 import { completed, runtimeError } from "../rows/outcomes.ts";
 import type { Expectation, Run } from "../rows/schema.ts";
 import { block, lines } from "../rows/script.ts";
@@ -101,9 +100,9 @@ const THEN_FAILS: Placement = {
   isSound: (shape) =>
     shape.orders.length === 0 &&
     !notices(shape, STRINGS) &&
-    listOf(shape.row.expect ?? {}).every(({ outcome = completed }: Expectation) =>
-      listOf(outcome).every(({ kind }) => kind === "Completed"),
-    ),
+    [shape.row.expect ?? {}]
+      .flat()
+      .every(({ outcome = completed }: Expectation) => [outcome].flat().every(({ kind }) => kind === "Completed")),
 };
 
 /** Innermost first. */
@@ -155,13 +154,13 @@ export function placed(row: Variable, run: Run): Run {
 /** A move shifts lines and adds frames, a module is resolved first, and an unlinked start has other phases. */
 export function adapted({ vary = [] }: Variable, expect: Expectation | Expectation[]): Expectation | Expectation[] {
   if (vary.length === 0) return expect;
-  return listOf(expect).map(({ ...expectation }) => {
+  return [expect].flat().map(({ ...expectation }) => {
     const { outcome, calls, failure } = expectation;
     if (outcome && vary.some((name) => name.startsWith("in-"))) {
-      expectation.outcome = listOf(outcome).map(({ line, frames, ...pattern }) => pattern);
+      expectation.outcome = [outcome].flat().map(({ line, frames, ...pattern }) => pattern);
     }
     if (vary.includes("then-fails")) {
-      const patterns = listOf(expectation.outcome ?? completed);
+      const patterns = [expectation.outcome ?? completed].flat();
       expectation.outcome = patterns.map((pattern) =>
         pattern.kind === "Completed" ? runtimeError("zero_division") : pattern,
       );

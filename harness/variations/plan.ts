@@ -1,5 +1,4 @@
 /** Chooses few plays, of several changes each, in which each clause and each kind of row meets the changes. */
-import { listOf } from "../lists.ts";
 import { CHANGES, isSound, phaseOf } from "./changes.ts";
 import { groupsOf } from "./groups.ts";
 import { mayPend } from "./late-replies.ts";
@@ -49,7 +48,7 @@ function pick<T>(items: readonly T[], dice: Dice): T[] {
 /** Its operations, resource, costs and injected replies, and how it ends. */
 function kindsOf({ row, metered, expectations }: Shape): string[] {
   const { script, register = [], inject = [] } = row;
-  const outcomes = expectations.flatMap(({ outcome = [] }) => listOf(outcome));
+  const outcomes = expectations.flatMap(({ outcome = [] }) => [outcome].flat());
   const costs = register.flatMap(({ cost = {} }) => Object.entries(cost));
   return [
     ...effectsIn(script, row).map(({ name }) => (register.some((spec) => spec.name === name) ? "function" : name)),

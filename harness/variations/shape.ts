@@ -1,6 +1,5 @@
 /** What can be told of a row without running it: enough to say which changes leave its verdict alone. */
 import type { Resource } from "../../adapter/names.ts";
-import { listOf } from "../lists.ts";
 import type { Expectation, Run, Trial } from "../rows/schema.ts";
 
 /** A script row, or a boundary trial. */
@@ -38,9 +37,9 @@ export function endsAnyway(script: string): boolean {
 
 export function shapeOf(row: Variable): Shape {
   const { script, baseline, expect = [], within, short, zero, limits, linkLimits, resource, inject = [] } = row;
-  const expectations = [...listOf(expect), within, short, zero].filter((each) => each !== undefined);
+  const expectations = [...[expect].flat(), within, short, zero].filter((each) => each !== undefined);
   const amounts = [limits, linkLimits, baseline?.limits, ...expectations.map(({ usage }) => usage)];
-  const stops = expectations.flatMap(({ outcome = [] }) => listOf(outcome));
+  const stops = expectations.flatMap(({ outcome = [] }) => [outcome].flat());
   const metered = [
     ...(resource ? [resource] : []),
     ...amounts.flatMap((each) => Object.keys(each ?? {})),
@@ -61,7 +60,7 @@ const PLAIN_ORDERS = ["cancel", "setClock", "checkControl", "chargeExternal", "r
 /** False for a row that chooses a mode itself, runs no script, or depends on what a second run would disturb. */
 export function isVariable({ row, expectations, orders }: Shape): boolean {
   const { audit, admission, register = [], grant, inject = [], before = [] } = row;
-  const outcomes = expectations.flatMap(({ outcome = [] }) => listOf(outcome));
+  const outcomes = expectations.flatMap(({ outcome = [] }) => [outcome].flat());
   return !(
     audit ||
     admission ||

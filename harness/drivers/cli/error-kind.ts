@@ -1,6 +1,5 @@
 /** Where stderr does not tell an error's kind, a second run catches the error and looks. */
 import type { Verdict } from "../../case.ts";
-import { listOf } from "../../lists.ts";
 import type { Expectation, OutcomePattern } from "../../rows/schema.ts";
 import { attempt, ensure, ensureRaises, lines } from "../../rows/script.ts";
 import { type CliContext, type CliRun, runCli } from "./driver.ts";
@@ -31,7 +30,7 @@ export async function judgedWithKind(
   judge: (run: CliRun) => Verdict | Promise<Verdict>,
 ): Promise<Verdict> {
   const run = await runCli(context, invocation);
-  const patterns = listOf(expect).flatMap(({ outcome = [] }): OutcomePattern[] => listOf(outcome));
+  const patterns = [expect].flat().flatMap(({ outcome = [] }): OutcomePattern[] => [outcome].flat());
   const error = reportedError(run.diagnostics);
   if (run.code !== 1 || patterns.length === 0 || troubleOf(run) || error?.kind === "budget") return judge(run);
   const isUntold = error !== undefined && error.kind === undefined;
@@ -44,7 +43,7 @@ export async function judgedWithKind(
   if (fittingEnding(run, patterns)) return isUntold && kinds.length === 0 ? unlessFailed(run) : judge(run);
 
   const { script } = invocation;
-  const reveals = listOf(expect).flatMap((each) => each.reveals ?? []);
+  const reveals = [expect].flat().flatMap((each) => each.reveals ?? []);
   for (const kind of script === undefined ? [] : kinds) {
     const second = await runCli(context, { ...invocation, script: catching(script ?? "", kind) });
     if (second.code === 0) return withLeaksOf([second], await judge({ ...run, caught: { kind } }), { reveals });

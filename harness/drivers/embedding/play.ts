@@ -4,7 +4,6 @@ import type { Case, CaseContext, Verdict } from "../../case.ts";
 import { snapshotTree } from "../../disk.ts";
 import { AdapterFault, EngineDied, NotImplemented } from "../../errors.ts";
 import { caseOf, type Header, type Traits } from "../../header.ts";
-import { listOf } from "../../lists.ts";
 import { leakFindings } from "../../rows/judge.ts";
 import type { Trial } from "../../rows/schema.ts";
 import { adapted } from "../../variations/placements.ts";
@@ -106,7 +105,7 @@ export async function playTrial(session: Session, trial: Trial): Promise<Observa
     const seen = await session.run(earlier);
     if (earlier.expect) session.given(seen, earlier.expect);
   }
-  const hidden = listOf(trial.expect).flatMap((expectation) => expectation.hidden ?? []);
+  const hidden = [trial.expect].flat().flatMap((expectation) => expectation.hidden ?? []);
   const checkProcess = trial.watchProcess ? watchProcess(session, hidden) : undefined;
   try {
     const seen = await session.hiding(hidden, () => runVaried(session, trial));
@@ -124,7 +123,7 @@ function needInjection(session: Session, { inject, expect }: Trial, { calls }: O
   const methods = inject?.map(({ method }) => method).filter((method) => method !== "stdout.flush");
   if (!methods?.length || calls.some(({ method }) => (methods as string[]).includes(method))) return;
   const forbids = (pattern: string): boolean => methods.some((method) => pattern.startsWith(method));
-  if (listOf(expect).some(({ calls, never }) => calls || never?.some(forbids))) return;
+  if ([expect].flat().some(({ calls, never }) => calls || never?.some(forbids))) return;
   session.check("set-up inject", false, `a call to ${methods.join(" or ")}`, "none");
   throw new Stop("blocked");
 }
