@@ -78,7 +78,7 @@ function rowCases(requirement: string, row: WholeRow): Case | Case[] {
 
 /** The row's own cases, and those that replay it under each change that suits it. */
 function withVariations(requirement: string, { vary, ...row }: WholeRow): Case[] {
-  const own = listOf(rowCases(requirement, row));
+  const own = [rowCases(requirement, row)].flat();
   const varied = variedCases(own, ({ id }) => `${id}/varied`);
   if (varied.length > 0) return [...own, ...varied];
   throw new CannotRun(`the row ${row.name} has \`vary\`, but is too large, runs no script or chooses a mode itself`);
