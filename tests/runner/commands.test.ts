@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { split } from "shlex";
 import { expect, test, vi } from "vitest";
@@ -188,6 +188,8 @@ test("export replaces its own files, but no table that was edited or that the ta
   await again();
   quiet.mockRestore();
   writeFileSync(tables, readFileSync(tables, "utf8").replace('"script":"ok"', '"script":"mine"'));
+  // As a person's edit would be, it is later than the export by more than a tick of the file system's clock.
+  utimesSync(tables, new Date(), new Date(Date.now() + 1000));
   await expect(again()).rejects.toThrow(`will not replace ${tables}`);
   rmSync(join(out, ".capconf-files.json"));
   await expect(again()).rejects.toThrow(`will not replace ${tables}`);
