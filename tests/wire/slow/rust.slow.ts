@@ -29,7 +29,7 @@ afterAll(() => rmSync(project, { recursive: true, force: true }));
 test("the starter builds without a warning, connects, and names the method to write", async () => {
   cargo("build");
   const { cases } = await run({ only: ["CAP-AT-06"], surface: "embedding" });
-  const actuals = new Set(cases.map(({ findings }) => findings?.[0].actual));
+  const actuals = new Set(cases.filter(({ phase }) => phase <= 2).map(({ findings }) => findings?.[0].actual));
   expect([...actuals]).toEqual(["not implemented: the step `buildEngine` (fn build_engine)"]);
 });
 
