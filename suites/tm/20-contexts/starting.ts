@@ -1,7 +1,6 @@
 /** A context that is in use, and a script from an engine of another revision. */
 
 import { u128 } from "../../../fakes/function.ts";
-import { everyCell } from "../../../harness/cells.ts";
 import { Execution } from "../../../harness/drivers/embedding/execution.ts";
 import { CONTEXT, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { Tickets } from "../../../harness/drivers/embedding/tickets.ts";
@@ -71,8 +70,10 @@ async function ofAnotherRevision(session: Session): Promise<void> {
 }
 
 export default cases("TM-AT-20", [
-  everyCell({ name: "beside-a-live-execution", clause: "live-execution-holds-its-context" }, () =>
-    Object.entries(RESTING).map(([state, approach]) => [state, (session) => besideAnother(session, state, approach)]),
-  ),
+  ...Object.entries(RESTING).map(([state, approach], index) => ({
+    name: index === 0 ? "beside-a-live-execution" : `beside-a-live-execution/${state.replace(/\W+/g, "-")}`,
+    clause: "live-execution-holds-its-context",
+    play: (session: Session) => besideAnother(session, state, approach),
+  })),
   { name: "another-revision", clause: "revisions-must-match", play: ofAnotherRevision },
 ]);
