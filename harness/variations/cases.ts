@@ -2,9 +2,9 @@
 import type { Case, CaseContext, Verdict } from "../case.ts";
 import { type Played, play } from "../drivers/embedding/play.ts";
 import type { Session } from "../drivers/embedding/session.ts";
+import { groupsOf } from "../groups.ts";
 import { rounds } from "../search.ts";
 import { isOffered } from "./changes.ts";
-import { groupsOf } from "./groups.ts";
 import { CHANGE_NAMES, type ChangeName, COSTLY_AXES, EARLIER_RUNS, EFFECT_SITES } from "./names.ts";
 import { anyChanges, type Candidate, diceFor, type Planned, plan, TIERS, tierOf } from "./plan.ts";
 import { endsAnyway, isVariable, shapeOf, type Variable } from "./shape.ts";

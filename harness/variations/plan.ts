@@ -1,6 +1,7 @@
 /** Chooses few plays, of several changes each, in which each clause and each kind of row meets the changes. */
+
+import { groupsOf } from "../groups.ts";
 import { CHANGES, isSound, phaseOf } from "./changes.ts";
-import { groupsOf } from "./groups.ts";
 import { mayPend } from "./late-replies.ts";
 import { AUDITS, AXES, type Axis, type ChangeName, COSTLY_AXES, EARLIER_RUNS } from "./names.ts";
 import { effectsIn } from "./placements.ts";

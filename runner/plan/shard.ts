@@ -1,4 +1,5 @@
 /** Splits a plan between machines. Each computes the same split, and keeps its own part. */
+import { groupsOf } from "../../harness/groups.ts";
 import type { Shard } from "../options.ts";
 import type { PlannedCase } from "./types.ts";
 
@@ -18,12 +19,7 @@ function families(cases: PlannedCase[]): PlannedCase[][] {
     if (twin) join(`${surface} ${id}`, `${surface} ${twin}`);
     if (group) join(`${surface} ${id}`, `${surface} group ${group}`);
   }
-  const byRoot = new Map<string, PlannedCase[]>();
-  for (const each of cases) {
-    const root = rootOf(`${each.surface} ${each.id}`);
-    if (!byRoot.get(root)?.push(each)) byRoot.set(root, [each]);
-  }
-  return [...byRoot.values()];
+  return [...groupsOf(cases, ({ surface, id }) => rootOf(`${surface} ${id}`)).values()];
 }
 
 /** Each kind of case is dealt out on its own, largest family first, so that shards are even in time and in number. */

@@ -7,6 +7,7 @@ import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Command } from "commander";
+import { groupsOf } from "../../harness/groups.ts";
 import type { CaseResult } from "../../reports/results.ts";
 import type { RunOptions } from "../../runner/run.ts";
 import { PROJECT, readFiles } from "../../scripts/javascript.ts";
@@ -45,11 +46,7 @@ async function failures(patch: Patch, options: RunOptions): Promise<CaseResult[]
 }
 
 function sampleOf(failed: CaseResult[]): CaseResult[] {
-  const byClause = new Map<string, CaseResult[]>();
-  for (const each of failed) {
-    const key = `${each.surface} ${each.status} ${each.clauses}`;
-    byClause.set(key, [...(byClause.get(key) ?? []), each]);
-  }
+  const byClause = groupsOf(failed, ({ surface, status, clauses }) => `${surface} ${status} ${clauses}`);
   return [...byClause.values()].flatMap((all) =>
     all.filter((_, index) => index % Math.ceil(all.length / CASES_PER_CLAUSE) === 0),
   );
