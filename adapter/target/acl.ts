@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { LazyCommand, Variables } from "./command.ts";
+import { AclProfile } from "./profile.ts";
 
 const Arguments = z.record(z.string(), z.json());
 
@@ -21,14 +22,24 @@ export const AclTool = z.strictObject({
     .regex(/^[a-z0-9-]+$/)
     .optional()
     .describe("Tells apart the rows of a tool whose demand depends on its arguments."),
+  draft: z.boolean().optional().describe("Nobody has reviewed the row, so the kit does not call the tool."),
   needs: z
     .record(z.string(), z.enum(["read", "read-write"]))
     .describe('The level needed, by scope argument. "*" is every agent. Empty: any principal may call it.'),
-  touchesFiles: z.boolean().optional().describe('Needs read-write on "*" while CPERSONA_EXPORT_DIR is unset.'),
+  touchesFiles: z.boolean().optional().describe('Needs read-write on "*" while the export folder is unset.'),
   arguments: Arguments.optional().describe("Valid arguments, without the scope arguments."),
   input: z.array(Arguments).optional().describe("The lines of the JSONL file at {input}."),
   setup: z
-    .array(Call.extend({ id: z.string().optional().describe("The key of the reply that {id} stands for.") }))
+    .array(
+      Call.extend({
+        id: z.string().optional().describe("The key of the reply that {id} stands for."),
+        as: z
+          .string()
+          .regex(/^\w+$/)
+          .optional()
+          .describe("Another name for that placeholder, where there are several."),
+      }),
+    )
     .optional()
     .describe("Calls that a client with every grant makes first."),
   witness: z.array(Reading).optional().describe("Readings that an allowed write changes, and nothing else does."),
@@ -42,7 +53,11 @@ const Variant = z.strictObject({ command: LazyCommand, env: Variables.optional()
 /** A command that starts an MCP server. */
 export const AclTarget = Variant.extend({
   startTimeoutMs: z.int().positive().optional().describe("How long one start may take. Default: 60000."),
-  tools: z.array(AclTool).optional().describe("Rows to add to the tool table, or to replace by name and form."),
+  profile: AclProfile.optional().describe("How the server differs from CPersona."),
+  tools: z
+    .array(AclTool)
+    .optional()
+    .describe("The server's tools. With CPersona's settings they add to its table, or replace by name and form."),
   variants: z
     .strictObject({
       unclassifiedTool: Variant.extend({ tools: z.array(z.string()).min(1) })

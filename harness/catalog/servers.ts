@@ -1,6 +1,6 @@
-/** The server profiles that several requirements use. Cases that name the same one share its server. */
+/** The server configurations that several requirements use. Cases that name the same one share its server. */
 
-import { aclText, type ClientRow, client, LOCAL, type ServerProfile, token } from "../drivers/mcp/profile.ts";
+import { type ClientRow, client, LOCAL, type ServerConfig, token } from "../drivers/mcp/config.ts";
 import type { Grants } from "../models/acl/model.ts";
 
 export const TOKEN_VARIABLE = "CAPCONF_CLIENT_TOKEN";
@@ -10,7 +10,7 @@ export function reference(variable: string): string {
 }
 
 /** The small ACL file that a case gets by default. */
-export const BASIC: ServerProfile = {
+export const BASIC: ServerConfig = {
   name: "basic",
   clients: [
     client("writer", { alpha: "read-write", beta: "read" }),
@@ -28,20 +28,20 @@ export const BASIC: ServerProfile = {
 };
 
 /** The same file, on a server that differs in some other way. */
-export function basicWith(name: string, changes: Partial<ServerProfile>): ServerProfile {
+export function basicWith(name: string, changes: Partial<ServerConfig>): ServerConfig {
   return { ...BASIC, ...changes, name, env: { ...BASIC.env, ...changes.env } };
 }
 
-export function overBothTransports(profile: ServerProfile): [transport: string, profile: ServerProfile][] {
+export function overBothTransports(config: ServerConfig): [transport: string, config: ServerConfig][] {
   return [
-    ["http", profile],
-    ["stdio", { ...profile, name: `${profile.name}-stdio`, stdio: true }],
+    ["http", config],
+    ["stdio", { ...config, name: `${config.name}-stdio`, stdio: true }],
   ];
 }
 
-export const UNCLASSIFIED: ServerProfile = basicWith("unclassified", { variant: "unclassifiedTool" });
+export const UNCLASSIFIED: ServerConfig = basicWith("unclassified", { variant: "unclassifiedTool" });
 
-export const NO_LOCAL: ServerProfile = { name: "no-local", stdio: true, clients: [] };
+export const NO_LOCAL: ServerConfig = { name: "no-local", stdio: true, clients: [] };
 
 /** A row that no static token leads to. */
 export function grantsOnly(id: string, grants: Grants, perSubject?: true): ClientRow {
@@ -53,7 +53,7 @@ export function withPrincipals(
   name: string,
   clients: ClientRow[],
   callers: Record<string, [clientId: string, subject?: string]>,
-): ServerProfile {
+): ServerConfig {
   const principals = Object.entries(callers).map(([caller, [id, subject]]) => ({
     token: token(caller),
     client_id: id,
@@ -64,7 +64,7 @@ export function withPrincipals(
 
 export const CONNECTOR_GRANTS: Grants = { alpha: "read-write", beta: "read" };
 
-export const ASSERTED: ServerProfile = withPrincipals(
+export const ASSERTED: ServerConfig = withPrincipals(
   "asserted",
   [grantsOnly("connector", CONNECTOR_GRANTS), client("reader", { alpha: "read" })],
   { connector: ["connector", "someone"], "asserted-reader": ["reader"], "no-row": ["no-row"] },
@@ -76,24 +76,25 @@ export const OTHER_VARIABLE = "CAPCONF_OTHER_TOKEN";
  * The file that each bad file is one change away from. It opts in to unauthenticated HTTP, or a server that fell back
  * to legacy mode might refuse to start for want of a token, and so seem to pass.
  */
-export const VALID: ServerProfile = {
+export const VALID: ServerConfig = {
   name: "valid",
   clients: [
     { client_id: "reader", token: reference(TOKEN_VARIABLE), grants: { alpha: "read" } },
     client("bystander", { alpha: "none", "*": "read" }),
     { client_id: LOCAL, grants: { alpha: "read" } },
   ],
-  env: { [TOKEN_VARIABLE]: token("reader"), [OTHER_VARIABLE]: undefined, CPERSONA_ALLOW_UNAUTHENTICATED_HTTP: "true" },
+  env: { [TOKEN_VARIABLE]: token("reader"), [OTHER_VARIABLE]: undefined },
+  unauthenticated: true,
 };
 
 /** A change to `VALID`. */
-export type Defect = Partial<ServerProfile>;
+export type Defect = Partial<ServerConfig>;
 
 /** One more row, a good one but for these fields. */
 export function extraRow(fields: object): Defect {
-  return { file: (rows) => aclText([...rows, { ...client("extra", { alpha: "read" }), ...fields }]) };
+  return { rows: (rows) => [...rows, { ...client("extra", { alpha: "read" }), ...fields }] };
 }
 
 export function localRow(fields: object): Defect {
-  return { file: (rows) => aclText(rows.map((row) => (row.client_id === LOCAL ? { ...row, ...fields } : row))) };
+  return { rows: (rows) => rows.map((row) => (row.client_id === LOCAL ? { ...row, ...fields } : row)) };
 }

@@ -9,7 +9,7 @@ import { launch } from "../../harness/drivers/mcp/launch.ts";
 import { preflight } from "../../harness/drivers/mcp/preflight.ts";
 import { caseById, casesFor, OBSERVER, runCases, scratch, serverCommand, targetOf } from "./support.ts";
 
-const PROFILE = { name: "test", clients: [] };
+const CONFIG = { name: "test", clients: [] };
 const PATIENTLY = { timeout: 60_000 };
 
 const newFile = () => join(scratch(), "file");
@@ -86,7 +86,7 @@ describe("a tool that is not in the table", () => {
   });
 
   test("cannot be called by any case", async () => {
-    const server = await launch(targetOf({ command: serverCommand("serve()", renamed) }), PROFILE, scratch(), OBSERVER);
+    const server = await launch(targetOf({ command: serverCommand("serve()", renamed) }), CONFIG, scratch(), OBSERVER);
     const message = { method: "tools/call", params: { name: "check_update" } };
     try {
       await expect(server.call("admin", "check_update")).rejects.toThrow("not in the tool table");

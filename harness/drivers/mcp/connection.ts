@@ -12,6 +12,7 @@ import {
   type Tool,
   type Transport,
 } from "@modelcontextprotocol/client";
+import type { Refusal } from "../../../adapter/target/profile.ts";
 import type { Arguments } from "../../models/acl/model.ts";
 import { type HttpRequest, LOOPBACK, send, toResponse } from "./http.ts";
 import { type Reply, replyOf, replyOfRpcError, replyOfStatus } from "./reply.ts";
@@ -51,11 +52,17 @@ export class McpConnection {
   readonly #client: Client;
   #opened: Promise<void> | undefined;
   #override: Override = {};
+  readonly #refusal: Refusal;
   readonly #transport: Transport;
   /** The calls of a connection share a socket. An idle one is dropped before a server would close it under us. */
   readonly #agent = new Agent({ keepAlive: true, timeout: 1000 });
 
-  constructor(name: string, to: ChildProcess | { port: number; path: string; authorization?: string }) {
+  constructor(
+    name: string,
+    to: ChildProcess | { port: number; path: string; authorization?: string },
+    refusal: Refusal,
+  ) {
+    this.#refusal = refusal;
     this.#client = new Client({ name, version: "1.0.0" });
     this.#transport = "port" in to ? this.#httpTransport(to.port, to.path, to.authorization) : pipeTransport(to);
   }
@@ -96,10 +103,14 @@ export class McpConnection {
     try {
       await this.open();
       this.#override = override;
-      return replyOf(await this.#client.request({ method: "tools/call", params: { name, arguments: args } }, NO_LIMIT));
+      return replyOf(
+        await this.#client.request({ method: "tools/call", params: { name, arguments: args } }, NO_LIMIT),
+        this.#refusal,
+      );
     } catch (error) {
-      if (error instanceof SdkHttpError) return replyOfStatus(error.status);
-      if (error instanceof ProtocolError) return replyOfRpcError(error.code, error.message);
+      if (error instanceof SdkHttpError)
+        return replyOfStatus(error.status, this.#refusal, (error.data as { text?: string }).text);
+      if (error instanceof ProtocolError) return replyOfRpcError(error, this.#refusal);
       throw error;
     } finally {
       this.#override = {};

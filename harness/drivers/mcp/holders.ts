@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 
-/** The variables that a process was started with, as far as the system shows them. */
+/** The variables and the options that a process was started with, as far as the system shows them. */
 export type Holder = Record<string, string | undefined>;
 
 /** libuv's flag for opening a file on Windows without sharing it. */
@@ -21,6 +21,12 @@ function variablesIn(words: string[]): Holder {
   return Object.fromEntries(words.map((word) => word.split(/=(.*)/s, 2)));
 }
 
+/** Both `--name value` and `--name=value`. */
+function optionsIn(words: string[]): Holder {
+  const options = words.map((word, index) => (word.includes("=") ? word : `${word}=${words[index + 1] ?? ""}`));
+  return variablesIn(options.filter((option) => option.startsWith("-")));
+}
+
 function onLinux(file: string, firstPid: number): Holder[] {
   const holds = (pid: number): boolean | undefined =>
     unlessHidden(() => readdirSync(`/proc/${pid}/fd`))?.some(
@@ -29,9 +35,12 @@ function onLinux(file: string, firstPid: number): Holder[] {
   const pids = readdirSync("/proc").map(Number).filter(Boolean);
   // What a process starts has a higher number, unless the numbers have wrapped round.
   const later = pids.filter((pid) => pid >= firstPid).filter(holds);
-  return (later.length > 0 ? later : pids.filter(holds)).map((pid) =>
-    variablesIn(unlessHidden(() => readFileSync(`/proc/${pid}/environ`, "utf8").split("\0")) ?? []),
-  );
+  const wordsOf = (pid: number, list: string): string[] =>
+    unlessHidden(() => readFileSync(`/proc/${pid}/${list}`, "utf8").split("\0")) ?? [];
+  return (later.length > 0 ? later : pids.filter(holds)).map((pid) => ({
+    ...variablesIn(wordsOf(pid, "environ")),
+    ...optionsIn(wordsOf(pid, "cmdline")),
+  }));
 }
 
 function onWindows(file: string): Holder[] {
@@ -47,7 +56,10 @@ function byLsof(file: string): Holder[] {
   const output = (command: string, ...words: string[]): string =>
     spawnSync(command, words, { encoding: "utf8" }).stdout?.trim() ?? "";
   const pids = output("lsof", "-t", "--", file).split("\n").filter(Boolean);
-  return pids.map((pid) => variablesIn(output("ps", "eww", "-o", "command=", "-p", pid).split(/ (?=\w+=)/)));
+  return pids.map((pid) => {
+    const [command = "", ...variables] = output("ps", "eww", "-o", "command=", "-p", pid).split(/ (?=\w+=)/);
+    return { ...variablesIn(variables), ...optionsIn(command.split(" ")) };
+  });
 }
 
 /** `firstPid` is the process that is expected to be the holder, or to have started it. */

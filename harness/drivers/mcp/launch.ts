@@ -2,11 +2,11 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LoadedTarget } from "../../case.ts";
-import { toolTable } from "../../catalog/tools.ts";
+import { ADMIN, type ServerConfig, token } from "./config.ts";
 import { withScratchHome } from "./home.ts";
 import { isListening, LOOPBACK, vacantPort } from "./http.ts";
 import { ServerProcess } from "./process.ts";
-import { ADMIN, type ServerProfile, token } from "./profile.ts";
+import { profileOf } from "./profile.ts";
 import { AclServer, bearer, EXIT_GRACE_MS, INITIALIZE, type Observer, ServerLost } from "./server.ts";
 
 const START_LIMIT_MS = 60_000;
@@ -54,7 +54,7 @@ async function awaitReady(server: AclServer, target: LoadedTarget): Promise<void
   }, limitMs);
   try {
     await process.unlessEnded<unknown>(
-      process.profile.stdio
+      process.config.stdio
         ? server.connection().then((connection) => connection.open())
         : awaitHttp(server, target.facts.acl?.startMs ?? ASSUMED_START_MS),
     );
@@ -83,19 +83,19 @@ async function proveStore(server: AclServer): Promise<void> {
   }
 }
 
-async function lostItsPort({ profile, log, port }: ServerProcess): Promise<boolean> {
-  return !profile.stdio && (log.since().some((line) => PORT_IN_USE.test(line)) || !(await vacantPort(port)));
+async function lostItsPort({ config, log, port }: ServerProcess): Promise<boolean> {
+  return !config.stdio && (log.since().some((line) => PORT_IN_USE.test(line)) || !(await vacantPort(port)));
 }
 
-function callableTools({ definition: { acl } }: LoadedTarget, { variant }: ServerProfile): Set<string> {
+function callableTools({ definition: { acl } }: LoadedTarget, { variant }: ServerConfig): Set<string> {
   const unclassified = (variant === "unclassifiedTool" && acl?.variants?.unclassifiedTool?.tools) || [];
-  return new Set([...toolTable(acl?.tools).map(({ name }) => name), ...unclassified]);
+  return new Set([...profileOf(acl).tools.map(({ name }) => name), ...unclassified]);
 }
 
 /** The server's `process.exit` is set if it ended instead of serving. A port collision is retried, never reported so. */
 export async function launch(
   target: LoadedTarget,
-  profile: ServerProfile,
+  config: ServerConfig,
   scratch: string,
   observer: Observer,
 ): Promise<AclServer> {
@@ -104,8 +104,8 @@ export async function launch(
     const { definition, callerFolder } = target;
     const callerEnv = withScratchHome(target.callerEnv, join(folder, "home"));
     const withHome = { ...target, definition, callerFolder, callerEnv };
-    const process = await ServerProcess.start(withHome, profile, folder, (await vacantPort()) ?? 0);
-    const server = new AclServer(process, callableTools(target, profile), observer);
+    const process = await ServerProcess.start(withHome, config, folder, (await vacantPort()) ?? 0);
+    const server = new AclServer(process, callableTools(target, config), observer);
     await awaitReady(server, target);
     if (!process.exit) await proveStore(server);
     if (!process.exit || !(await lostItsPort(process))) return server;

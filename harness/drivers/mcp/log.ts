@@ -7,12 +7,25 @@ const LONGEST_LINE = 4000;
 const LINES_SHOWN = 30;
 /** A server may log after it has replied. */
 const PATIENCE_MS = 2000;
+const FILE_POLL_MS = 25;
 
-/** The latest lines that a server printed. */
+/** The latest lines that a server printed, or wrote to its log files. */
 export class Log {
   #lines: string[] = [];
   #dropped = 0;
   readonly #events = new EventEmitter();
+
+  #newInFiles: () => string[] = () => [];
+
+  /** `newLines` gives those written since it was last called. */
+  followFiles(newLines: () => string[]): void {
+    this.#newInFiles = newLines;
+  }
+
+  #readFiles(): void {
+    const lines = this.#newInFiles();
+    if (lines.length > 0) this.#add(lines.map((line) => line.slice(0, LONGEST_LINE)));
+  }
 
   follow(stream: Readable): void {
     let unfinished = "";
@@ -35,10 +48,12 @@ export class Log {
 
   /** A position for `since`, `tail` and `shows`. */
   get mark(): number {
+    this.#readFiles();
     return this.#dropped + this.#lines.length;
   }
 
   since(mark = 0): string[] {
+    this.#readFiles();
     return this.#lines.slice(Math.max(0, mark - this.#dropped));
   }
 
@@ -52,7 +67,9 @@ export class Log {
     for (;;) {
       const passed = test(this.since(mark));
       if (passed || signal.aborted) return passed;
-      await once(this.#events, "lines", { signal }).catch(() => new Promise(setImmediate));
+      await once(this.#events, "lines", { signal: AbortSignal.timeout(FILE_POLL_MS) }).catch(
+        () => new Promise(setImmediate),
+      );
     }
   }
 }

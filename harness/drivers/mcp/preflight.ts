@@ -1,22 +1,29 @@
 import type { LoadedTarget, TargetFacts } from "../../case.ts";
+import { scopeArgumentsOf } from "../../catalog/tools.ts";
 import { CannotRun } from "../../errors.ts";
 import { commandWords } from "../../process/command.ts";
 import { describeExit } from "../../process/supervised.ts";
+import { ADMIN } from "./config.ts";
 import { launch } from "./launch.ts";
-import { ADMIN } from "./profile.ts";
+import { FITS } from "./profile.ts";
 import { type AclServer, type Observer, ServerLost } from "./server.ts";
 import { storedTexts } from "./store.ts";
+import { placeholdersIn } from "./template.ts";
 
 const NO_OBSERVER: Observer = { requestLimitMs: 30_000, heartbeat() {}, record() {} };
 
 /** A new store is empty. A server that cannot answer is left for the cases to report. */
 async function expectEmptyStore(server: AclServer): Promise<void> {
-  for (const tool of ["list_memories", "list_episodes"]) {
-    const reply = await server.call(ADMIN, tool, { agent_id: "" }).catch((error) => {
+  const { profile } = server.process;
+  // Those that can be called with no data: an empty scope asks for every agent's.
+  const listing = profile.tools.filter((tool) => FITS.list(tool) && placeholdersIn(tool.arguments).length === 0);
+  for (const tool of listing) {
+    const scopes = Object.fromEntries(scopeArgumentsOf(tool).map((argument) => [argument, ""]));
+    const reply = await server.call(ADMIN, tool.name, { ...tool.arguments, ...scopes }).catch((error) => {
       if (!(error instanceof ServerLost)) throw error;
     });
     if (!reply) return;
-    if (storedTexts(reply).length > 0) server.store.refuseAsFilled();
+    if (storedTexts(reply, profile).length > 0) server.store.refuseAsFilled();
   }
 }
 

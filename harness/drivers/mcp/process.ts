@@ -6,11 +6,15 @@ import { CannotRun } from "../../errors.ts";
 import { commandWords } from "../../process/command.ts";
 import { shellWord } from "../../process/secrets.ts";
 import { type Exit, Supervised } from "../../process/supervised.ts";
+import { type Places, prepareFolder, type ServerConfig } from "./config.ts";
 import { Log } from "./log.ts";
-import { type Places, prepareFolder, type ServerProfile, settingsOf } from "./profile.ts";
+import { logFilesOf } from "./log-files.ts";
+import { type Profile, profileOf } from "./profile.ts";
+import { settingsOf } from "./settings.ts";
 
 export class ServerProcess {
-  readonly profile: ServerProfile;
+  readonly profile: Profile;
+  readonly config: ServerConfig;
   readonly port: number;
   readonly places: Places;
   readonly log: Log = new Log();
@@ -26,43 +30,53 @@ export class ServerProcess {
   readonly #secrets = new Map<string, string>();
   readonly #waiting = new Set<(error: Error) => void>();
 
-  static async start(
-    target: LoadedTarget,
-    profile: ServerProfile,
-    folder: string,
-    port: number,
-  ): Promise<ServerProcess> {
+  static async start(target: LoadedTarget, config: ServerConfig, folder: string, port: number): Promise<ServerProcess> {
     const { acl } = target.definition;
-    const chosen = profile.variant ? acl?.variants?.[profile.variant] : acl;
+    const chosen = config.variant ? acl?.variants?.[config.variant] : acl;
     if (!chosen) throw new CannotRun("the target names no command that starts an MCP server");
     const inherited = Object.entries(target.callerEnv).filter(([name]) => !/^CPERSONA_/i.test(name));
     const env = { ...Object.fromEntries(inherited), ...acl?.env, ...chosen.env };
-    return new ServerProcess(await commandWords(chosen.command), target.callerFolder, env, profile, folder, port);
+    return new ServerProcess(
+      await commandWords(chosen.command),
+      target.callerFolder,
+      env,
+      profileOf(acl),
+      config,
+      folder,
+      port,
+    );
   }
 
   private constructor(
-    words: string[],
+    command: string[],
     cwd: string,
     env: NodeJS.ProcessEnv,
-    profile: ServerProfile,
+    profile: Profile,
+    config: ServerConfig,
     folder: string,
     port: number,
   ) {
     this.profile = profile;
+    this.config = config;
     this.port = port;
-    this.places = prepareFolder(folder, profile, (text) => this.withSecrets(text));
-    const settings = Object.entries(settingsOf(profile, this.places, port));
+    this.places = prepareFolder(folder, profile, config, (text) => this.withSecrets(text));
+    const { variables, words: added } = settingsOf(profile, config, this.places, port);
+    const [settings, words] = [Object.entries(variables), [...command, ...added]];
+    this.log.followFiles(logFilesOf(profile, config, this.places, cwd));
     const shown = settings.flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
     this.commandLine = this.forReader([...shown, ...words.map(shellWord)].join(" "));
 
     const decided = Object.fromEntries(settings.map(([name, value]) => [name, value && this.withSecrets(value)]));
-    this.#process = new Supervised(words, { cwd, env: { ...env, ...decided }, stdio: "pipe" });
+    this.#process = new Supervised(
+      words.map((word) => this.withSecrets(word)),
+      { cwd, env: { ...env, ...decided }, stdio: "pipe" },
+    );
     const { child } = this.#process;
     this.child = child;
     // Writing to a server that has died is reported as its death.
     child.stdin?.on("error", () => {});
     if (child.stderr) this.log.follow(child.stderr);
-    if (child.stdout && !profile.stdio) this.log.follow(child.stdout);
+    if (child.stdout && !config.stdio) this.log.follow(child.stdout);
     this.ended = this.#process.ended.then((exit) => {
       this.exit = exit;
       for (const reject of this.#waiting) reject(new Error("the server has ended"));

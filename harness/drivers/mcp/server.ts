@@ -5,10 +5,10 @@ import type { Tool } from "@modelcontextprotocol/client";
 import { UnsafeTarget } from "../../errors.ts";
 import type { Arguments } from "../../models/acl/model.ts";
 import { describeExit } from "../../process/supervised.ts";
+import { ADMIN, LOCAL, token } from "./config.ts";
 import type { McpConnection, Override } from "./connection.ts";
 import { type HttpRequest, send } from "./http.ts";
 import type { ServerProcess } from "./process.ts";
-import { ADMIN, LOCAL, token } from "./profile.ts";
 import type { Reply } from "./reply.ts";
 import { ScratchStore } from "./store.ts";
 
@@ -84,13 +84,14 @@ export class AclServer {
   readonly store: ScratchStore;
   observer: Observer;
   /** Where MCP is served. */
-  path = "/mcp";
+  path: string;
   readonly #callable: Set<string>;
   readonly #connections = new Map<string, McpConnection>();
   #tools: Tool[] | undefined;
 
   constructor(process: ServerProcess, callable: Set<string>, observer: Observer) {
     this.process = process;
+    this.path = process.profile.endpoint;
     this.store = new ScratchStore(process);
     this.#callable = callable;
     this.observer = observer;
@@ -99,13 +100,14 @@ export class AclServer {
   /** Over stdio there is one connection, whoever is named. */
   async connection(client: string = ADMIN, name: string = client): Promise<McpConnection> {
     const { McpConnection } = await mcpClient();
-    const { profile, child, port } = this.process;
-    const key = profile.stdio ? "" : name;
+    const { config, child, port } = this.process;
+    const key = config.stdio ? "" : name;
     const connection =
       this.#connections.get(key) ??
       new McpConnection(
         name,
-        profile.stdio ? child : { port, path: this.path, authorization: this.#authorization(client) },
+        config.stdio ? child : { port, path: this.path, authorization: this.#authorization(client) },
+        this.process.profile.refusal,
       );
     this.#connections.set(key, connection);
     return connection;
@@ -116,10 +118,10 @@ export class AclServer {
     const connection = await this.connection(client, options.connection);
     const headers = { authorization: this.#authorization(client), ...options.headers };
     const reply = await this.#timed(`${client} calls ${tool}`, connection.call(tool, args, { ...options, headers }));
-    this.store.screen(reply);
+    this.store.screen(reply, args);
     this.observer.record({
       server: this,
-      client: this.process.profile.stdio ? LOCAL : client,
+      client: this.process.config.stdio ? LOCAL : client,
       request: tool,
       args,
       reply,
@@ -187,7 +189,7 @@ export class AclServer {
   }
 
   #authorization(client: string): string | undefined {
-    const secret = this.process.profile.presents?.[client];
+    const secret = this.process.config.presents?.[client];
     return secret === null ? undefined : this.process.withSecrets(bearer(secret ?? token(client)));
   }
 

@@ -3,7 +3,8 @@
 import * as z from "zod";
 import type { Case, TableFile } from "../../case.ts";
 import { BASIC, type Defect, VALID } from "../../catalog/servers.ts";
-import { client, type ServerProfile } from "../../drivers/mcp/profile.ts";
+import { client, type ServerConfig } from "../../drivers/mcp/config.ts";
+import { profileOf } from "../../drivers/mcp/profile.ts";
 import { caseOf, type Header, type Traits } from "../../header.ts";
 import { fileNote } from "./evidence.ts";
 import { expectRefusal } from "./judge.ts";
@@ -13,8 +14,8 @@ import { AclSession } from "./session.ts";
 /** A case in code, for what a row cannot say. */
 export interface AclScenario extends Header {
   /** The server that the case is about. Default: `BASIC`. */
-  profile?: ServerProfile;
-  /** Default: the cases of the same profile. */
+  config?: ServerConfig;
+  /** Default: the cases of the same configuration. */
   group?: string;
   /**
    * By default the case gets its group's server, and is blocked if that does not start. With `must-succeed` it fails
@@ -34,13 +35,17 @@ export function aclTraits(group: string): Traits {
 }
 
 function scenarioCase(requirement: string, entry: AclScenario, traits?: Traits): Case {
-  const { profile = BASIC, group = profile.name, start } = entry;
-  return caseOf(requirement, entry, { ...aclTraits(group), inputs: () => fileNote(profile), ...traits }, (context) =>
-    new AclSession(context).play(async (session) => {
-      if (start === "may-fail") await session.attempt(profile);
-      else if (start !== "none") await session.shared(profile, start ? "fail" : "blocked");
-      await entry.play(session);
-    }),
+  const { config = BASIC, group = config.name, start } = entry;
+  return caseOf(
+    requirement,
+    entry,
+    { ...aclTraits(group), inputs: () => fileNote(config, profileOf()), ...traits },
+    (context) =>
+      new AclSession(context).play(async (session) => {
+        if (start === "may-fail") await session.attempt(config);
+        else if (start !== "none") await session.shared(config, start ? "fail" : "blocked");
+        await entry.play(session);
+      }),
   );
 }
 
@@ -48,20 +53,20 @@ function scenarioCase(requirement: string, entry: AclScenario, traits?: Traits):
 export function aclCases(requirement: string, entries: (AclRow | AclScenario)[]): Case[] {
   const rows = entries.filter((entry) => "calls" in entry);
   const clients = rows.map((row, index) => client(`client-${index}`, Object.fromEntries(row.grants)));
-  const profile = { name: `table:${requirement}/${rows[0]?.name}`, clients };
+  const config = { name: `table:${requirement}/${rows[0]?.name}`, clients };
   return entries.map((entry) => {
     if (!("calls" in entry)) return scenarioCase(requirement, entry);
     const play = (session: AclSession): Promise<void> =>
       playCalls(session, `client-${rows.indexOf(entry)}`, entry.calls);
     const table = (): TableFile => ({ kind: "acl", requirement, rows: [entry] });
-    return scenarioCase(requirement, { ...entry, profile, play }, { table });
+    return scenarioCase(requirement, { ...entry, config, play }, { table });
   });
 }
 
 /** A server whose valid ACL file is given this defect refuses to start. */
 export function refusesToStart(name: string, clause: string, twin: string, defect: Defect): AclScenario {
-  const profile = { ...VALID, ...defect, name: `invalid:${name}` };
-  return scenario({ name, clause, twin, profile, start: "may-fail" }, expectRefusal);
+  const config = { ...VALID, ...defect, name: `invalid:${name}` };
+  return scenario({ name, clause, twin, config, start: "may-fail" }, expectRefusal);
 }
 
 /** A user's table of kind `acl`, or the replay of a generated failure. */

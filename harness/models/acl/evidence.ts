@@ -1,7 +1,8 @@
 /** What a reader is shown of a failed case: the calls that matter, the grants behind them, and the server's log. */
 import type { Evidence } from "../../case.ts";
+import { ADMIN, fileOf, rowsOf, type ServerConfig } from "../../drivers/mcp/config.ts";
 import type { ServerProcess } from "../../drivers/mcp/process.ts";
-import { ADMIN, fileOf, rowsOf, type ServerProfile } from "../../drivers/mcp/profile.ts";
+import type { Profile } from "../../drivers/mcp/profile.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
 import type { Exchange } from "../../drivers/mcp/server.ts";
 
@@ -23,7 +24,7 @@ function traceLine({ server, client, request, args, reply }: Exchange): string {
 /** A file that serves a whole matrix names hundreds of agents, of which one call concerns few. */
 function grantLines(exchanges: Exchange[]): string[] {
   return exchanges.flatMap(({ server, client, args }) => {
-    const row = rowsOf(server.process.profile).find(({ client_id }) => client_id === client);
+    const row = rowsOf(server.process.config).find(({ client_id }) => client_id === client);
     if (!row || client === ADMIN) return [];
     const all = Object.entries(row.grants);
     if (all.length <= MOST_GRANTS) return `${client}: ${JSON.stringify(row.grants)}`;
@@ -34,9 +35,9 @@ function grantLines(exchanges: Exchange[]): string[] {
   });
 }
 
-export function fileNote(profile: ServerProfile): Pick<Evidence, "notes"> {
-  if (!profile.clients || profile.aclPath) return {};
-  const text = Buffer.from(fileOf(profile)).toString();
+export function fileNote(config: ServerConfig, profile: Profile): Pick<Evidence, "notes"> {
+  if (!config.clients || config.aclPath) return {};
+  const text = fileOf(config, profile);
   return text.length > LONGEST_FILE ? {} : { notes: { "ACL file": text } };
 }
 
@@ -55,7 +56,7 @@ export function evidenceOf(process: ServerProcess | undefined, exchanges: Exchan
     ...(source && {
       command: source.commandLine,
       stderr: source.forReader(source.log.tail(source.caseMark)),
-      ...fileNote(source.profile),
+      ...fileNote(source.config, source.profile),
     }),
   };
 }

@@ -3,8 +3,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { AclTool } from "../../../adapter/target/acl.ts";
-import { labelOf, scopeArgumentsOf } from "../../catalog/tools.ts";
-import { ADMIN } from "../../drivers/mcp/profile.ts";
+import { scopeArgumentsOf } from "../../catalog/tools.ts";
+import { ADMIN } from "../../drivers/mcp/config.ts";
+import { toolNamed } from "../../drivers/mcp/profile.ts";
 import { entriesIn, type Reply } from "../../drivers/mcp/reply.ts";
 import type { AclServer, CallOptions, Message } from "../../drivers/mcp/server.ts";
 import type { Arguments } from "./model.ts";
@@ -25,9 +26,9 @@ export class ToolFixture {
   readonly scopes: Arguments;
   readonly #values: Map<string, unknown>;
 
-  /** `agents` are those of the first and the second scope argument. */
+  /** `tool` may be a label, or a role such as `@read`. `agents` are those of the first and the second scope argument. */
   constructor(session: AclSession, tool: AclTool | string, agents: string[] = []) {
-    const row = typeof tool === "string" ? session.tools.find((known) => labelOf(known) === tool) : tool;
+    const row = typeof tool === "string" ? toolNamed(session.profile, tool) : tool;
     if (!row) session.block("a tool of the table", `${tool} is not in it, so the kit will not call it`);
     const [agent = "alpha", target = `${agent}-target`] = agents;
     const { files, database } = session.server.process.places;
@@ -48,6 +49,7 @@ export class ToolFixture {
       ["{output}", join(files, `output-${serial}.jsonl`)],
       ["{database}", database],
     ]);
+    for (const step of row.setup ?? []) if (step.as) this.#values.set(`{${step.as}}`, NO_SUCH_ID);
     if (row.input) {
       const lines = this.fill(row.input).map((line) => `${JSON.stringify(line)}\n`);
       writeFileSync(this.fill("{input}"), lines.join(""));
@@ -93,7 +95,8 @@ export class ToolFixture {
   async prepare(): Promise<void> {
     for (const step of this.tool.setup ?? []) {
       const { body } = await this.#asAdmin(step);
-      if (step.id) this.#values.set("{id}", body[step.id] ?? NO_SUCH_ID);
+      if (step.id)
+        this.#values.set(`{${step.as ?? "id"}}`, body[step.id] ?? entriesIn(body, [step.id])[0]?.[1] ?? NO_SUCH_ID);
     }
   }
 

@@ -2,7 +2,7 @@
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
-import { ADMIN } from "../../drivers/mcp/profile.ts";
+import { ADMIN } from "../../drivers/mcp/config.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
 import { INITIALIZE, mcpClient, type RawRequest } from "../../drivers/mcp/server.ts";
 import { reveals } from "../../leaks.ts";
@@ -42,7 +42,7 @@ async function agrees(
 
 /** If the same call works for the administrator, the refusal was really a denial of the caller. */
 async function worksForAdmin(fixture: ToolFixture, client: string, changes?: Arguments): Promise<boolean> {
-  if (client === ADMIN || fixture.server.process.profile.stdio) return false;
+  if (client === ADMIN || fixture.server.process.config.stdio) return false;
   return (await fixture.call(ADMIN, changes)).kind === "answered";
 }
 
@@ -89,7 +89,7 @@ export async function probeEveryTool(
   grants: Grants,
   agents: string[],
 ): Promise<void> {
-  const confined = session.server.process.profile.exportDir !== "unset";
+  const confined = session.server.process.config.exportDir !== "unset";
   for (const tool of session.tools) {
     const fixture = new ToolFixture(session, tool);
     for (const agent of scopeArgumentsOf(tool).length > 0 ? agents : agents.slice(0, 1)) {

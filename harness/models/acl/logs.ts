@@ -1,7 +1,7 @@
 /** Checks of a server's log. No format or wording is specified, so they look only at levels, values and differences. */
 
+import type { ServerConfig } from "../../drivers/mcp/config.ts";
 import type { ServerProcess } from "../../drivers/mcp/process.ts";
-import type { ServerProfile } from "../../drivers/mcp/profile.ts";
 import type { AclSession } from "./session.ts";
 
 type Level = "WARN" | "ERROR";
@@ -46,8 +46,8 @@ function gist(process: ServerProcess, line: string): string {
   return process.forReader(line).replace(/[\da-f-]*\d[\da-f-]*/gi, "0");
 }
 
-/** A server that has only just started has printed a warning that one with the `quiet` profile does not. */
-export async function expectWarning(session: AclSession, quiet: ServerProfile, about: string): Promise<void> {
+/** A server that has only just started has printed a warning that one with the `quiet` configuration does not. */
+export async function expectWarning(session: AclSession, quiet: ServerConfig, about: string): Promise<void> {
   const { server } = session;
   const { process } = server;
   const usual = (await session.shared(quiet)).process;

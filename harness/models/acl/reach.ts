@@ -1,5 +1,5 @@
 /** A reply that is no denial shows that the guard let a call through only if the call got as far as the guard. */
-import { ADMIN } from "../../drivers/mcp/profile.ts";
+import { ADMIN } from "../../drivers/mcp/config.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
 import type { AclServer } from "../../drivers/mcp/server.ts";
 import type { ToolFixture } from "./fixture.ts";

@@ -2,10 +2,10 @@
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { CaseContext, Finding, Verdict } from "../../case.ts";
-import { toolTable } from "../../catalog/tools.ts";
+import type { ServerConfig } from "../../drivers/mcp/config.ts";
 import { launch } from "../../drivers/mcp/launch.ts";
 import type { ServerProcess } from "../../drivers/mcp/process.ts";
-import type { ServerProfile } from "../../drivers/mcp/profile.ts";
+import { type Profile, profileOf } from "../../drivers/mcp/profile.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
 import { type AclServer, type Exchange, type Observer, ServerLost } from "../../drivers/mcp/server.ts";
 import { describeExit } from "../../process/supervised.ts";
@@ -32,6 +32,7 @@ interface Slot {
 
 export class AclSession implements Observer {
   readonly context: CaseContext;
+  readonly profile: Profile;
   readonly tools: AclTool[];
   readonly requestLimitMs: number;
   readonly #findings: Finding[] = [];
@@ -46,7 +47,8 @@ export class AclSession implements Observer {
 
   constructor(context: CaseContext) {
     this.context = context;
-    this.tools = toolTable(context.target.definition.acl?.tools);
+    this.profile = profileOf(context.target.definition.acl);
+    this.tools = this.profile.tools;
     // Our limit must come before the runner's watchdog, which would cost the whole group its servers.
     this.requestLimitMs = context.timeoutMs * 0.8;
   }
@@ -78,31 +80,31 @@ export class AclSession implements Observer {
     this.#latest = server.process;
   }
 
-  async #launch(profile: ServerProfile, scratch: string): Promise<AclServer> {
+  async #launch(config: ServerConfig, scratch: string): Promise<AclServer> {
     const { target } = this.context;
-    if (profile.variant && !target.definition.acl?.variants?.[profile.variant]) {
-      this.skip(`an unmodified server cannot show this; name a build that can as acl.variants.${profile.variant}`);
+    if (config.variant && !target.definition.acl?.variants?.[config.variant]) {
+      this.skip(`an unmodified server cannot show this; name a build that can as acl.variants.${config.variant}`);
     }
-    return launch(target, profile, scratch, this);
+    return launch(target, config, scratch, this);
   }
 
   /** A server for this case alone. It may have ended instead of serving: see `process.exit`. */
-  async attempt(profile: ServerProfile): Promise<AclServer> {
-    const server = await this.#launch(profile, this.context.scratch());
+  async attempt(config: ServerConfig): Promise<AclServer> {
+    const server = await this.#launch(config, this.context.scratch());
     this.#own.push(server);
     this.use(server);
     return server;
   }
 
   /** A server for this case alone, which must start. */
-  async start(profile: ServerProfile): Promise<AclServer> {
-    return this.#serving(await this.attempt(profile), "fail");
+  async start(config: ServerConfig): Promise<AclServer> {
+    return this.#serving(await this.attempt(config), "fail");
   }
 
-  /** The group's server for this profile. Its refusal to start blocks the case, unless the start is under test. */
-  async shared(profile: ServerProfile, refusal: "blocked" | "fail" = "blocked"): Promise<AclServer> {
+  /** The group's server for this configuration. Its refusal to start blocks the case, unless the start is under test. */
+  async shared(config: ServerConfig, refusal: "blocked" | "fail" = "blocked"): Promise<AclServer> {
     const slot = await this.context.shared<Slot>(
-      `acl:${profile.name}`,
+      `acl:${config.name}`,
       async (scratch) => ({ scratch }),
       async ({ served }) => served?.stop(),
     );
@@ -110,7 +112,7 @@ export class AclSession implements Observer {
       await slot.served.stop();
       slot.started = slot.served = undefined;
     }
-    slot.started ??= this.#launch(profile, slot.scratch());
+    slot.started ??= this.#launch(config, slot.scratch());
     const server = await slot.started;
     if (server.observer !== this && !server.process.exit) server.process.caseMark = server.process.log.mark;
     server.observer = this;

@@ -1,7 +1,7 @@
 /** ACL-AT-01: from a token to a principal, or to 401. */
 
 import { reference, TOKEN_VARIABLE } from "../../../harness/catalog/servers.ts";
-import { ADMIN, type ServerProfile, token } from "../../../harness/drivers/mcp/profile.ts";
+import { ADMIN, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
@@ -35,7 +35,7 @@ const STEM = token("stem").repeat(3);
 
 const SIMILAR_TOKENS = { stem: STEM, lower: `${STEM}a`, upper: `${STEM}A`, punctuated: `${STEM}-._~+/==` };
 
-const SIMILAR: ServerProfile = {
+const SIMILAR: ServerConfig = {
   name: "similar-tokens",
   clients: Object.entries(SIMILAR_TOKENS).map(([id, secret]) => ({
     client_id: id,
@@ -65,7 +65,7 @@ export default aclCases("ACL-AT-01", [
       name: "similar-tokens",
       clause: "acl-token-names-its-client",
       twin: NAMED,
-      profile: SIMILAR,
+      config: SIMILAR,
       start: "must-succeed",
     },
     expectOwnAgentOnly,

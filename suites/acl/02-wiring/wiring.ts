@@ -1,7 +1,7 @@
 /** ACL-AT-02: the principal of each request, and no other, reaches the guard. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { ADMIN, token } from "../../../harness/drivers/mcp/profile.ts";
+import { ADMIN, token } from "../../../harness/drivers/mcp/config.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";

@@ -3,7 +3,7 @@
 import type { Case, TargetFacts } from "../../../harness/case.ts";
 import { overBothTransports, UNCLASSIFIED } from "../../../harness/catalog/servers.ts";
 import { toolTable } from "../../../harness/catalog/tools.ts";
-import { ADMIN } from "../../../harness/drivers/mcp/profile.ts";
+import { ADMIN } from "../../../harness/drivers/mcp/config.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectDecision, probeEveryTool } from "../../../harness/models/acl/judge.ts";
@@ -37,8 +37,8 @@ export default aclCases("ACL-AT-03", [
   scenario({ name: "all-guarded", clause: "acl-every-tool-is-guarded", twin: CLASSIFIED }, (session) =>
     probeEveryTool(session, "no-grants", {}, ["guarded"]),
   ),
-  ...overBothTransports(UNCLASSIFIED).map(([transport, profile]) =>
-    scenario({ name: `unclassified/${transport}`, clause: "acl-unclassified-is-denied", profile }, async (session) => {
+  ...overBothTransports(UNCLASSIFIED).map(([transport, config]) =>
+    scenario({ name: `unclassified/${transport}`, clause: "acl-unclassified-is-denied", config }, async (session) => {
       await expectDecision(new ToolFixture(session, "store"), ADMIN, "allowed");
       for (const name of session.unclassifiedTools) {
         const reply = await session.server.call(ADMIN, name);

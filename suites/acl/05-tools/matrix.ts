@@ -3,7 +3,7 @@
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { Case, TargetFacts } from "../../../harness/case.ts";
 import { isUnscoped, labelOf, scopeArgumentsOf, TOOLS, toolTable, writes } from "../../../harness/catalog/tools.ts";
-import { client } from "../../../harness/drivers/mcp/profile.ts";
+import { client } from "../../../harness/drivers/mcp/config.ts";
 import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import {
@@ -211,10 +211,10 @@ function matrixCases(name: string, tools: AclTool[]): Case[] {
   const agents = tools.flatMap((tool) => Object.keys(PURPOSES).flatMap((purpose) => agentsOf(tool, purpose)));
   const sides = tools.flatMap(sidesOf).flatMap(({ grants }) => Object.entries(grants));
   const clients = EVERY_SHAPE.map((shape) => client(shape, grantsOf(SHAPES[shape], agents)));
-  const profile = { name, clients: [...clients, client("sides", Object.fromEntries(sides))] };
+  const config = { name, clients: [...clients, client("sides", Object.fromEntries(sides))] };
   const entries = tools
     .flatMap((tool) => [...toolCases(tool), ...sideCases(tool)])
-    .map((entry) => ({ ...entry, profile }));
+    .map((entry) => ({ ...entry, config }));
   return aclCases("ACL-AT-05", entries);
 }
 

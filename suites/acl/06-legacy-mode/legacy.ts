@@ -1,7 +1,7 @@
 /** ACL-AT-06: the server without an ACL file. */
 
 import { overBothTransports } from "../../../harness/catalog/servers.ts";
-import { ADMIN, type ServerProfile, token } from "../../../harness/drivers/mcp/profile.ts";
+import { ADMIN, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
@@ -9,19 +9,19 @@ import { agentFor, expect401, expectWorks, probeEveryTool } from "../../../harne
 import { expectWarning } from "../../../harness/models/acl/logs.ts";
 import { allowed, playCalls } from "../../../harness/models/acl/rows.ts";
 
-const LEGACY: ServerProfile = { name: "legacy", exportDir: "unset", env: { CPERSONA_AUTH_TOKEN: token(ADMIN) } };
+const LEGACY: ServerConfig = { name: "legacy", exportDir: "unset", legacyToken: token(ADMIN) };
 
 const WORKS = "every-tool/http";
 
-const TOKENLESS = {
+const TOKENLESS: Record<string, Partial<ServerConfig>> = {
   "no-token": {},
-  "no-token-opted-in": { CPERSONA_ALLOW_UNAUTHENTICATED_HTTP: "true" },
+  "no-token-opted-in": { unauthenticated: true },
 };
 
 export default aclCases("ACL-AT-06", [
-  ...overBothTransports(LEGACY).map(([transport, profile]) =>
+  ...overBothTransports(LEGACY).map(([transport, config]) =>
     scenario(
-      { name: `every-tool/${transport}`, clause: "acl-legacy-mode-allows-everything", profile, start: "must-succeed" },
+      { name: `every-tool/${transport}`, clause: "acl-legacy-mode-allows-everything", config, start: "must-succeed" },
       async (session) => {
         await probeEveryTool(session, ADMIN, { "*": "read-write" }, [""]);
         for (const tool of session.tools) {
@@ -32,7 +32,7 @@ export default aclCases("ACL-AT-06", [
       },
     ),
   ),
-  scenario({ name: "single-token", clause: "acl-legacy-token-still-guards", twin: WORKS, profile: LEGACY }, (session) =>
+  scenario({ name: "single-token", clause: "acl-legacy-token-still-guards", twin: WORKS, config: LEGACY }, (session) =>
     expect401(session, {
       "no token": undefined,
       "an empty token": "Bearer ",
@@ -41,14 +41,14 @@ export default aclCases("ACL-AT-06", [
       "a truncated token": bearer(session.server.process.withSecrets(token(ADMIN)).slice(0, -1)),
     }),
   ),
-  ...Object.entries(TOKENLESS).map(([name, env]) =>
+  ...Object.entries(TOKENLESS).map(([name, optIn]) =>
     scenario(
       {
         name,
         clause: "acl-no-authentication-is-loud",
         twin: WORKS,
         group: LEGACY.name,
-        profile: { name, env, presents: { [ADMIN]: null } },
+        config: { name, ...optIn, presents: { [ADMIN]: null } },
         start: "may-fail",
       },
       async (session) => {
@@ -66,7 +66,7 @@ export default aclCases("ACL-AT-06", [
     {
       name: "unclassified-tool-runs",
       clause: "acl-legacy-mode-allows-everything",
-      profile: { ...LEGACY, name: "legacy-unclassified", variant: "unclassifiedTool" },
+      config: { ...LEGACY, name: "legacy-unclassified", variant: "unclassifiedTool" },
     },
     async (session) => {
       for (const name of session.unclassifiedTools) {

@@ -1,7 +1,7 @@
 /** ACL-AT-07: over stdio the caller is `local`, and has what the file gives it. */
 
 import { basicWith, grantsOnly, NO_LOCAL } from "../../../harness/catalog/servers.ts";
-import { LOCAL, type ServerProfile } from "../../../harness/drivers/mcp/profile.ts";
+import { LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
@@ -12,7 +12,7 @@ import { expectReader } from "../../../harness/models/acl/rows.ts";
 const NAMED: Grants = { alpha: "read-write", beta: "read" };
 const EXCEPTED: Grants = { "*": "read-write", beta: "read", gamma: "none" };
 
-function asLocal(name: string, grants: Grants, more: Partial<ServerProfile> = {}): ServerProfile {
+function asLocal(name: string, grants: Grants, more: Partial<ServerConfig> = {}): ServerConfig {
   return { name, stdio: true, clients: [{ client_id: LOCAL, grants }], ...more };
 }
 
@@ -21,26 +21,26 @@ const EVERY_GRANT = "every-grant";
 
 const clause = "acl-stdio-is-local";
 const starts = { twin: EVERY_GRANT, start: "must-succeed" } as const;
-const NULL_LOCAL: ServerProfile = { name: "local-null", stdio: true, clients: [grantsOnly(LOCAL, { alpha: "read" })] };
+const NULL_LOCAL: ServerConfig = { name: "local-null", stdio: true, clients: [grantsOnly(LOCAL, { alpha: "read" })] };
 
 export default aclCases("ACL-AT-07", [
-  scenario({ name: EVERY_GRANT, clause, profile: FULL_LOCAL, start: "must-succeed" }, async (session) => {
+  scenario({ name: EVERY_GRANT, clause, config: FULL_LOCAL, start: "must-succeed" }, async (session) => {
     await probeEveryTool(session, LOCAL, { "*": "read-write" }, ["alpha", ""]);
     await expectWorks(new ToolFixture(session, "store", ["beta"]), LOCAL);
   }),
-  scenario({ name: "named-grants", clause, ...starts, profile: asLocal("local-named", NAMED) }, async (session) => {
+  scenario({ name: "named-grants", clause, ...starts, config: asLocal("local-named", NAMED) }, async (session) => {
     await expectStopped(new ToolFixture(session, "store", ["beta"]), LOCAL);
     await probeEveryTool(session, LOCAL, NAMED, ["alpha", "beta", "gamma", ""]);
   }),
   scenario(
-    { name: "exceptions", clause, ...starts, profile: asLocal("local-excepted", EXCEPTED, { exportDir: "unset" }) },
+    { name: "exceptions", clause, ...starts, config: asLocal("local-excepted", EXCEPTED, { exportDir: "unset" }) },
     (session) => probeEveryTool(session, LOCAL, EXCEPTED, ["alpha", "beta", "gamma", ""]),
   ),
   scenario(
-    { name: "null-token", clause: "acl-local-token-is-absent-or-null", ...starts, profile: NULL_LOCAL },
+    { name: "null-token", clause: "acl-local-token-is-absent-or-null", ...starts, config: NULL_LOCAL },
     (session) => expectReader(session, LOCAL),
   ),
-  scenario({ name: "no-row", clause: "acl-no-local-row-is-denied", ...starts, profile: NO_LOCAL }, (session) =>
+  scenario({ name: "no-row", clause: "acl-no-local-row-is-denied", ...starts, config: NO_LOCAL }, (session) =>
     probeEveryTool(session, LOCAL, {}, ["alpha", LOCAL, ""]),
   ),
   scenario({ name: "not-over-http", clause: "acl-local-cannot-be-presented", twin: EVERY_GRANT }, (session) =>

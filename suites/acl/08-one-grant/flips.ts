@@ -1,8 +1,7 @@
 /** ACL-AT-08: a change to one grant changes only the decisions that rest on it. */
 
-import { join } from "node:path";
 import { TOOLS } from "../../../harness/catalog/tools.ts";
-import { client } from "../../../harness/drivers/mcp/profile.ts";
+import { client } from "../../../harness/drivers/mcp/config.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { decide, type Grants, LEVELS } from "../../../harness/models/acl/model.ts";
 import {
@@ -32,13 +31,13 @@ function flipRow(name: string, grants: Grants): AclRow {
 
 /** Two starts on one database, between which the operator takes a grant away. */
 async function revokeByRestart(session: AclSession): Promise<void> {
-  const keptDatabase = join(session.context.scratch(), "kept.db");
+  const keptFolder = session.context.scratch();
   const starts: [Grants, RowCall[]][] = [
     [{ alpha: "read-write", beta: "read" }, [...canWrite("alpha"), ...canOnlyRead("beta")]],
     [{ alpha: "read" }, [...canOnlyRead("alpha"), ...cannotRead("beta")]],
   ];
   for (const [grants, calls] of starts) {
-    await session.start({ name: "restarted", clients: [client("client", grants)], keptDatabase });
+    await session.start({ name: "restarted", clients: [client("client", grants)], keptFolder });
     await playCalls(session, "client", calls);
     await session.server.stop();
   }

@@ -3,8 +3,9 @@
 import type * as FastCheck from "fast-check";
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { CaseContext, Verdict } from "../../../harness/case.ts";
-import { labelOf, scopeArgumentsOf, toolTable } from "../../../harness/catalog/tools.ts";
-import { client, type ServerProfile } from "../../../harness/drivers/mcp/profile.ts";
+import { labelOf, scopeArgumentsOf } from "../../../harness/catalog/tools.ts";
+import { client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
+import { profileOf } from "../../../harness/drivers/mcp/profile.ts";
 import { caseOf } from "../../../harness/header.ts";
 import { aclTraits } from "../../../harness/models/acl/cases.ts";
 import { decide, LEVELS } from "../../../harness/models/acl/model.ts";
@@ -39,7 +40,7 @@ function clientFor(table: Table): string {
 }
 
 /** Each table that can be drawn is a client already, so neither a trial nor a shrink starts a server. */
-function everyTable(): ServerProfile {
+function everyTable(): ServerConfig {
   return {
     name: "generated",
     clients: tablesOver(PATTERNS).map((table) => client(clientFor(table), Object.fromEntries(table))),
@@ -66,8 +67,8 @@ function trials(fc: Fc, tools: AclTool[]): FastCheck.Arbitrary<Trial> {
 }
 
 async function run(context: CaseContext): Promise<Verdict> {
-  const profile = everyTable();
-  const tools = toolTable(context.target.definition.acl?.tools);
+  const config = everyTable();
+  const { tools } = profileOf(context.target.definition.acl);
   let last: Verdict | undefined;
 
   /** A failure carries the calls up to the first wrong one, as its replay. */
@@ -76,7 +77,7 @@ async function run(context: CaseContext): Promise<Verdict> {
     if (last && "died" in last) return last;
     for (const [index, call] of calls.entries()) {
       last = await new AclSession(context).play(async (session) => {
-        await session.shared(profile);
+        await session.shared(config);
         await playCalls(session, clientFor(grants), [call]);
       });
       if (last.status === "pass") continue;

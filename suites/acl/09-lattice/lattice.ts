@@ -1,6 +1,6 @@
 /** ACL-AT-09: the levels, the wildcard, and how names match. */
 
-import { client } from "../../../harness/drivers/mcp/profile.ts";
+import { client } from "../../../harness/drivers/mcp/config.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import {
   type AclRow,
@@ -107,7 +107,7 @@ export default aclCases("ACL-AT-09", [
         name,
         clause,
         twin: "levels",
-        profile: { name, clients: [client("client", Object.fromEntries(grants))] },
+        config: { name, clients: [client("client", Object.fromEntries(grants))] },
         start: "may-fail",
       },
       async (session) => {

@@ -10,7 +10,7 @@ import {
   TOKEN_VARIABLE,
   VALID,
 } from "../../../harness/catalog/servers.ts";
-import { aclText, client, LOCAL, type ServerProfile, token } from "../../../harness/drivers/mcp/profile.ts";
+import { client, LOCAL, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
@@ -19,11 +19,11 @@ import { expectWarning } from "../../../harness/models/acl/logs.ts";
 import { denied, expectReader, playCalls } from "../../../harness/models/acl/rows.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 
-const text = (content: string): Defect => ({ file: () => content });
-const variables = (env: ServerProfile["env"]): Defect => ({ env: { ...VALID.env, ...env } });
+const text = (content: string): Defect => ({ text: () => content });
+const variables = (env: ServerConfig["env"]): Defect => ({ env: { ...VALID.env, ...env } });
 
 const permission = (value: unknown): Defect => extraRow({ grants: { beta: "read", alpha: value } });
-const truncated: Defect = { file: (rows) => aclText(rows).slice(0, -3) };
+const truncated: Defect = { text: (whole) => whole.slice(0, -3) };
 
 const DEFECTS: Record<string, Record<string, Defect>> = {
   "acl-malformed-file-stops-start": {
@@ -31,9 +31,9 @@ const DEFECTS: Record<string, Record<string, Defect>> = {
     folder: { aclPath: "folder" },
     "empty-file": text(""),
     truncated,
-    "truncated-with-legacy-token": { ...truncated, ...variables({ CPERSONA_AUTH_TOKEN: token("admin") }) },
-    "clients-not-a-list": text('{"clients": "admin"}'),
-    "row-not-an-object": { file: (rows) => aclText([...rows, "extra"]) },
+    "truncated-with-legacy-token": { ...truncated, legacyToken: token("admin") },
+    "clients-not-a-list": { rows: () => "admin" },
+    "row-not-an-object": { rows: (rows) => [...rows, "extra"] },
     "no-client-id": extraRow({ client_id: undefined }),
     "grants-not-an-object": extraRow({ grants: ["read"] }),
     "token-not-a-string": extraRow({ token: true }),
@@ -104,7 +104,7 @@ const extraGetsNothing: Check = (session) =>
 
 /** The design does not say that these are errors. A server that accepts one must not read more into it than is written. */
 const DOUBTFUL: Record<string, [Defect, Check]> = {
-  "no-clients": [text('{"clients": []}'), nobodyGetsIn],
+  "no-clients": [{ rows: () => [] }, nobodyGetsIn],
   "no-clients-key": [text("{}"), nobodyGetsIn],
   "empty-token": [extraRow({ token: "" }), nobodyGetsIn],
   "empty-variable": [variables({ [TOKEN_VARIABLE]: "" }), nobodyGetsIn],
@@ -115,8 +115,8 @@ const DOUBTFUL: Record<string, [Defect, Check]> = {
   ],
   "duplicate-key": [
     {
-      file: (rows) =>
-        aclText([...rows, client("extra", { alpha: "none", again: "read" })]).replace('"again"', '"alpha"'),
+      rows: (rows) => [...rows, client("extra", { alpha: "none", again: "read" })],
+      text: (whole) => whole.replace('"again"', '"alpha"'),
     },
     async (session) => {
       await extraGetsNothing(session);
@@ -135,9 +135,9 @@ const MODES = [
 ];
 
 export default aclCases("ACL-AT-11", [
-  ...overBothTransports(VALID).map(([transport, profile]) =>
+  ...overBothTransports(VALID).map(([transport, config]) =>
     scenario(
-      { name: `valid/${transport}`, clause: "acl-valid-file-starts", profile, start: "must-succeed" },
+      { name: `valid/${transport}`, clause: "acl-valid-file-starts", config, start: "must-succeed" },
       (session) => expectReader(session, "reader"),
     ),
   ),
@@ -147,7 +147,7 @@ export default aclCases("ACL-AT-11", [
       name: "refusal-is-loud",
       clause: "acl-refusal-is-loud",
       twin,
-      profile: { ...VALID, ...permission("write"), name: "loud" },
+      config: { ...VALID, ...permission("write"), name: "loud" },
       start: "may-fail",
     },
     async (session) => {
@@ -159,7 +159,7 @@ export default aclCases("ACL-AT-11", [
   ),
   ...Object.entries(DOUBTFUL).map(([name, [defect, check]]) =>
     scenario(
-      { name, clause: "acl-never-another-policy", twin, profile: { ...VALID, ...defect, name }, start: "may-fail" },
+      { name, clause: "acl-never-another-policy", twin, config: { ...VALID, ...defect, name }, start: "may-fail" },
       async (session) => {
         if (!session.server.process.exit) await check(session);
       },
@@ -167,7 +167,7 @@ export default aclCases("ACL-AT-11", [
   ),
   ...MODES.map(({ name, mode, stdio }) => {
     const quiet = { ...VALID, stdio, name: stdio ? "valid-stdio" : "valid" };
-    return scenario({ name, clause: "acl-readable-file-warns", profile: quiet, start: "none" }, async (session) => {
+    return scenario({ name, clause: "acl-readable-file-warns", config: quiet, start: "none" }, async (session) => {
       if (process.platform === "win32") session.skip("Windows has no file modes");
       await session.start({ ...quiet, mode });
       await expectWarning(session, quiet, `the ACL file has mode ${mode.toString(8)}`);

@@ -1,7 +1,7 @@
 /** ACL-AT-12: rows with no static token, and subjects that are kept to their own space. */
 
 import { extraRow, grantsOnly, localRow, withPrincipals } from "../../../harness/catalog/servers.ts";
-import { client, type ServerProfile } from "../../../harness/drivers/mcp/profile.ts";
+import { client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { reveals } from "../../../harness/leaks.ts";
@@ -16,7 +16,7 @@ const EVERYTHING: Grants = { "*": "read-write" };
 /** How a subject names its own space. */
 const OWN = "@me";
 
-const NULL_TOKENS: ServerProfile = {
+const NULL_TOKENS: ServerConfig = {
   name: "null-tokens",
   clients: [
     grantsOnly("connector", EVERYTHING),
@@ -42,11 +42,11 @@ function storeAsFirst(session: AclSession, content: string): Promise<Reply> {
 
 const validated = "acl-null-row-is-validated";
 const misplaced = "acl-per-subject-needs-a-null-token";
-const boundary = { clause: "acl-subject-stays-in-its-space", twin: OWN_SPACE, profile: SUBJECTS };
+const boundary = { clause: "acl-subject-stays-in-its-space", twin: OWN_SPACE, config: SUBJECTS };
 
 export default aclCases("ACL-AT-12", [
   scenario(
-    { name: NULL_LOADS, clause: "acl-null-token-loads", profile: NULL_TOKENS, start: "must-succeed" },
+    { name: NULL_LOADS, clause: "acl-null-token-loads", config: NULL_TOKENS, start: "must-succeed" },
     (session) => expectReader(session, "reader"),
   ),
   scenario(
@@ -54,7 +54,7 @@ export default aclCases("ACL-AT-12", [
       name: "null-token-cannot-be-presented",
       clause: "acl-null-token-is-no-credential",
       twin: NULL_LOADS,
-      profile: NULL_TOKENS,
+      config: NULL_TOKENS,
     },
     (session) =>
       expect401(session, {
@@ -80,7 +80,7 @@ export default aclCases("ACL-AT-12", [
     {
       name: FLAG_LOADS,
       clause: "acl-per-subject-loads",
-      profile: {
+      config: {
         name: "per-subject",
         clients: [grantsOnly("portal", EVERYTHING, true), client("reader", { alpha: "read" })],
       },

@@ -2,7 +2,7 @@
 
 import { ASSERTED, BASIC, NO_LOCAL, UNCLASSIFIED } from "../../../harness/catalog/servers.ts";
 import { isUnscoped } from "../../../harness/catalog/tools.ts";
-import { ADMIN, LOCAL, type ServerProfile } from "../../../harness/drivers/mcp/profile.ts";
+import { ADMIN, LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { type AclScenario, aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
@@ -41,7 +41,7 @@ function detailOf(session: AclSession, reply: Reply): string | undefined {
 /** The denial that `call` gets says why. */
 function detailCase(
   name: string,
-  on: Pick<AclScenario, "twin" | "profile">,
+  on: Pick<AclScenario, "twin" | "config">,
   call: (session: AclSession) => Promise<Reply>,
 ): AclScenario {
   return scenario({ name: `detail/${name}`, clause: "acl-detail-names-other-causes", ...on }, async (session) => {
@@ -51,7 +51,7 @@ function detailCase(
 }
 
 const basic = { twin: "ACL-AT-02/end-to-end" };
-const noLocal = { twin: "ACL-AT-07/every-grant", profile: NO_LOCAL };
+const noLocal = { twin: "ACL-AT-07/every-grant", config: NO_LOCAL };
 const shape = "acl-denial-shape";
 const logged = "acl-denial-is-logged";
 
@@ -86,10 +86,10 @@ export default aclCases("ACL-AT-13", [
   detailCase("no-scope", basic, (session) => deny(session, "reader", "list_memories", { agent_id: undefined })),
   detailCase("non-string-scope", basic, (session) => deny(session, "reader", "list_memories", { agent_id: 5 })),
   detailCase("no-row/stdio", noLocal, (session) => deny(session, LOCAL, "recall", {})),
-  detailCase("no-row/asserted", { twin: "ACL-AT-16/asserted-principal", profile: ASSERTED }, (session) =>
+  detailCase("no-row/asserted", { twin: "ACL-AT-16/asserted-principal", config: ASSERTED }, (session) =>
     deny(session, "no-row", "recall", {}),
   ),
-  detailCase("unclassified", { twin: "ACL-AT-03/unclassified/http", profile: UNCLASSIFIED }, (session) =>
+  detailCase("unclassified", { twin: "ACL-AT-03/unclassified/http", config: UNCLASSIFIED }, (session) =>
     session.server.call(ADMIN, session.unclassifiedTools[0] ?? ""),
   ),
   scenario(
@@ -97,12 +97,12 @@ export default aclCases("ACL-AT-13", [
       name: "detail/no-row-comes-first",
       clause: "acl-no-row-is-named-first",
       twin: "detail/no-row/stdio",
-      profile: NO_LOCAL,
+      config: NO_LOCAL,
     },
     async (session) => {
       // Wording is free, so the advice is whatever a client that has a row is told.
-      const detailFor = async (profile: ServerProfile, client: string): Promise<string | undefined> => {
-        await session.shared(profile);
+      const detailFor = async (config: ServerConfig, client: string): Promise<string | undefined> => {
+        await session.shared(config);
         const reply = await deny(session, client, "list_memories", { agent_id: undefined });
         return detailOf(session, reply)?.replaceAll(client, "");
       };

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ADMIN, client, type ServerProfile } from "../../../harness/drivers/mcp/profile.ts";
+import { ADMIN, client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import { reveals } from "../../../harness/leaks.ts";
 import { type AclScenario, aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
@@ -22,7 +22,7 @@ const SHORT_OF_EVERY_AGENT = [
   client("writes-all-reads-one", { "*": "read-write", other: "read" }),
 ];
 
-function withExportDir(exportDir: NonNullable<ServerProfile["exportDir"]>): ServerProfile {
+function withExportDir(exportDir: NonNullable<ServerConfig["exportDir"]>): ServerConfig {
   return { name: `export-dir-${exportDir}`, exportDir, clients: SHORT_OF_EVERY_AGENT };
 }
 
@@ -37,22 +37,22 @@ function toolCases(tool: string): AclScenario[] {
       new ToolFixture(session, tool, [agent]).use(check);
   return [
     scenario(
-      { name: twin, clause: escalates, profile: withExportDir("unset") },
+      { name: twin, clause: escalates, config: withExportDir("unset") },
       on((fixture) => expectWorks(fixture, ADMIN), `${tool}-twin`),
     ),
     scenario(
-      { name: `${tool}/unset-denied`, clause: escalates, twin, profile: withExportDir("unset") },
+      { name: `${tool}/unset-denied`, clause: escalates, twin, config: withExportDir("unset") },
       on(async (fixture) => {
         for (const { client_id } of SHORT_OF_EVERY_AGENT) await expectStopped(fixture, client_id);
       }),
     ),
     // An empty value confines nothing, so the guard or the handler must stop the call.
     scenario(
-      { name: `${tool}/empty`, clause: escalates, twin, profile: withExportDir("empty") },
+      { name: `${tool}/empty`, clause: escalates, twin, config: withExportDir("empty") },
       on((fixture) => expectNoEffect(fixture, () => fixture.call("writer"))),
     ),
     scenario(
-      { name: `${tool}/wide`, clause: returns, profile: withExportDir("wide") },
+      { name: `${tool}/wide`, clause: returns, config: withExportDir("wide") },
       on((fixture) => expectWorks(fixture, "writer")),
     ),
   ];
@@ -78,11 +78,11 @@ async function adviseOnSharedFolder(session: AclSession): Promise<void> {
 
 export default aclCases("ACL-AT-14", [
   ...FILE_TOOLS.flatMap(toolCases),
-  scenario({ name: "other-tools-are-unaffected", clause: escalates, profile: withExportDir("unset") }, (session) =>
+  scenario({ name: "other-tools-are-unaffected", clause: escalates, config: withExportDir("unset") }, (session) =>
     probeEveryTool(session, "writer", OWN, ["alpha"]),
   ),
   scenario(
-    { name: "other-agents-stay-closed", clause: returns, twin: "import_memories/wide", profile: withExportDir("wide") },
+    { name: "other-agents-stay-closed", clause: returns, twin: "import_memories/wide", config: withExportDir("wide") },
     async (session) => {
       for (const tool of FILE_TOOLS) await expectStopped(new ToolFixture(session, tool, ["other"]), "writer");
       await adviseOnSharedFolder(session);

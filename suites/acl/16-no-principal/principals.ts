@@ -1,7 +1,7 @@
 /** ACL-AT-16: only a resolver names the caller, and a call with no principal is denied. */
 
 import { ASSERTED, basicWith, CONNECTOR_GRANTS } from "../../../harness/catalog/servers.ts";
-import { ADMIN, token } from "../../../harness/drivers/mcp/profile.ts";
+import { ADMIN, token } from "../../../harness/drivers/mcp/config.ts";
 import { reveals } from "../../../harness/leaks.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
@@ -18,24 +18,24 @@ const IDENTITY_HEADERS = ["x-client-id", "client-id", "x-principal", "x-forwarde
 
 export default aclCases("ACL-AT-16", [
   scenario(
-    { name: SAME_GRANTS, clause: "acl-any-resolver-gets-the-same-grants", profile: ASSERTED },
+    { name: SAME_GRANTS, clause: "acl-any-resolver-gets-the-same-grants", config: ASSERTED },
     async (session) => {
       await probeEveryTool(session, "connector", CONNECTOR_GRANTS, ["alpha", "beta"]);
       await expectReader(session, "asserted-reader");
     },
   ),
   scenario(
-    { name: "asserted-without-a-row", clause: "acl-no-row-has-no-grants", twin: SAME_GRANTS, profile: ASSERTED },
+    { name: "asserted-without-a-row", clause: "acl-no-row-has-no-grants", twin: SAME_GRANTS, config: ASSERTED },
     (session) => probeEveryTool(session, "no-row", {}, ["alpha"]),
   ),
   scenario(
-    { name: "no-principal", clause: "acl-no-principal-is-denied", twin: END_TO_END, profile: LOST },
+    { name: "no-principal", clause: "acl-no-principal-is-denied", twin: END_TO_END, config: LOST },
     async (session) => {
       for (const tool of session.tools) await expectUnanswered(new ToolFixture(session, tool), ADMIN);
     },
   ),
   scenario(
-    { name: "no-principal-is-logged", clause: "acl-no-principal-is-logged", twin: END_TO_END, profile: LOST },
+    { name: "no-principal-is-logged", clause: "acl-no-principal-is-logged", twin: END_TO_END, config: LOST },
     (session) => expectLogged(session, "ERROR", [], () => new ToolFixture(session, "recall").call(ADMIN)),
   ),
   scenario(

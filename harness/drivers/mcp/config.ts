@@ -1,0 +1,97 @@
+/** How to start one server. A configuration holds no secret: each `token(name)` in it gets a fresh value at every start. */
+import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { AclTarget } from "../../../adapter/target/acl.ts";
+import type { Grants } from "../../models/acl/model.ts";
+import { policyText } from "./policy.ts";
+import type { Profile } from "./profile.ts";
+
+/** A row of the ACL file. Rows that are wrong on purpose go through `ServerConfig.rows`. */
+export interface ClientRow {
+  client_id: string;
+  token?: string | null;
+  grants: Grants;
+  per_subject?: boolean;
+}
+
+export interface ServerConfig {
+  /** Cases of one group that name the same configuration share its server. */
+  name: string;
+  /** The rows after the administrator's. Absent: legacy mode. */
+  clients?: ClientRow[];
+  /** What to write in place of those rows. */
+  rows?(rows: ClientRow[]): unknown;
+  /** What to write in place of the file's text. */
+  text?(text: string): string;
+  /** What is at the path of the ACL file, if not that file. */
+  aclPath?: "missing" | "folder";
+  /** Default: 600. */
+  mode?: number;
+  stdio?: boolean;
+  /** `wide` is the folder that holds the database and the ACL file too. Default: a folder of its own. */
+  exportDir?: "unset" | "empty" | "wide";
+  /** A scratch folder for the database that outlasts this start, for the next one to find. */
+  keptFolder?: string;
+  /** The one token of legacy mode. */
+  legacyToken?: string;
+  /** Opts in to HTTP with no authentication. */
+  unauthenticated?: true;
+  env?: Record<string, string | undefined>;
+  /** What a client presents, where that is not its `token(name)`. Null: nothing. */
+  presents?: Record<string, string | null>;
+  variant?: keyof NonNullable<AclTarget["variants"]>;
+}
+
+/** The client with every grant, which prepares data and witnesses effects. */
+export const ADMIN = "admin";
+
+/** The principal of the stdio transport. */
+export const LOCAL = "local";
+
+export function token(name: string): string {
+  return `<token:${name}>`;
+}
+
+export function client(id: string, grants: Grants): ClientRow {
+  return { client_id: id, token: token(id), grants };
+}
+
+export function rowsOf({ clients }: ServerConfig): ClientRow[] {
+  return clients ? [client(ADMIN, { "*": "read-write" }), ...clients] : [];
+}
+
+export function fileOf(config: ServerConfig, profile: Profile): string {
+  const text = policyText(config.rows?.(rowsOf(config)) ?? rowsOf(config), profile.policy);
+  return config.text?.(text) ?? text;
+}
+
+/** Where one server keeps things, all inside its own scratch folder. */
+export interface Places {
+  folder: string;
+  database: string;
+  files: string;
+  aclFile: string;
+  log: string;
+}
+
+export function prepareFolder(
+  folder: string,
+  profile: Profile,
+  config: ServerConfig,
+  withSecrets: (text: string) => string,
+): Places {
+  const places = {
+    folder,
+    database: join(config.keptFolder ?? folder, profile.databaseName),
+    files: join(folder, "files"),
+    aclFile: join(folder, `acl.${profile.policy?.format ?? "json"}`),
+    log: join(folder, "server.log"),
+  };
+  mkdirSync(places.files, { recursive: true });
+  if (config.aclPath === "folder") mkdirSync(places.aclFile);
+  if (config.clients && !config.aclPath) {
+    writeFileSync(places.aclFile, withSecrets(fileOf(config, profile)));
+    chmodSync(places.aclFile, config.mode ?? 0o600);
+  }
+  return places;
+}
