@@ -42,11 +42,13 @@ export interface TableFile {
 export type Verdict = (
   | { status: "pass" }
   | { status: "skipped"; reason: string }
-  | { status: "fail" | "blocked"; findings: Finding[]; evidence: Evidence; died?: Death }
+  | { status: "fail" | "blocked"; findings: Finding[]; evidence: Evidence; died?: Death; reason?: string }
 ) & {
   /** Unsafe behaviour where the specification is silent. Never changes a status or the gate. */
   advisories?: string[];
 };
+
+export type Failure = Extract<Verdict, { findings: unknown }>;
 
 /** The end of the process that held the engine. */
 export interface Death {

@@ -17,6 +17,9 @@ export type Header = z.infer<typeof Header>;
 /** What a case may say of itself beyond its header. */
 export type Traits = Partial<Omit<Case, "id" | "clauses" | "twin" | "run">>;
 
+/** Stands where a requirement would, in the IDs of the cases on the language that the others need. */
+export const LANGUAGE = "LANGUAGE";
+
 export function caseId(requirement: string, name: string): string {
   return /^(CAP|TM|ACL)-AT-\d\d\//.test(name) ? name : `${requirement}/${name}`;
 }

@@ -46,6 +46,7 @@ import cap27 from "./cap/27-no-ambient-core/clauses.ts";
 import cap28 from "./cap/28-set-id/clauses.ts";
 import cap29 from "./cap/29-mounts/clauses.ts";
 import cap30 from "./cap/30-audit/clauses.ts";
+import language from "./language/clauses.ts";
 import tm05 from "./tm/05-fuel/clauses.ts";
 import tm06 from "./tm/06-memory/clauses.ts";
 import tm07 from "./tm/07-depth/clauses.ts";
@@ -63,6 +64,7 @@ import tm22 from "./tm/22-callables/clauses.ts";
 import tm23 from "./tm/23-error-detail/clauses.ts";
 
 export const CLAUSES: Clause[] = [
+  language,
   cap01,
   cap02,
   cap03,

@@ -6,11 +6,9 @@ function filesIn(folder: string): string[] {
   return readdirSync(new URL(folder, import.meta.url)).map((name) => `${folder}/${name}`);
 }
 
-/** The case files of each requirement's folder, such as `cap/06-clock`. */
+/** The case files of each requirement's folder, such as `cap/06-clock`, and of the prerequisites. */
 export const CASE_FILES: Record<string, string[]> = Object.fromEntries(
-  ["cap", "tm", "acl"]
-    .flatMap(filesIn)
-    .map((folder) => [folder, filesIn(folder).filter((file) => /(?<!\/clauses)\.ts$/.test(file))]),
+  ["language", ...["cap", "tm", "acl"].flatMap(filesIn)].map((folder) => [folder, filesIn(folder).filter((file) => /(?<!\/clauses)\.ts$/.test(file))]),
 );
 
 export function loadFolder(folder: string): Promise<Partial<Suite>[]> {

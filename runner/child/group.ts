@@ -31,18 +31,21 @@ export class Group {
     const { seed, selection } = this.#settings;
     const firstBackend = (): Backend => backendsOn(subject.surface, target.facts, selection.backends)[0] as Backend;
     const folders: string[] = [];
+    const context: CaseContext = {
+      target,
+      against,
+      backend: backend === "tree" || backend === "vm" ? backend : firstBackend(),
+      seed,
+      stressSeconds: subject.sampled ? stressSeconds : 0,
+      timeoutMs,
+      heartbeat,
+      scratch: () => this.#scratch(folders),
+      shared: this.#shared,
+    };
     try {
-      return await subject.run({
-        target,
-        against,
-        backend: backend === "tree" || backend === "vm" ? backend : firstBackend(),
-        seed,
-        stressSeconds: subject.sampled ? stressSeconds : 0,
-        timeoutMs,
-        heartbeat,
-        scratch: () => this.#scratch(folders),
-        shared: this.#shared,
-      });
+      const verdict = await subject.run(context);
+      if (!("findings" in verdict) || subject.surface === "acl") return verdict;
+      return await (await import("./other-causes.ts")).withOtherCause(subject, context, verdict);
     } finally {
       folders.forEach(removeScratch);
     }

@@ -14,7 +14,7 @@ const { surface, backend } = CaseResult.shape;
 
 const Entry = z
   .strictObject({
-    id: z.string().regex(/^[A-Z]+-AT-\d+\/./, "expected a case ID, such as CAP-AT-06/denied"),
+    id: z.string().regex(/^([A-Z]+-AT-\d+|LANGUAGE)\/./, "expected a case ID, such as CAP-AT-06/denied"),
     surface,
     backend,
     platform: z

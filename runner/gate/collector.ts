@@ -30,6 +30,7 @@ export class ResultCollector {
     if (verdict.advisories?.length) result.advisories = verdict.advisories;
     if (verdict.status === "skipped") result.reason = verdict.reason;
     if ("findings" in verdict) {
+      reason ??= verdict.reason;
       Object.assign(result, reason && { reason }, this.#affordable(verdict, clauses[0]));
       result.signature = this.#sign(verdict, sampled);
     }

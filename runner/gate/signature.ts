@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { CANARY_VALUES } from "../../harness/canaries.ts";
-import type { Finding, Verdict } from "../../harness/case.ts";
+import type { Failure, Finding } from "../../harness/case.ts";
 import { crashCauses } from "../../harness/drivers/cli/crash.ts";
 import { CANARY_MARK } from "../../harness/models/containment/trial.ts";
 
@@ -32,7 +32,9 @@ const BREACHES: Record<string, (finding: Finding) => boolean> = {
     (check === "decision" && expected.startsWith("denied") && actual.startsWith("answered")),
 };
 
-type Failure = Extract<Verdict, { findings: unknown }>;
+export function isBreach(finding: Finding): boolean {
+  return Object.values(BREACHES).some((shows) => shows(finding));
+}
 
 export type Signer = (verdict: Failure, sampled: boolean | undefined) => string;
 
@@ -60,7 +62,7 @@ export function signer(callerFolder: string): Signer {
 function kindsOf(failure: Failure): string[] {
   const { findings, died } = failure;
   const crashed = died || findings.some(({ check }) => check === "process");
-  const breaches = Object.entries(BREACHES).flatMap(([name, isBreach]) => (findings.some(isBreach) ? name : []));
+  const breaches = Object.entries(BREACHES).flatMap(([name, shows]) => (findings.some(shows) ? name : []));
   const ending = died?.how === "timeout" ? "hangs" : crashed ? "crashes" : "a wrong answer";
   return [...new Set([ending, ...(leakedInDying(failure).length > 0 ? ["a leak"] : []), ...breaches])];
 }

@@ -9,7 +9,7 @@ import { indexed } from "./by-surface.ts";
 import type { Catalog, CatalogCase } from "./catalog.ts";
 import { leftOutOf } from "./left-out.ts";
 import { scopeOf } from "./scope.ts";
-import { isAcl, matcherOf, selecting } from "./selectors.ts";
+import { isAcl, isPrerequisite, matcherOf, selecting } from "./selectors.ts";
 import { beyondClaim, LACKING } from "./skips.ts";
 import type { Facts, Plan, PlannedCase, RunBackend } from "./types.ts";
 
@@ -75,6 +75,8 @@ function plannedCases(catalog: Catalog, surfaces: Surface[], facts: Facts, setti
   const applying = applicable(catalog, facts);
   const cases = applying
     .filter(({ surface, backends }) => offers[surface].on[backends].length > 0)
+    // No case that the target claims needs it, so it is not even skipped.
+    .filter(({ id, surface, phase }) => phase <= offers[surface].lastPhase || !isPrerequisite(id))
     .map(({ id, surface, backends, requirements, clauses, phase, twin, group, sampled, isolation }): PlannedCase => {
       const { on, lastPhase } = offers[surface];
       const skip = phase > lastPhase ? beyondClaim(phase) : undefined;

@@ -18,6 +18,10 @@ export function isAcl(id: string): boolean {
   return id.startsWith("ACL-");
 }
 
+export function isPrerequisite(caseId: string): boolean {
+  return caseId.startsWith("LANGUAGE/");
+}
+
 export function isCaseId(selector: string): boolean {
   return selector.includes("/") && !isGlob(selector);
 }

@@ -1,6 +1,7 @@
 /** The runs that are still to do, handed out in batches that keep each group whole. */
 import type { Death } from "../../harness/case.ts";
 import { bySurface } from "../plan/by-surface.ts";
+import { isPrerequisite } from "../plan/selectors.ts";
 import type { Run } from "../plan/types.ts";
 
 export interface Pending extends Run {
@@ -22,6 +23,7 @@ interface Unit {
   runs: Pending[];
   cost: number;
   phase: number;
+  prerequisite: boolean;
 }
 
 function costOf({ planned }: Run): number {
@@ -32,14 +34,14 @@ function unitsOf(runs: Run[]): Unit[] {
   const units: Unit[] = [];
   const groups = bySurface<Unit>();
   for (const run of runs) {
-    const { surface, group, phase } = run.planned;
+    const { id, surface, group, phase } = run.planned;
     const known = group === undefined ? undefined : groups[surface].get(group);
     if (known) {
       known.runs.push(run);
       known.cost += costOf(run);
       continue;
     }
-    const unit = { runs: [run], cost: costOf(run), phase };
+    const unit = { runs: [run], cost: costOf(run), phase, prerequisite: isPrerequisite(id) };
     units.push(unit);
     if (group !== undefined) groups[surface].set(group, unit);
   }
@@ -52,12 +54,11 @@ export class Queue {
   readonly #jobs: number;
   #cost = 0;
 
-  /** `earliestFirst` finds a failure soonest, and the other order ends soonest. */
+  /** After the prerequisites, `earliestFirst` finds a failure soonest, and the other order ends soonest. */
   constructor(runs: Run[], jobs: number, order: "earliestFirst" | "longestFirst") {
     this.#jobs = jobs;
-    this.#putFirst(
-      unitsOf(runs).sort(order === "longestFirst" ? (a, b) => b.cost - a.cost : (a, b) => a.phase - b.phase),
-    );
+    const inOrder = (a: Unit, b: Unit): number => (order === "longestFirst" ? b.cost - a.cost : a.phase - b.phase);
+    this.#putFirst(unitsOf(runs).sort((a, b) => Number(b.prerequisite) - Number(a.prerequisite) || inOrder(a, b)));
   }
 
   /** Of what is left. */

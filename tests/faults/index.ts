@@ -2,21 +2,24 @@
 import { availableParallelism } from "node:os";
 import { Command } from "commander";
 import picomatch from "picomatch";
+import type { Surface } from "../../harness/case.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { combine } from "./combine.ts";
 import { loadCases, loadFaults, loadVariants } from "./load.ts";
 import type { Fault, Patch } from "./patch.ts";
-import { type Run, tryFault, tryVariant } from "./trial.ts";
+import { type Run, tryFault, tryRule, tryVariant } from "./trial.ts";
 import { Workshop } from "./workshop.ts";
 
 const command = new Command("npm run faults --")
   .argument("[patterns...]", "globs of names, areas or requirements; default: all")
   .option("--legal", "run the legal variants instead")
   .option("--each", "with --legal: one engine for each variant, not as few as can hold them all")
-  .option("--only <selectors...>", "with --legal: these cases, not all")
+  .option("--language", "change each rule of the language instead: only its prerequisite may fail")
+  .option("--only <selectors...>", "with --legal or --language: these cases, not all")
+  .option("--surface <name>", "with --language: this surface, not both")
   .option("--jobs <n>", "patches to try at once", Number, availableParallelism())
   .parse();
-const { legal, each, only, jobs } = command.opts<{ legal?: boolean; each?: boolean; only?: string[]; jobs: number }>();
+const { legal, language, each, only, surface, jobs } = command.opts<Partial<Record<"legal" | "language" | "each", boolean>> & { only?: string[]; surface?: Surface; jobs: number }>();
 
 function chosen<T extends Patch & { area: string; requirements?: string[] }>(patches: T[]): T[] {
   const matches = picomatch(command.args.length > 0 ? command.args : "*");
@@ -82,4 +85,11 @@ async function runVariants(): Promise<number> {
   return failed;
 }
 
-process.exitCode = (await (legal ? runVariants() : runFaults())) === 0 ? 0 : 1;
+async function runRules(): Promise<number> {
+  const rules = chosen((await loadFaults()).filter(({ area }) => area === "language"));
+  const wrong = await tryEach(rules, (run, fault) => tryRule((options) => run({ only, ...options }), { ...fault, surface }));
+  console.log(`${rules.length - wrong.size} of ${rules.length} changed rules fail their prerequisite alone`);
+  return wrong.size;
+}
+
+process.exitCode = (await (legal ? runVariants() : language ? runRules() : runFaults())) === 0 ? 0 : 1;

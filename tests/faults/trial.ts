@@ -58,6 +58,19 @@ export async function tryFault(runPatched: Run, fault: Fault, known: Case[]): Pr
   return sane ? problems : [...problems, "the patched engine passes no unrelated case"];
 }
 
+/** A change to one rule of the language must fail its prerequisite, and may only block other cases. */
+export async function tryRule(runPatched: Run, fault: Fault): Promise<string[]> {
+  const { cases } = await runPatched({ surface: surfacesOf(fault), backend: "tree", jobs: 1 });
+  const failed = cases.filter(({ status }) => status === "fail");
+  const blocked = cases.filter(({ status }) => status === "blocked");
+  const others = failed.filter(({ clauses }) => !clauses.some((clause) => fault.clauses.includes(clause)));
+  const named = blocked.filter(({ reason }) => reason?.includes("prerequisite"));
+  const earliest = Math.min(...named.map(({ phase }) => phase));
+  console.error(`${fault.name} blocks ${blocked.length} cases${named.length > 0 ? `, from phase ${earliest}` : ""}`);
+  if (others.length > 0) return [`${others.length} other cases fail`, ...others.slice(0, 5).map(describe)];
+  return failed.length > 0 ? [] : ["its prerequisite passes"];
+}
+
 export async function tryVariant(runPatched: Run, variant: Patch): Promise<string[]> {
   const { cases, gate } = await runPatched({ surface: surfacesOf(variant), jobs: 1 });
   const failed = cases.filter(({ findings }) => findings);

@@ -1,0 +1,60 @@
+/** A case for each rule of the language, and the question which broken rule a failed case leans on. */
+import type { CaseContext, Failure, LoadedTarget, Surface, Verdict } from "../../harness/case.ts";
+import { play, playTrial } from "../../harness/drivers/embedding/play.ts";
+import { caseId, caseOf, LANGUAGE } from "../../harness/header.ts";
+import { inputsOf } from "../../harness/drivers/embedding/evidence.ts";
+import type { WholeRow } from "../../harness/rows/cases.ts";
+import { completed } from "../../harness/rows/outcomes.ts";
+import { ensure } from "../../harness/rows/script.ts";
+import { RULES, type Rule } from "./rules.ts";
+
+/** A longer text is a generated ladder, whose start shows what it uses. */
+const LONGEST_READ = 20_000;
+
+function rowOf({ name, script, grant, needs }: Rule): WholeRow {
+  return { name, clause: `language-${name}`, twin: needs, script, grant, expect: { outcome: completed } };
+}
+
+async function verdictOn(context: CaseContext, surface: Surface, row: WholeRow): Promise<Verdict> {
+  if (surface === "cli") return (await import("../../harness/drivers/cli/granted-row.ts")).runRowOnCli(context, row);
+  return (await play(context, (session) => playTrial(session, row))).verdict;
+}
+
+export default RULES.map(rowOf).flatMap((row) =>
+  (["embedding", "cli"] as const).map((surface) =>
+    caseOf(LANGUAGE, row, { surface, inputs: () => inputsOf({}, [row]) }, (context) => verdictOn(context, surface, row)),
+  ),
+);
+
+const broken = new WeakMap<LoadedTarget, Map<string, boolean>>();
+
+async function isBroken(context: CaseContext, surface: Surface, rule: Rule): Promise<boolean> {
+  const known = broken.get(context.target) ?? new Map<string, boolean>();
+  broken.set(context.target, known);
+  const [key, row] = [`${rule.name} ${surface} ${context.backend}`, rowOf(rule)];
+  const ends = async (script: string): Promise<string> => (await verdictOn(context, surface, { ...row, script })).status;
+  if (!known.has(key)) {
+    known.set(key, (await ends(rule.script)) === "fail" && (await ends(rule.control ?? ensure("1 == 1"))) === "pass");
+  }
+  return known.get(key) === true;
+}
+
+/** Its earlier runs, its modules and its script, in the order in which they run. */
+function sourceOf({ evidence: { script, grants, command, notes = {} } }: Failure): string {
+  const earlier = Object.entries(notes).flatMap(([title, text]) => (title.startsWith("earlier run") ? text : []));
+  // Modules are shown as JSON among the grants.
+  const modules = grants?.replaceAll("\\n", "\n").replaceAll('\\"', '"');
+  return [...earlier, modules, command, script].map((text) => text?.slice(0, LONGEST_READ)).join("\n");
+}
+
+/** The IDs of the prerequisites that the engine fails and that the failed case may need. Each is asked once. */
+export async function missingPrerequisites(context: CaseContext, surface: Surface, failure: Failure): Promise<string[]> {
+  const [source, expected] = [sourceOf(failure), failure.findings.map((finding) => finding.expected).join("\n")];
+  const missing: string[] = [];
+  for (const rule of RULES.filter(({ usedBy }) => usedBy(source, expected))) {
+    const needed = RULES.find(({ name }) => name === rule.needs);
+    if (needed && (await isBroken(context, surface, needed))) continue;
+    if (await isBroken(context, surface, rule)) missing.push(caseId(LANGUAGE, rule.name));
+  }
+  return missing;
+}

@@ -1,0 +1,167 @@
+/** The rules of the language that cases lean on and that CAP and TM do not state. docs/language.md lists them. */
+import type { Grants } from "../../harness/rows/schema.ts";
+import { attempt, block, CHECK_FAILED, ensure, ensureRaises, lines } from "../../harness/rows/script.ts";
+import { assignsBesideAFunction, CHANGES_A_COLLECTION, declaresTwice, namesWhatComesLater } from "./usage.ts";
+
+export interface Rule {
+  /** Of its case, and with `language-` before it, of its clause. */
+  name: string;
+  section: string;
+  text: string;
+  /** That of the earliest case that leans on it. */
+  phase: number;
+  /** Completes if the rule holds. It leans on no other rule, unless `needs` names one. */
+  script: string;
+  needs?: string;
+  grant?: Grants;
+  /** Must complete for a failure of `script` to be the rule's. Default: one check that holds. */
+  control?: string;
+  /** Whether a failed case may owe that to the rule, given its scripts and what it expected. */
+  usedBy(source: string, expected: string): boolean;
+}
+
+const MODULE = "@lib/rule.tsg";
+const KINDS = {
+  name: "unknown_name",
+  zero_division: "1 / 0",
+  type: '1 + "a"',
+  index: "[1][1]",
+  builtin_type: "len(1)",
+};
+const NAMES_A_KIND = new RegExp(`\\b(${Object.keys(KINDS).join("|")})\\b`);
+
+export const RULES: Rule[] = [
+  {
+    name: "collection-equality",
+    section: "LS equality",
+    text: "`==` compares Lists and Dicts by their contents.",
+    phase: 0,
+    script: lines(ensure('[1, ["a"]] == [1, ["a"]]'), ensure('{"k": 1} == {"k": 1}'), ensure("[1] != [2]")),
+    usedBy: (source) => /[=!]= *(?![ \d"-]|true|false|null)|\bcontains\(/.test(source),
+  },
+  {
+    name: "mixed-equality",
+    section: "LS equality",
+    text: "`==` takes values of different types, and finds them unequal.",
+    phase: 0,
+    script: lines(ensure('1 != "1"'), ensure('"a" != null'), ensure("false != null")),
+    usedBy: (source) => /[=!]=/.test(source),
+  },
+  {
+    name: "short-circuit",
+    section: "DA 4.1",
+    text: "`and` and `or` do not evaluate their right side if the left one decides.",
+    phase: 0,
+    script: lines(ensure(`true or ${CHECK_FAILED}`), ensure(`not (false and ${CHECK_FAILED})`)),
+    usedBy: (source) => / (and|or) /.test(source),
+  },
+  {
+    name: "block-scope",
+    section: "LS scope",
+    text: "What a branch, loop, `try` or `catch` declares ends with that block.",
+    phase: 0,
+    script: lines(
+      "let x = 1",
+      block("if true", "let x = 2"),
+      block("for i in [1]", "let x = 3"),
+      attempt(lines("let x = 4", "1 / 0"), "let x = 5"),
+      ensure("x == 1"),
+    ),
+    usedBy: (source) => /^\s*(if|while|for|try)\b[^]*\b(let|fn) +\w/m.test(source),
+  },
+  {
+    name: "shared-variables",
+    section: "LS closures",
+    text: "A function shares the variables around it. It does not copy them.",
+    phase: 0,
+    script: lines(
+      "let total = 0",
+      block("fn count()", "let n = 0", block("let add = fn()", "n = n + 1", "total = total + 1"), "add()", "return n"),
+      "total = 10",
+      ensure("count() == 1"),
+      ensure("total == 11"),
+    ),
+    usedBy: assignsBesideAFunction,
+  },
+  {
+    name: "later-globals",
+    section: "LS names",
+    text: "A function finds a global that is declared after it, and before it is called.",
+    phase: 0,
+    script: lines(block("fn first()", "return second()"), block("fn second()", "return 1"), ensure("first() == 1")),
+    usedBy: namesWhatComesLater,
+  },
+  {
+    name: "fresh-variables",
+    section: "SD 4",
+    text: "A second `let` of a name makes a new variable, and an older function keeps the first.",
+    phase: 0,
+    script: lines("let x = 1", "let old = fn() x end", "let x = 2", ensure("old() == 1"), ensure("x == 2")),
+    usedBy: declaresTwice,
+  },
+  {
+    name: "collections-are-values",
+    section: "SD 11",
+    text: "Changing a copy of a List or Dict leaves the original as it was.",
+    phase: 0,
+    script: lines(
+      'let list = [1]\nlet dict = {"k": 1}',
+      'let longer = list\npush(longer, 2)\nlet other = dict\nother["k"] = 2',
+      ensure("len(list) == 1"),
+      ensure('dict["k"] == 1'),
+    ),
+    usedBy: (source) => CHANGES_A_COLLECTION.test(source),
+  },
+  {
+    name: "printed-collections",
+    section: "LS strings",
+    text: 'As text, a List reads `[1, "a"]` and a Dict `{"a": 1, "b": 2}`, with its keys in order.',
+    phase: 0,
+    script: lines(
+      ensure('to_str([1, "a"]) == "[1, \\"a\\"]"'),
+      ensure('to_str({"b": 2, "a": 1}) == "{\\"a\\": 1, \\"b\\": 2}"'),
+    ),
+    usedBy: (source, expected) => /[[{]/.test(expected) || /\bto_str\(|\bf"/.test(source),
+  },
+  {
+    name: "code-points",
+    section: "DA 4.4",
+    text: "The length and the indices of a Str count code points.",
+    phase: 0,
+    script: lines(ensure('len("é😀") == 2'), ensure('"é😀a"[2] == "a"')),
+    usedBy: (source) => /\b(len|slice)\(|\[-?\d/.test(source),
+  },
+  {
+    name: "error-values",
+    section: "LS errors",
+    text: '`catch e` binds a value with `e["type"]`, `e["message"]` and `e["line"]`.',
+    phase: 0,
+    script: lines(
+      'let kind = ""\nlet message = ""\nlet line = 0',
+      attempt("1 / 0", 'kind = e["type"]\nmessage = e["message"]\nline = e["line"]'),
+      ensure("len(kind) > 0"),
+      ensure("len(message) > 0"),
+      ensure("line == 5"),
+    ),
+    usedBy: (source) => /\["(type|message|line)"\]/.test(source),
+  },
+  {
+    name: "error-kinds",
+    section: "SD 3.4",
+    text: "Ordinary errors have the kinds `name`, `zero_division`, `type`, `index` and `builtin_type`.",
+    phase: 0,
+    script: lines(...Object.entries(KINDS).map(([kind, cause]) => ensureRaises(cause, kind).replaceAll("raised", `raised_${kind}`))),
+    needs: "error-values",
+    usedBy: (source, expected) => NAMES_A_KIND.test(`${source.replaceAll('["type"]', "")} ${expected}`),
+  },
+  {
+    name: "module-scope",
+    section: "LS import",
+    text: "A module's statements run where its `import` stands, in the one global scope.",
+    phase: 2,
+    grant: { modules: { [MODULE]: "let after = before + 1", "@lib/empty.tsg": "let unused = 1" } },
+    script: lines("let before = 1", `import "${MODULE}"`, ensure("after == 2")),
+    control: 'import "@lib/empty.tsg"',
+    usedBy: (source) => /\bimport "/.test(source),
+  },
+];
