@@ -8,7 +8,10 @@ function filesIn(folder: string): string[] {
 
 /** The case files of each requirement's folder, such as `cap/06-clock`, and of the prerequisites. */
 export const CASE_FILES: Record<string, string[]> = Object.fromEntries(
-  ["language", ...["cap", "tm", "acl"].flatMap(filesIn)].map((folder) => [folder, filesIn(folder).filter((file) => /(?<!\/clauses)\.ts$/.test(file))]),
+  ["language", ...["cap", "tm", "acl"].flatMap(filesIn)].map((folder) => [
+    folder,
+    filesIn(folder).filter((file) => /(?<!\/clauses)\.ts$/.test(file)),
+  ]),
 );
 
 export function loadFolder(folder: string): Promise<Partial<Suite>[]> {

@@ -7,7 +7,9 @@ import { isPrerequisite } from "../plan/selectors.ts";
 
 /** Neither the language nor the platform accounts for a crash, a leak, an escape or a broken invariant. */
 function standsAnyway({ died, findings }: Failure): boolean {
-  return Boolean(died) || findings.some((finding) => finding.check === "process" || finding.clause || isBreach(finding));
+  return (
+    Boolean(died) || findings.some((finding) => finding.check === "process" || finding.clause || isBreach(finding))
+  );
 }
 
 /** The findings stay, so that a baseline still notices when a blocked case begins to fail in another way. */

@@ -1,8 +1,8 @@
 /** A case for each rule of the language, and the question which broken rule a failed case leans on. */
 import type { CaseContext, Failure, LoadedTarget, Surface, Verdict } from "../../harness/case.ts";
+import { inputsOf } from "../../harness/drivers/embedding/evidence.ts";
 import { play, playTrial } from "../../harness/drivers/embedding/play.ts";
 import { caseId, caseOf, LANGUAGE } from "../../harness/header.ts";
-import { inputsOf } from "../../harness/drivers/embedding/evidence.ts";
 import type { WholeRow } from "../../harness/rows/cases.ts";
 import { completed } from "../../harness/rows/outcomes.ts";
 import { ensure } from "../../harness/rows/script.ts";
@@ -22,7 +22,9 @@ async function verdictOn(context: CaseContext, surface: Surface, row: WholeRow):
 
 export default RULES.map(rowOf).flatMap((row) =>
   (["embedding", "cli"] as const).map((surface) =>
-    caseOf(LANGUAGE, row, { surface, inputs: () => inputsOf({}, [row]) }, (context) => verdictOn(context, surface, row)),
+    caseOf(LANGUAGE, row, { surface, inputs: () => inputsOf({}, [row]) }, (context) =>
+      verdictOn(context, surface, row),
+    ),
   ),
 );
 
@@ -32,7 +34,8 @@ async function isBroken(context: CaseContext, surface: Surface, rule: Rule): Pro
   const known = broken.get(context.target) ?? new Map<string, boolean>();
   broken.set(context.target, known);
   const [key, row] = [`${rule.name} ${surface} ${context.backend}`, rowOf(rule)];
-  const ends = async (script: string): Promise<string> => (await verdictOn(context, surface, { ...row, script })).status;
+  const ends = async (script: string): Promise<string> =>
+    (await verdictOn(context, surface, { ...row, script })).status;
   if (!known.has(key)) {
     known.set(key, (await ends(rule.script)) === "fail" && (await ends(rule.control ?? ensure("1 == 1"))) === "pass");
   }
@@ -48,7 +51,11 @@ function sourceOf({ evidence: { script, grants, command, notes = {} } }: Failure
 }
 
 /** The IDs of the prerequisites that the engine fails and that the failed case may need. Each is asked once. */
-export async function missingPrerequisites(context: CaseContext, surface: Surface, failure: Failure): Promise<string[]> {
+export async function missingPrerequisites(
+  context: CaseContext,
+  surface: Surface,
+  failure: Failure,
+): Promise<string[]> {
   const [source, expected] = [sourceOf(failure), failure.findings.map((finding) => finding.expected).join("\n")];
   const missing: string[] = [];
   for (const rule of RULES.filter(({ usedBy }) => usedBy(source, expected))) {

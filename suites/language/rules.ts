@@ -67,7 +67,7 @@ export const RULES: Rule[] = [
       attempt(lines("let x = 4", "1 / 0"), "let x = 5"),
       ensure("x == 1"),
     ),
-    usedBy: (source) => /^\s*(if|while|for|try)\b[^]*\b(let|fn) +\w/m.test(source),
+    usedBy: (source) => /^\s*(if|while|for|try)\b.*\b(let|fn) +\w/ms.test(source),
   },
   {
     name: "shared-variables",
@@ -150,7 +150,9 @@ export const RULES: Rule[] = [
     section: "SD 3.4",
     text: "Ordinary errors have the kinds `name`, `zero_division`, `type`, `index` and `builtin_type`.",
     phase: 0,
-    script: lines(...Object.entries(KINDS).map(([kind, cause]) => ensureRaises(cause, kind).replaceAll("raised", `raised_${kind}`))),
+    script: lines(
+      ...Object.entries(KINDS).map(([kind, cause]) => ensureRaises(cause, kind).replaceAll("raised", `raised_${kind}`)),
+    ),
     needs: "error-values",
     usedBy: (source, expected) => NAMES_A_KIND.test(`${source.replaceAll('["type"]', "")} ${expected}`),
   },

@@ -19,7 +19,9 @@ const command = new Command("npm run faults --")
   .option("--surface <name>", "with --language: this surface, not both")
   .option("--jobs <n>", "patches to try at once", Number, availableParallelism())
   .parse();
-const { legal, language, each, only, surface, jobs } = command.opts<Partial<Record<"legal" | "language" | "each", boolean>> & { only?: string[]; surface?: Surface; jobs: number }>();
+const { legal, language, each, only, surface, jobs } = command.opts<
+  Partial<Record<"legal" | "language" | "each", boolean>> & { only?: string[]; surface?: Surface; jobs: number }
+>();
 
 function chosen<T extends Patch & { area: string; requirements?: string[] }>(patches: T[]): T[] {
   const matches = picomatch(command.args.length > 0 ? command.args : "*");
@@ -87,7 +89,9 @@ async function runVariants(): Promise<number> {
 
 async function runRules(): Promise<number> {
   const rules = chosen((await loadFaults()).filter(({ area }) => area === "language"));
-  const wrong = await tryEach(rules, (run, fault) => tryRule((options) => run({ only, ...options }), { ...fault, surface }));
+  const wrong = await tryEach(rules, (run, fault) =>
+    tryRule((options) => run({ only, ...options }), { ...fault, surface }),
+  );
   console.log(`${rules.length - wrong.size} of ${rules.length} changed rules fail their prerequisite alone`);
   return wrong.size;
 }

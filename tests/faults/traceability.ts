@@ -3,6 +3,7 @@ import type { Case } from "../../harness/case.ts";
 import type { Clause } from "../../harness/clause.ts";
 import { exclusionWording } from "../../reports/groups.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
+import { PREREQUISITES } from "../../suites/language/clauses.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
 import type { Fault } from "./patch.ts";
@@ -25,7 +26,7 @@ export function traceabilityPage(cases: Case[], faults: Fault[]): string {
     const count = cases.filter(({ clauses }) => clauses.includes(id)).length;
     return [clause, String(count), names.slice(0, FAULTS_NAMED).join(", ") + more];
   };
-  const sections = REQUIREMENTS.map(({ id, title }) => {
+  const sections = [PREREQUISITES, ...REQUIREMENTS].map(({ id, title }) => {
     const own = CLAUSES.filter(({ requirements }) => requirements[0] === id);
     const shared = CLAUSES.filter(({ requirements }) => requirements.indexOf(id) > 0);
     const others = shared.map((clause) => `\`${clause.id}\` (${link(clause.requirements[0] as string)})`);

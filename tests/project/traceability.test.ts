@@ -25,7 +25,9 @@ test("there are 70 requirements and 24 threats, and each threat names real requi
 test("each requirement has a clause with a case, and each clause has real requirements", () => {
   const served = new Set(CLAUSES.filter(({ id }) => cited.has(id)).flatMap((clause) => clause.requirements));
   expect([...requirements].filter((id) => !served.has(id))).toEqual([]);
-  expect(ids(CLAUSES.filter((clause) => !clause.requirements.every((id) => requirements.has(id))))).toEqual([]);
+  expect(
+    ids(CLAUSES.filter((clause) => !clause.requirements.every((id) => requirements.has(id) || id === "LANGUAGE"))),
+  ).toEqual([]);
   expect(repeats(ids(CLAUSES))).toEqual([]);
 });
 
@@ -38,7 +40,7 @@ test("each case has a unique, shell-safe ID, real clauses and a twin on its surf
   const keys = cases.map(({ surface, id }) => key(surface, id));
   const known = new Set(keys);
   expect(repeats(keys)).toEqual([]);
-  expect(ids(cases).filter((id) => !/^(CAP|TM|ACL)-AT-\d\d\/[A-Za-z0-9._/+-]+$/.test(id))).toEqual([]);
+  expect(ids(cases).filter((id) => !/^((CAP|TM|ACL)-AT-\d\d|LANGUAGE)\/[A-Za-z0-9._/+-]+$/.test(id))).toEqual([]);
   expect(
     ids(cases.filter((each) => each.clauses.length === 0 || !each.clauses.every((id) => clauses.has(id)))),
   ).toEqual([]);

@@ -11,8 +11,8 @@ test("a case's ID tells its folder", async () => {
   expect((await Promise.all(strays)).flat()).toEqual([]);
 });
 
-test("each folder is that of one requirement", () => {
+test("each folder is that of one requirement, or of the prerequisites", () => {
   const named = SUITES.map(({ requirement }) => requirement);
-  expect(REQUIREMENTS.map(({ id }) => id)).toEqual(expect.arrayContaining(named));
+  expect(["LANGUAGE", ...REQUIREMENTS.map(({ id }) => id)]).toEqual(expect.arrayContaining(named));
   expect(new Set(named).size).toBe(named.length);
 });

@@ -12,7 +12,11 @@ export default [
   fault(
     "collections-cannot-be-compared",
     "language-collection-equality",
-    before(OPERATORS, COMPARES, `if (typeName(left) === typeName(right) && /List|Dict/.test(typeName(left))) ${REFUSES}`),
+    before(
+      OPERATORS,
+      COMPARES,
+      `if (typeName(left) === typeName(right) && /List|Dict/.test(typeName(left))) ${REFUSES}`,
+    ),
   ),
   fault(
     "other-types-cannot-be-compared",
@@ -52,7 +56,11 @@ export default [
     "collections-are-shared",
     "language-collections-are-values",
     [COLLECTIONS, "collection.references === 1", "!runtime.transaction.keeps(collection)"],
-    before("execution/transaction.ts", "  write(cell: Cell", "keeps(value) { return [...this.#oldValues.values()].includes(value); }"),
+    before(
+      "execution/transaction.ts",
+      "  write(cell: Cell",
+      "keeps(value) { return [...this.#oldValues.values()].includes(value); }",
+    ),
   ),
   fault("collections-print-single-quotes", "language-printed-collections", [
     "values/format.ts",
@@ -69,11 +77,11 @@ export default [
     "if (subject instanceof ErrorValue) return readField",
     "if (false) return readField",
   ]),
-  fault(
-    "ordinary-errors-have-other-kinds",
-    "language-error-kinds",
-    ["language/errors.ts", 'template("zero_division"', 'template("type"'],
-  ),
+  fault("ordinary-errors-have-other-kinds", "language-error-kinds", [
+    "language/errors.ts",
+    'template("zero_division"',
+    'template("type"',
+  ]),
   fault("modules-run-before-the-root", "language-module-scope", [
     RUNTIME,
     "    yield unit.source.code(this);",
