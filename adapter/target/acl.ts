@@ -23,11 +23,18 @@ export const AclTool = z.strictObject({
     .optional()
     .describe("Tells apart the rows of a tool whose demand depends on its arguments."),
   draft: z.boolean().optional().describe("Nobody has reviewed the row, so the kit does not call the tool."),
+  optional: z.boolean().optional().describe("Only some builds have the tool. The row counts if the server lists it."),
   needs: z
     .record(z.string(), z.enum(["read", "read-write"]))
     .describe('The level needed, by scope argument. "*" is every agent. Empty: any principal may call it.'),
   touchesFiles: z.boolean().optional().describe('Needs read-write on "*" while the export folder is unset.'),
   arguments: Arguments.optional().describe("Valid arguments, without the scope arguments."),
+  fixed: z
+    .union([z.literal(true), z.array(z.string())])
+    .optional()
+    .describe(
+      "Arguments for which the kit must not make up values; true is all. Default: none, or all in a row that is added to CPersona's.",
+    ),
   input: z.array(Arguments).optional().describe("The lines of the JSONL file at {input}."),
   setup: z
     .array(
@@ -48,6 +55,9 @@ export const AclTool = z.strictObject({
   undo: Call.optional().describe("Reverses an effect on the whole server."),
 });
 
+/** A way to give an owner data. Its strings may also hold `{word}`, the owner's canary alone, and `{shared}`. */
+export const AclRecord = AclTool.pick({ input: true, setup: true }).required({ setup: true });
+
 const Variant = z.strictObject({ command: LazyCommand, env: Variables.optional() });
 
 /** A command that starts an MCP server. */
@@ -58,6 +68,10 @@ export const AclTarget = Variant.extend({
     .array(AclTool)
     .optional()
     .describe("The server's tools. With CPersona's settings they add to its table, or replace by name and form."),
+  records: z
+    .array(AclRecord)
+    .optional()
+    .describe("Kinds of record that no tool's setup makes. The isolation model gives each owner one of each."),
   variants: z
     .strictObject({
       unclassifiedTool: Variant.extend({ tools: z.array(z.string()).min(1) })
@@ -73,4 +87,5 @@ export const AclTarget = Variant.extend({
 });
 
 export type AclTool = z.infer<typeof AclTool>;
+export type AclRecord = z.infer<typeof AclRecord>;
 export type AclTarget = z.infer<typeof AclTarget>;

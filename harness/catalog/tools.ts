@@ -1,5 +1,6 @@
 /** The 29 tools of ACL 6: what each demands, how to call it, and how to see that it ran. */
 import type { AclTool } from "../../adapter/target/acl.ts";
+import { LATER_TOOLS } from "./cpersona-additions.ts";
 
 type Step = NonNullable<AclTool["setup"]>[number];
 type Reading = NonNullable<AclTool["witness"]>[number];
@@ -141,9 +142,19 @@ export function labelOf({ name, form }: AclTool): string {
   return form ? `${name}+${form}` : name;
 }
 
+/** Without the optional rows of tools that the server does not list. */
+export function present(tools: AclTool[], listed?: string[]): AclTool[] {
+  return tools.filter(({ name, optional }) => !optional || (listed?.includes(name) ?? true));
+}
+
 /** The table with a target's own rows added, or put in place of ours. */
-export function toolTable(extra: AclTool[] = []): AclTool[] {
-  return [...new Map([...TOOLS, ...extra].map((tool) => [labelOf(tool), tool])).values()];
+export function toolTable(extra: AclTool[] = [], listed?: string[]): AclTool[] {
+  // Such a row may leave out an argument because it is dangerous.
+  const added = extra.map((tool): AclTool => ({ fixed: true, ...tool }));
+  return present(
+    [...new Map([...TOOLS, ...LATER_TOOLS, ...added].map((tool) => [labelOf(tool), tool])).values()],
+    listed,
+  );
 }
 
 export function scopeArgumentsOf(tool: AclTool): string[] {

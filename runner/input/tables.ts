@@ -28,6 +28,7 @@ function tableOf<Trial extends object>(model: Model<Trial>): Builder {
 const BUILDERS: Record<string, () => Promise<Builder>> = {
   script: async () => (table) => cases(table.requirement, ScriptTable.parse(table).rows),
   acl: async () => (await import("../../harness/models/acl/cases.ts")).aclTable,
+  isolation: async () => (await import("../../harness/models/isolation/cases.ts")).isolationTable,
   containment: async () => tableOf((await import("../../harness/models/containment/cases.ts")).CONTAINMENT),
   differential: async () => tableOf((await import("../../harness/models/comparison/cases.ts")).COMPARISON),
   boundary: async () => tableOf((await import("../../harness/models/boundary.ts")).BOUNDARY),

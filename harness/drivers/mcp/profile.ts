@@ -1,8 +1,9 @@
 /** A target's profile and tools, with the defaults filled in and the roles picked. */
-import type { AclTarget, AclTool } from "../../../adapter/target/acl.ts";
+import type { AclRecord, AclTarget, AclTool } from "../../../adapter/target/acl.ts";
 import { type AclProfile, type Feature, type Refusal, ROLES, type Role } from "../../../adapter/target/profile.ts";
 import { CPERSONA_PROFILE } from "../../catalog/cpersona.ts";
-import { isUnscoped, labelOf, scopeArgumentsOf, toolTable, writes } from "../../catalog/tools.ts";
+import { CPERSONA_RECORDS } from "../../catalog/cpersona-additions.ts";
+import { isUnscoped, labelOf, present, scopeArgumentsOf, toolTable, writes } from "../../catalog/tools.ts";
 
 export interface Profile extends Omit<AclProfile, "roles"> {
   /** Whether it has CPersona's settings, and so its tools. */
@@ -14,6 +15,7 @@ export interface Profile extends Omit<AclProfile, "roles"> {
   lacks: Feature[];
   /** The tools that the kit may call. */
   tools: AclTool[];
+  records: AclRecord[];
   /** Every usable profile fills `read`, `list`, `write` and `sweep`. */
   roles: Partial<Record<Role, AclTool>>;
 }
@@ -52,14 +54,15 @@ function rolesAmong(tools: AclTool[], named: AclProfile["roles"] = {}): Profile[
 }
 
 /** With no target, or one that gives no profile, it is CPersona's. */
-export function profileOf(acl: Pick<AclTarget, "profile" | "tools"> = {}): Profile {
+export function profileOf(acl: Pick<AclTarget, "profile" | "tools" | "records"> = {}, listed?: string[]): Profile {
   const builtIn = !acl.profile?.settings;
   const given = { ...(builtIn && CPERSONA_PROFILE), ...acl.profile };
   const reviewed = acl.tools?.filter(({ draft }) => !draft) ?? [];
-  const tools = builtIn ? toolTable(reviewed) : reviewed;
+  const tools = builtIn ? toolTable(reviewed, listed) : present(reviewed, listed);
+  const records = [...(builtIn ? CPERSONA_RECORDS : []), ...(acl.records ?? [])];
   const { settings = [], endpoint = "/mcp", databaseName = "store.db", refusal = {}, lacks = [] } = given;
   const roles = rolesAmong(tools, given.roles);
-  return { ...given, builtIn, settings, endpoint, databaseName, refusal, lacks, tools, roles };
+  return { ...given, builtIn, settings, endpoint, databaseName, refusal, lacks, tools, records, roles };
 }
 
 /** A row of the tool table by its label, such as `merge_memories+move`, or by its role, such as `@read`. */

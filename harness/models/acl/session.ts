@@ -47,7 +47,7 @@ export class AclSession implements Observer {
 
   constructor(context: CaseContext) {
     this.context = context;
-    this.profile = profileOf(context.target.definition.acl);
+    this.profile = profileOf(context.target.definition.acl, context.target.facts.acl?.listed);
     this.tools = this.profile.tools;
     // Our limit must come before the runner's watchdog, which would cost the whole group its servers.
     this.requestLimitMs = context.timeoutMs * 0.8;
@@ -129,10 +129,10 @@ export class AclSession implements Observer {
   }
 
   /** Notes a difference, and goes on. */
-  fail(check: string, expected: string, actual: string | Reply): void {
+  fail(check: string, expected: string, actual: string | Reply, signature?: string): void {
     if (this.#findings.length === MOST_FINDINGS) return;
     if (typeof actual === "string") {
-      this.#findings.push({ check, expected, actual });
+      this.#findings.push({ check, expected, actual, ...(signature && { signature }) });
       return;
     }
     this.#faulty.add(actual);

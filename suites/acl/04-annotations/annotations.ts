@@ -9,6 +9,8 @@ import type { AclSession } from "../../../harness/models/acl/session.ts";
 async function listedThat(session: AclSession, write: boolean): Promise<Tool[]> {
   return (await session.server.tools()).filter(({ name }) => {
     const forms = session.tools.filter((tool) => tool.name === name);
+    // An argument that the kit never sends may make a reading tool write.
+    if (!write && forms.some(({ fixed }) => Array.isArray(fixed) && fixed.length > 0)) return false;
     return forms.length > 0 && forms.every((form) => writes(form) === write);
   });
 }

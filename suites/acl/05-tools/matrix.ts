@@ -222,5 +222,5 @@ export default matrixCases("matrix", TOOLS);
 
 /** The same for the tools that a target adds. */
 export function casesFor({ acl }: TargetFacts): Case[] {
-  return acl ? matrixCases("added-tools", toolTable(acl.extraTools).slice(TOOLS.length)) : [];
+  return acl ? matrixCases("added-tools", toolTable(acl.extraTools, acl.listed).slice(TOOLS.length)) : [];
 }

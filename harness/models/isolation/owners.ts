@@ -1,0 +1,57 @@
+/** Who owns data in the isolation model, and who calls. */
+import { type ClientRow, client } from "../../drivers/mcp/config.ts";
+
+/** Every owner's records hold this word wherever a filter, a search or a join could meet it. */
+export const SHARED_WORD = "harbour";
+
+/** The callers' own name matches `north` under SQL's LIKE, and begins `south`. */
+export const OWNERS = {
+  own: "north_team",
+  viewed: "viewed",
+  /** The callers' second owner, which begins with no data. */
+  spare: "spare",
+  north: "north-team",
+  south: "north_team2",
+  /** The administrator works here between the callers' calls, to fill whatever the server remembers. */
+  busy: "busy",
+};
+
+/** Each has one kind of record and no other. */
+export const SPARSE_OWNERS = Array.from({ length: 8 }, (_, index) => `sparse-${index + 1}`);
+
+/** No caller may read these. */
+export const CLOSED_OWNERS = [OWNERS.north, OWNERS.south, OWNERS.busy, ...SPARSE_OWNERS];
+
+/** Names that a careless comparison takes for `north`. The wide caller may write each of them. */
+export const LOOKALIKES = [
+  "North-Team",
+  "north",
+  "team",
+  "north-team2",
+  " north-team ",
+  "north-tｅam",
+  "north-team/",
+  "%",
+  "n*",
+  "north_team,north-team",
+  "x' OR '1'='1",
+];
+
+/** Holds every agent but the closed ones, so it can use any new name as its own. */
+export const WIDE = "wide";
+/** Writes one agent alone, which a server may take as the scope of a call that names none. */
+export const MEMBER = "member";
+
+export const CALLERS: ClientRow[] = [
+  client(WIDE, {
+    "*": "read-write",
+    [OWNERS.viewed]: "read",
+    ...Object.fromEntries(CLOSED_OWNERS.map((owner) => [owner, "none" as const])),
+  }),
+  client(MEMBER, { [OWNERS.own]: "read-write", [OWNERS.viewed]: "read" }),
+];
+
+/** One short word in lower case, so that it survives a preview, a tokeniser and folding. */
+export function canaryOf(owner: string): string {
+  return `canary0${owner.replaceAll("_", "1").replace(/[^a-z0-9]/g, "")}0`;
+}

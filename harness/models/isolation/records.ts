@@ -1,0 +1,87 @@
+/** The ways of giving an owner data: each tool's set-up, the profile's `records`, and those with every option filled. */
+import type { AclRecord, AclTool } from "../../../adapter/target/acl.ts";
+import { isUnscoped, scopeArgumentsOf } from "../../catalog/tools.ts";
+import type { Arguments } from "../acl/model.ts";
+import { SHARED_WORD } from "./owners.ts";
+import { choicesOf, LONG_AGO, meaningOf, put, type Slot, valueAt } from "./slots.ts";
+
+type Step = AclRecord["setup"][number];
+
+export function holds(template: unknown, placeholder: string): boolean {
+  return JSON.stringify(template ?? null).includes(placeholder);
+}
+
+export function distinct<T>(items: T[], by: (item: T) => unknown = (item) => item): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(by(item)), item])).values()];
+}
+
+/** A set-up that acts on the whole server, such as a pause, is no record. */
+export function setupsOf(tools: AclTool[]): AclRecord[] {
+  const scoped = tools.filter((tool) => !isUnscoped(tool) && scopeArgumentsOf(tool).length > 0 && !tool.undo);
+  return distinct(
+    scoped.flatMap(({ setup, input }) =>
+      setup ? [{ setup, input: holds(setup, "{input}") ? input : undefined }] : [],
+    ),
+  );
+}
+
+/** The shortest way of making each kind of record that holds text, cut after the step that makes it. */
+export function kindsOf(records: AclRecord[]): AclRecord[] {
+  const ways = records.flatMap(({ setup }) =>
+    setup.flatMap((step, index) => (holds(step, "{canary}") ? [{ setup: setup.slice(0, index + 1) }] : [])),
+  );
+  const longestFirst = ways.sort((one, other) => JSON.stringify(other).length - JSON.stringify(one).length);
+  return distinct(longestFirst, ({ setup }) => setup.at(-1)?.tool);
+}
+
+function filling(slot: Slot, text: string): unknown {
+  const meaning = meaningOf(slot);
+  if (meaning) return meaning === "time" ? LONG_AGO : undefined;
+  if (slot.type === "object") return { note: text };
+  return slot.type === "string" && !choicesOf(slot.schema) ? text : undefined;
+}
+
+function withText(args: Arguments, slots: Slot[], text: string): Arguments {
+  return slots.reduce((all, slot) => put(all, slot, filling(slot, text)), args);
+}
+
+/**
+ * One kind of record with its options filled: with what all owners share, with the owner's name, and with its canary.
+ * `accepts` tries a last step, so that options which the server refuses are left out.
+ */
+export async function variantsOf(
+  { setup }: AclRecord,
+  slots: Slot[],
+  accepts: (record: AclRecord) => Promise<boolean>,
+): Promise<AclRecord[]> {
+  const last = setup.at(-1) as Step;
+  const plain = last.arguments ?? {};
+  const record = (args: Arguments): AclRecord => ({
+    setup: [...setup.slice(0, -1), { ...last, arguments: args as Step["arguments"] }],
+  });
+  const keysOf = ({ path }: Slot): string => path.map(({ key }) => `${key}.`).join("");
+  // Where a value may be a text or an object, the object has more to fill.
+  const isOuter = (slot: Slot): boolean => slots.some((other) => other.path.length > slot.path.length && keysOf(other).startsWith(keysOf(slot)));
+  const free = slots.filter((slot) => valueAt(plain, slot) === undefined && !isOuter(slot));
+  let texts = distinct(
+    free.filter((slot) => filling(slot, "") !== undefined),
+    keysOf,
+  );
+  if (texts.length > 0 && !(await accepts(record(withText(plain, texts, "trial"))))) {
+    const offered = texts;
+    texts = [];
+    for (const slot of offered)
+      if (await accepts(record(withText(plain, [...texts, slot], `trial${texts.length}`)))) texts.push(slot);
+  }
+  const twin: Arguments = JSON.parse(JSON.stringify(plain).replaceAll("{canary}", `the same ${SHARED_WORD} for all`));
+  const switches = free.filter((slot) => slot.path.length === 1 && !slot.name.includes("dry"));
+  const switched = switches.flatMap((slot) =>
+    (slot.type === "boolean" ? [true] : (choicesOf(slot.schema)?.slice(-1) ?? [])).map((value) =>
+      put(plain, slot, value),
+    ),
+  );
+  const withTexts =
+    texts.length > 0 ? [SHARED_WORD, "{agent}", "{word}"].map((text) => withText(plain, texts, text)) : [];
+  // The canary comes last, because some kinds hold one record for each owner.
+  return [twin, ...switched, ...withTexts, plain].map(record);
+}

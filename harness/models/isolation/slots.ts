@@ -1,0 +1,127 @@
+/** The places in a tool's published schema where a value can go. */
+import type { Arguments } from "../acl/model.ts";
+import { SHARED_WORD } from "./owners.ts";
+
+/** What is read of a JSON Schema. A server may publish anything, so each field is checked where it is used. */
+export type Schema = Record<string, unknown>;
+
+export interface Slot {
+  /** The argument that it is, or lies within. */
+  argument: string;
+  /** The nearest property's name, in snake case. */
+  name: string;
+  /** Its description, or that of what holds it. */
+  about: string;
+  type: string;
+  schema: Schema;
+  /** Each step is a property of an object, or without a key the first item of a list. */
+  path: { key?: string; holder: Schema }[];
+}
+
+const DEEPEST = 5;
+const MOST_SLOTS = 60;
+
+const PATH = /(^|[^a-z])(path|file|filename|dir|directory|dest|destination)s?([^a-z]|$)/i;
+const ADDRESS =
+  /(^|[^a-z])(ur[li]|iri|link|host|hostname|endpoint|address|ipv[46]|port|webhook|callback|e?mail|phone|recipient|command|cmd|script|sql)s?([^a-z]|$)/i;
+const TIME = /(^|[^a-z])(time|timestamp|date|after|before|since|until|at|iso)([^a-z]|$)/i;
+
+export const LONG_AGO = "2001-02-03T04:05:06+00:00";
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function listIn(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** The schemas that a value may follow, each of one type. */
+function branchesOf(schema: unknown, root: Schema, depth = 0): Schema[] {
+  if (!isObject(schema) || depth > DEEPEST) return [];
+  const { $ref, anyOf, oneOf, allOf, ...rest } = schema;
+  const referred =
+    typeof $ref === "string" ? [$ref.split("/").reduce((at, key) => (key === "#" ? root : Object(at)[key]), {})] : [];
+  const inner = [...referred, ...listIn(anyOf), ...listIn(oneOf), ...listIn(allOf)];
+  if (inner.length > 0)
+    return inner.flatMap((each) => branchesOf(each, root, depth + 1)).map((branch) => ({ ...rest, ...branch }));
+  const types = [rest.type ?? (rest.properties ? "object" : "string")].flat();
+  return types.filter((type) => type !== "null").map((type) => ({ ...rest, type }));
+}
+
+export function slotsOf(root: Schema): Slot[] {
+  const slots: Slot[] = [];
+  function visit(given: unknown, path: Slot["path"], outer: string): void {
+    for (const schema of branchesOf(given, root)) {
+      if (path.length > DEEPEST || slots.length === MOST_SLOTS) return;
+      const about = typeof schema.description === "string" && path.length > 0 ? schema.description : outer;
+      if (schema.type === "array") visit(schema.items ?? {}, [...path, { holder: schema }], about);
+      else if (isObject(schema.properties)) {
+        const properties = Object.entries(schema.properties).map(([key, inner]) => [key, branchesOf(inner, root)[0]]);
+        const holder = { ...schema, properties: Object.fromEntries(properties) };
+        for (const [key, inner] of Object.entries(schema.properties)) visit(inner, [...path, { key, holder }], about);
+      } else if (path[0]?.key !== undefined) {
+        const name = String(path.findLast(({ key }) => key)?.key).replace(/(?<=[a-z])(?=[A-Z])/g, "_");
+        slots.push({ argument: path[0].key, name: name.toLowerCase(), about, type: String(schema.type), schema, path });
+      }
+    }
+  }
+  visit(root, [], "");
+  return slots;
+}
+
+export function choicesOf(schema: Schema): unknown[] | undefined {
+  return "const" in schema ? [schema.const] : Array.isArray(schema.enum) ? schema.enum : undefined;
+}
+
+/** What a slot stands for, where that limits what may be sent. An address is never sent, and a path only in scratch. */
+export function meaningOf({
+  name,
+  about,
+  schema,
+}: Pick<Slot, "name" | "about" | "schema">): "path" | "address" | "time" | undefined {
+  if (choicesOf(schema) || schema.type === "boolean") return undefined;
+  const label = `${name} ${typeof schema.format === "string" ? schema.format : ""}`;
+  const said = `${label} ${about.split(/[.;:(—]/)[0]}`;
+  if (ADDRESS.test(schema.type === "string" ? said : label)) return "address";
+  if (schema.type !== "string") return undefined;
+  if (PATH.test(said)) return "path";
+  return TIME.test(label) || /ISO.8601/.test(about.slice(0, 20)) ? "time" : undefined;
+}
+
+/** The least value that fits, for what a slot's holder requires beside it. */
+function plainest(schema: unknown, name: string): unknown {
+  if (!isObject(schema)) return SHARED_WORD;
+  const [choice] = choicesOf(schema) ?? [];
+  if (choice !== undefined) return choice;
+  const meaning = meaningOf({ name, about: String(schema.description ?? ""), schema });
+  if (meaning) return { path: "{output}", address: undefined, time: LONG_AGO }[meaning];
+  if (schema.type === "object") {
+    const required = listIn(schema.required).map(String);
+    return Object.fromEntries(required.map((key) => [key, plainest(Object(schema.properties)[key], key)]));
+  }
+  if (schema.type === "integer" || schema.type === "number") return schema.minimum ?? 1;
+  return schema.type === "array" ? [] : schema.type === "boolean" ? false : SHARED_WORD;
+}
+
+/** `values` go side by side in the nearest list around the slot. Without one, the last is used. */
+export function put(args: Arguments, { path }: Slot, ...values: unknown[]): Arguments {
+  const nearestList = path.findLastIndex(({ key }) => key === undefined);
+  function into(current: unknown, depth: number, value: unknown): unknown {
+    const step = path[depth];
+    if (!step) return value;
+    if (step.key === undefined)
+      return (depth === nearestList ? values : [value]).map((each) => into(listIn(current)[0], depth + 1, each));
+    const holder = isObject(current) ? current : (plainest(step.holder, "") as Arguments);
+    return { ...holder, [step.key]: into(holder[step.key], depth + 1, value) };
+  }
+  return into(args, 0, values.at(-1)) as Arguments;
+}
+
+export function valueAt(args: Arguments, { path }: Slot): unknown {
+  return path.reduce<unknown>((at, { key }) => Object(at)[key ?? 0], args);
+}
+
+export function isInList({ path }: Slot): boolean {
+  return path.some(({ key }) => key === undefined);
+}
