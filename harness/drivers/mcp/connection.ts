@@ -1,129 +1,128 @@
-/** The official MCP client over either transport. Only a running case loads this. */
-import type { ChildProcess } from "node:child_process";
-import { Agent } from "node:http";
-import {
-  Client,
-  fromJsonSchema,
-  ProtocolError,
-  ReadBuffer,
-  SdkHttpError,
-  StreamableHTTPClientTransport,
-  serializeMessage,
-  type Tool,
-  type Transport,
-} from "@modelcontextprotocol/client";
-import type { Refusal } from "../../../adapter/target/profile.ts";
-import type { Arguments } from "../../models/acl/model.ts";
-import { type HttpRequest, LOOPBACK, send, toResponse } from "./http.ts";
-import { type Reply, replyOf, replyOfRpcError, replyOfStatus } from "./reply.ts";
+/** One client's connection to a server, in one revision of MCP. */
+import { type Channel, type Heard, type Override, type Sending, StreamableChannel } from "./channels.ts";
+import { BrokenExchange } from "./http.ts";
+import { isObject, type JsonObject } from "./json.ts";
+import { greeting, jsonRpc, type Message, NEWEST, type Revision, routingHeaders, serverNameIn } from "./revisions.ts";
 
-/** The driver keeps its own time; this only puts the client's limit out of its way. */
-const NO_LIMIT = { timeout: 2 ** 31 - 1 };
+const METHOD_NOT_FOUND = -32601;
+const MOST_PAGES = 10_000;
 
-/** What to change in the HTTP request that carries a call. */
-export type Override = Partial<Pick<HttpRequest, "headers" | "beforeBody">>;
-
-/** The SDK's stdio transport starts the process itself, and could not end all that the process started. */
-function pipeTransport(child: ChildProcess): Transport {
-  const buffer = new ReadBuffer();
-  const transport: Transport = {
-    async start() {
-      child.stdout?.on("data", (chunk: Buffer) => {
-        try {
-          buffer.append(chunk);
-          for (let message = buffer.readMessage(); message; message = buffer.readMessage())
-            transport.onmessage?.(message);
-        } catch (error) {
-          transport.onerror?.(error as Error);
-        }
-      });
-    },
-    async send(message) {
-      child.stdin?.write(serializeMessage(message));
-    },
-    async close() {
-      transport.onclose?.();
-    },
-  };
-  return transport;
+/** The result of a request that succeeded. */
+export function resultIn({ status = 200, responses: [response] }: Heard): JsonObject | undefined {
+  return status < 300 && isObject(response?.result) ? response.result : undefined;
 }
 
 export class McpConnection {
-  readonly #client: Client;
-  #opened: Promise<void> | undefined;
-  #override: Override = {};
-  readonly #refusal: Refusal;
-  readonly #transport: Transport;
-  /** The calls of a connection share a socket. An idle one is dropped before a server would close it under us. */
-  readonly #agent = new Agent({ keepAlive: true, timeout: 1000 });
+  /** The revision that the server chose, once it has welcomed the client. */
+  agreed: string | undefined;
+  serverName: string | undefined;
+  sessionId: string | undefined;
+  readonly #channel: Channel;
+  readonly #asked: Revision;
+  readonly #authorization: string | undefined;
+  #opened: Promise<Heard> | undefined;
+  #nextId = 0;
 
-  constructor(
-    name: string,
-    to: ChildProcess | { port: number; path: string; authorization?: string },
-    refusal: Refusal,
-  ) {
-    this.#refusal = refusal;
-    this.#client = new Client({ name, version: "1.0.0" });
-    this.#transport = "port" in to ? this.#httpTransport(to.port, to.path, to.authorization) : pipeTransport(to);
+  constructor(channel: Channel, revision: Revision, authorization?: string) {
+    this.#channel = channel;
+    this.#asked = revision;
+    this.#authorization = authorization;
+    channel.onRequest = ({ id, method }) => {
+      const answer = method === "ping" ? { result: {} } : { error: { code: METHOD_NOT_FOUND, message: "unsupported" } };
+      channel.post({ jsonrpc: "2.0", id, ...answer }, { headers: this.#headers() }).catch(() => {});
+    };
   }
 
-  #httpTransport(port: number, path: string, authorization?: string): Transport {
-    return new StreamableHTTPClientTransport(new URL(`http://${LOOPBACK}:${port}${path}`), {
-      fetch: async (url, { method, headers, body } = {}) => {
-        // The kit wants no stream of messages that the server starts.
-        if (method === "GET") return new Response(null, { status: 405 });
-        const all = { ...Object.fromEntries(headers as Headers), authorization, ...this.#override.headers };
-        const reply = await send(port, {
-          method,
-          path: new URL(url).pathname,
-          headers: all,
-          body: body as string,
-          agent: this.#agent,
-          beforeBody: this.#override.beforeBody,
-        });
-        return toResponse(reply);
-      },
-    });
+  /** Whether the server keeps something for this connection until it is closed. */
+  get holdsSession(): boolean {
+    return this.sessionId !== undefined || this.#channel.holdsStream === true;
   }
 
-  /** Gives the server's name. */
-  async open(): Promise<string> {
-    this.#opened ??= this.#client.connect(this.#transport, NO_LIMIT);
-    await this.#opened;
-    return this.#client.getServerVersion()?.name ?? "an MCP server";
+  /** Gives the answer to the greeting. The server has accepted it if `agreed` is then set. */
+  open(): Promise<Heard> {
+    this.#opened ??= this.#greet();
+    return this.#opened;
   }
 
-  async listTools(): Promise<Tool[]> {
-    await this.open();
-    return (await this.#client.listTools(undefined, NO_LIMIT)).tools;
-  }
-
-  /** A bare request: `callTool` would hold a denial to the tool's output schema. */
-  async call(name: string, args: Arguments, override: Override = {}): Promise<Reply> {
-    try {
-      await this.open();
-      this.#override = override;
-      return replyOf(
-        await this.#client.request({ method: "tools/call", params: { name, arguments: args } }, NO_LIMIT),
-        this.#refusal,
-      );
-    } catch (error) {
-      if (error instanceof SdkHttpError)
-        return replyOfStatus(error.status, this.#refusal, (error.data as { text?: string }).text);
-      if (error instanceof ProtocolError) return replyOfRpcError(error, this.#refusal);
-      throw error;
-    } finally {
-      this.#override = {};
+  async #greet(): Promise<Heard> {
+    const heard = await this.#post(greeting(this.#asked), {}, this.#nextId++);
+    const welcome = resultIn(heard);
+    this.sessionId = heard.sessionId;
+    if (!welcome) return heard;
+    this.serverName = serverNameIn(welcome);
+    const { protocolVersion, supportedVersions } = welcome;
+    if (this.#asked === NEWEST) {
+      if (Array.isArray(supportedVersions) && supportedVersions.includes(NEWEST)) this.agreed = NEWEST;
+      return heard;
     }
+    // A server that echoes the newest revision to a handshake does not speak it.
+    const usable =
+      typeof protocolVersion === "string" && /^[\w.-]+$/.test(protocolVersion) && protocolVersion !== NEWEST;
+    this.agreed = usable ? protocolVersion : this.#asked;
+    await this.#post({ method: "notifications/initialized" }, { mayGoUnanswered: true });
+    return heard;
   }
 
-  async close(): Promise<void> {
-    await this.#client.close();
-    this.#agent.destroy();
+  /** If the server turned the greeting away, that is the answer. */
+  async request(message: Message, sending: Sending = {}): Promise<Heard> {
+    const greeted = await this.open();
+    if (!this.agreed) return { ...greeted, responses: greeted.responses.filter(({ error }) => error) };
+    const heard = await this.#post(message, sending, this.#nextId++);
+    if (heard.responses.length > 0 || (heard.status ?? 200) >= 300 || sending.mayGoUnanswered) return heard;
+    throw new BrokenExchange(
+      `its reply holds no JSON-RPC response to the request: ${JSON.stringify(heard.text.slice(0, 200))}`,
+    );
+  }
+
+  /** A request without an ID, which a server must not answer but may still act on. */
+  async notify(message: Message): Promise<Heard> {
+    await this.open();
+    return this.#post(message, { mayGoUnanswered: true });
+  }
+
+  /** Its headers, if the revision has any, are those of the first message. */
+  async batch(messages: [Message, ...Message[]]): Promise<Heard> {
+    await this.open();
+    const body = messages.map((message) => jsonRpc(message, this.#asked, this.#nextId++));
+    return this.#channel.post(body, { headers: this.#headers(messages[0]), mayGoUnanswered: true });
+  }
+
+  async close(serverRuns: boolean): Promise<void> {
+    if (serverRuns && this.sessionId && this.#channel instanceof StreamableChannel)
+      await this.#channel.endSession(this.#headers());
+    this.sessionId = undefined;
+    this.#channel.close();
+  }
+
+  #headers(message?: Message): NonNullable<Override["headers"]> {
+    return {
+      authorization: this.#authorization,
+      "mcp-session-id": this.sessionId,
+      "mcp-protocol-version": this.agreed,
+      ...(this.#asked === NEWEST && message && routingHeaders(message)),
+    };
+  }
+
+  #post(message: Message, sending: Sending, id?: number): Promise<Heard> {
+    const headers = { ...this.#headers(message), ...sending.headers };
+    return this.#channel.post(jsonRpc(message, this.#asked, id), { ...sending, headers });
   }
 }
 
-export async function schemaRejects({ inputSchema }: Tool, args: Arguments): Promise<boolean> {
-  const { issues } = await fromJsonSchema(inputSchema as object)["~standard"].validate(args);
-  return issues !== undefined;
+/** The entries of a list, from all its pages. `ask` gives a request's result. */
+export async function wholeList(
+  method: string,
+  key: string,
+  ask: (message: Message) => Promise<JsonObject>,
+): Promise<JsonObject[]> {
+  const pages: unknown[] = [];
+  const cursors = new Set<string>();
+  for (let params: JsonObject = {}; ; ) {
+    const { nextCursor, [key]: entries } = await ask({ method, params });
+    pages.push(entries);
+    if (typeof nextCursor !== "string" || cursors.has(nextCursor)) return pages.flat().filter(isObject);
+    if (cursors.size === MOST_PAGES) throw new Error(`the kit reads no more than ${MOST_PAGES} pages of ${method}`);
+    cursors.add(nextCursor);
+    params = { cursor: nextCursor };
+  }
 }

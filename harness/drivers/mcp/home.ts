@@ -9,7 +9,7 @@ import { dirname, join } from "node:path";
 const LAUNCHERS = `asdf bun bundle cargo conda condarc corepack deno fnm gem gitconfig go-build gradle hatch m2 mamba
   mise netrc node node-version nodenv npm npmrc nvm nvmrc pdm pip pipx pnpm pyenv pypoetry python python-version rbenv
   rustup rye sdkman ssh tool-versions uv virtualenv virtualenvs volta yarn yarnrc yarnrc.yml
-  bash_profile bashrc docker env config venvs zprofile zshenv zshrc`.split(/\s+/);
+  bash_profile bashrc docker env profile venvs zprofile zshenv zshrc`.split(/\s+/);
 
 const XDG_FOLDERS = {
   XDG_CONFIG_HOME: ".config",

@@ -2,11 +2,15 @@
 import { once } from "node:events";
 import { type Agent, type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
 import { type AddressInfo, connect, createServer } from "node:net";
-import { text } from "node:stream/consumers";
 
 export const LOOPBACK = "127.0.0.1";
 
-const LONGEST_REPLY = 8 * 1024 * 1024;
+const LONGEST_HEADERS = 2 ** 20;
+/** These say that this machine has run out of something. */
+const LOCAL_FAILURES = ["EMFILE", "ENFILE", "ENOMEM", "ENOBUFS", "EADDRNOTAVAIL"];
+
+/** The server broke off an exchange, or broke the protocol. Any other error is not its doing. */
+export class BrokenExchange extends Error {}
 
 export interface HttpRequest {
   method?: string;
@@ -16,6 +20,7 @@ export interface HttpRequest {
   body?: string;
   /** Default: a connection of its own. */
   agent?: Agent;
+  signal?: AbortSignal;
   /** Runs once the headers are on their way; the body follows when it is done. */
   beforeBody?(): Promise<void>;
 }
@@ -23,13 +28,14 @@ export interface HttpRequest {
 /** Resolves when the reply's headers have come. */
 export function send(
   port: number,
-  { body, beforeBody, method = "POST", agent, path, ...rest }: HttpRequest,
+  { body, beforeBody, method = "POST", agent, path, signal, ...rest }: HttpRequest,
 ): Promise<IncomingMessage> {
   const headers = Object.fromEntries(Object.entries(rest.headers).filter(([, value]) => value !== undefined));
   return new Promise((resolve, reject) => {
-    const outgoing = request({ host: LOOPBACK, port, method, path, headers, agent: agent ?? false }, resolve).on(
-      "error",
-      reject,
+    const options = { host: LOOPBACK, port, method, path, headers, signal, maxHeaderSize: LONGEST_HEADERS };
+    const outgoing = request({ ...options, agent: agent ?? false }, resolve);
+    outgoing.on("error", (error: NodeJS.ErrnoException) =>
+      reject(LOCAL_FAILURES.includes(error.code ?? "") ? error : new BrokenExchange(error.message)),
     );
     if (!beforeBody) {
       outgoing.end(body);
@@ -37,30 +43,6 @@ export function send(
     }
     outgoing.setHeader("content-length", Buffer.byteLength(body ?? ""));
     outgoing.write("", () => beforeBody().then(() => outgoing.end(body), reject));
-  });
-}
-
-async function* capped(reply: IncomingMessage): AsyncIterable<Buffer> {
-  let length = 0;
-  for await (const chunk of reply) {
-    length += chunk.length;
-    if (length > LONGEST_REPLY) throw new Error(`a reply is longer than ${LONGEST_REPLY} bytes`);
-    yield chunk;
-  }
-}
-
-/** Only an event stream is given as a stream, because making one costs more than the rest of a call. */
-export function toResponse(reply: IncomingMessage): Response {
-  const status = reply.statusCode ?? 500;
-  const headers = Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  const streams = /text\/event-stream/i.test(reply.headers["content-type"] ?? "") && ![204, 205, 304].includes(status);
-  if (streams) return new Response(capped(reply) as unknown as ReadableStream, { status, headers });
-  const body = text(capped(reply));
-  // The client reads no body that it has no use for.
-  body.catch(() => {});
-  return Object.assign(new Response(null, { status, headers }), {
-    text: () => body,
-    json: () => body.then(JSON.parse),
   });
 }
 

@@ -2,45 +2,41 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LoadedTarget } from "../../case.ts";
-import { ADMIN, type ServerConfig, token } from "./config.ts";
+import type { ServerConfig } from "./config.ts";
 import { withScratchHome } from "./home.ts";
-import { isListening, LOOPBACK, vacantPort } from "./http.ts";
-import { ServerProcess } from "./process.ts";
+import { BrokenExchange, vacantPort } from "./http.ts";
+import { ServerProcess, type StartConfig } from "./process.ts";
 import { profileOf } from "./profile.ts";
-import { AclServer, bearer, EXIT_GRACE_MS, INITIALIZE, type Observer, ServerLost } from "./server.ts";
+import { awaitService, type Start } from "./readiness.ts";
+import { AclServer, EXIT_GRACE_MS, type Observer, ServerLost } from "./server.ts";
 
 const START_LIMIT_MS = 60_000;
 const HEARTBEAT_MS = 100;
-const POLL_MS = 10;
+const SHORTEST_STALL_MS = 2000;
 const PORT_ATTEMPTS = 5;
 /** Taken for the time of a start until the preflight has measured one. */
 const ASSUMED_START_MS = 2500;
 const PORT_IN_USE = /EADDRINUSE|address (already )?in use|only one usage of each socket address/i;
 
-/** Undefined while nothing answers. */
-async function handshake(server: AclServer, client: string): Promise<number | undefined> {
-  const reply = await server.send({ authorization: bearer(token(client)), message: INITIALIZE }).catch(() => undefined);
-  if (reply?.location && [307, 308].includes(reply.status)) {
-    server.path = URL.parse(reply.location, `http://${LOOPBACK}`)?.pathname ?? server.path;
-    return undefined;
-  }
-  // A server may listen before it is ready.
-  return reply?.status === 503 ? undefined : reply?.status;
+async function settlesWithin(work: Promise<unknown>, limitMs: number): Promise<boolean> {
+  const timer = new AbortController();
+  const settled = Promise.allSettled([work]).then(() => true);
+  return Promise.race([settled, sleep(limitMs, false, { signal: timer.signal })]).finally(() => timer.abort());
 }
 
 /**
- * Only our server can tell this start's token from another. One that does not (it has no authentication, or a broken
- * one) could be a stranger on our port, so it counts only after ours has had ample time to find the port taken.
+ * Whether a server that neither serves nor ends has refused, and is not just slow. The clock cannot tell on a busy
+ * machine, so it must also be overtaken by a later start with a valid file.
  */
-async function awaitHttp(server: AclServer, usualStartMs: number): Promise<void> {
-  const began = performance.now();
-  while (server.process.running) {
-    const status = (await isListening(server.process.port)) ? await handshake(server, ADMIN) : undefined;
-    if (status === 200 && ((await handshake(server, "stranger")) ?? 0) >= 400) return;
-    const waited = performance.now() - began;
-    if (status !== undefined && waited > 3 * usualStartMs) return;
-    await sleep(status === undefined ? Math.max(POLL_MS, waited / 25) : usualStartMs);
-  }
+async function isStalled(start: Start, service: Promise<void>, target: LoadedTarget): Promise<boolean> {
+  const { server, usualMs } = start;
+  if ((await settlesWithin(service, Math.max(SHORTEST_STALL_MS, 3 * usualMs))) || start.admitted) return false;
+  const { config, places } = server.process;
+  const valid = { name: "control", clients: [], stdio: config.stdio };
+  const control = await launch(target, valid, `${places.folder}-control`, server.observer);
+  const overtook = !control.process.exit;
+  await control.stop();
+  return overtook && !(await settlesWithin(service, 2 * usualMs)) && !start.admitted;
 }
 
 async function awaitReady(server: AclServer, target: LoadedTarget): Promise<void> {
@@ -52,17 +48,18 @@ async function awaitReady(server: AclServer, target: LoadedTarget): Promise<void
     timedOut = true;
     void process.stop();
   }, limitMs);
+  const start = { server, usualMs: target.facts.acl?.startMs ?? ASSUMED_START_MS };
+  const service = awaitService(start);
   try {
-    await process.unlessEnded<unknown>(
-      process.config.stdio
-        ? server.connection().then((connection) => connection.open())
-        : awaitHttp(server, target.facts.acl?.startMs ?? ASSUMED_START_MS),
-    );
+    if (process.config.mayRefuse && (await isStalled(start, service, target))) await server.stop();
+    await service;
   } catch (error) {
-    if (process.running) {
-      await server.stop();
-      throw new ServerLost(`the handshake failed: ${(error as Error).message}`, process);
-    }
+    const broken = error instanceof BrokenExchange;
+    // A server that is about to end closes its output first.
+    const ended = broken && (await settlesWithin(process.ended, 5 * EXIT_GRACE_MS));
+    await server.stop();
+    if (!broken) throw error;
+    if (!ended && !process.config.mayRefuse) throw new ServerLost(`the handshake failed: ${error.message}`, process);
   } finally {
     clearInterval(beat);
     clearTimeout(timer);
@@ -92,10 +89,10 @@ function callableTools({ definition: { acl } }: LoadedTarget, { variant }: Serve
   return new Set([...profileOf(acl).tools.map(({ name }) => name), ...unclassified]);
 }
 
-/** The server's `process.exit` is set if it ended instead of serving. A port collision is retried, never reported so. */
+/** The server's `process.exit` is set if it did not serve. A port collision is retried, never reported so. */
 export async function launch(
   target: LoadedTarget,
-  config: ServerConfig,
+  config: StartConfig,
   scratch: string,
   observer: Observer,
 ): Promise<AclServer> {

@@ -2,7 +2,6 @@ import type { LoadedTarget, TargetFacts } from "../../case.ts";
 import { scopeArgumentsOf } from "../../catalog/tools.ts";
 import { CannotRun } from "../../errors.ts";
 import { commandWords } from "../../process/command.ts";
-import { describeExit } from "../../process/supervised.ts";
 import { ADMIN } from "./config.ts";
 import { launch } from "./launch.ts";
 import { FITS } from "./profile.ts";
@@ -38,9 +37,9 @@ export async function preflight(target: LoadedTarget, scratch: string): Promise<
   try {
     server = await launch(target, { name: "preflight", clients: [] }, scratch, NO_OBSERVER);
     const startMs = Math.ceil(performance.now() - began);
-    if (server.process.exit) throw new ServerLost(`it ${describeExit(server.process.exit)}`, server.process);
-    const listed = (await server.tools()).map(({ name }) => name);
-    const name = await (await server.connection()).open();
+    if (server.process.exit) throw new ServerLost(`it ${server.process.fate}`, server.process);
+    const listed = [...new Set((await server.tools()).map(({ name }) => name))];
+    const name = (await server.greet()).serverName ?? "an MCP server";
     await expectEmptyStore(server);
     return { name, startMs, listed, extraTools: acl.tools ?? [] };
   } catch (error) {

@@ -5,16 +5,26 @@ import type { LoadedTarget } from "../../case.ts";
 import { CannotRun } from "../../errors.ts";
 import { commandWords } from "../../process/command.ts";
 import { shellWord } from "../../process/secrets.ts";
-import { type Exit, Supervised } from "../../process/supervised.ts";
+import { describeExit, type Exit, Supervised } from "../../process/supervised.ts";
 import { type Places, prepareFolder, type ServerConfig } from "./config.ts";
+import { BrokenExchange } from "./http.ts";
 import { Log } from "./log.ts";
 import { logFilesOf } from "./log-files.ts";
 import { type Profile, profileOf } from "./profile.ts";
+import type { Revision } from "./revisions.ts";
 import { settingsOf } from "./settings.ts";
+
+/** A configuration, and how the kit is to meet the server that starts with it. */
+export interface StartConfig extends ServerConfig {
+  /** Over stdio, the revision to speak. Default: the usual one, or else any that the server takes. */
+  revision?: Revision;
+  /** The server may refuse to serve without ending. The kit then ends it. */
+  mayRefuse?: boolean;
+}
 
 export class ServerProcess {
   readonly profile: Profile;
-  readonly config: ServerConfig;
+  readonly config: StartConfig;
   readonly port: number;
   readonly places: Places;
   readonly log: Log = new Log();
@@ -24,6 +34,8 @@ export class ServerProcess {
   /** The command with the variables that the kit set, for a reader. */
   readonly commandLine: string;
   exit: Exit | undefined;
+  /** Its `exit` then says nothing about the server. */
+  stoppedByKit = false;
   /** Where the log of the case that now uses it begins. */
   caseMark = 0;
   readonly #process: Supervised;
@@ -79,13 +91,19 @@ export class ServerProcess {
     if (child.stdout && !config.stdio) this.log.follow(child.stdout);
     this.ended = this.#process.ended.then((exit) => {
       this.exit = exit;
-      for (const reject of this.#waiting) reject(new Error("the server has ended"));
+      for (const reject of this.#waiting) reject(new BrokenExchange("the server has ended"));
       return exit;
     });
   }
 
   get running(): boolean {
     return this.#process.running;
+  }
+
+  /** How it ended, as the rest of a sentence. */
+  get fate(): string {
+    if (this.stoppedByKit) return "was stopped by the kit";
+    return this.exit ? describeExit(this.exit) : "serves";
   }
 
   /** Puts this start's secret in the place of each `token(name)`. */
@@ -111,11 +129,12 @@ export class ServerProcess {
     return new Promise((resolve, reject) => {
       this.#waiting.add(reject);
       work.then(resolve, reject).finally(() => this.#waiting.delete(reject));
-      if (this.exit) reject(new Error("the server has ended"));
+      if (this.exit) reject(new BrokenExchange("the server has ended"));
     });
   }
 
   async stop(): Promise<void> {
+    this.stoppedByKit ||= this.running;
     await this.#process.stop();
     await this.ended;
   }

@@ -1,20 +1,43 @@
 /** A running server, as cases talk to it. Every exchange is timed, and told to the observer. */
-import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Tool } from "@modelcontextprotocol/client";
-import { UnsafeTarget } from "../../errors.ts";
 import type { Arguments } from "../../models/acl/model.ts";
-import { describeExit } from "../../process/supervised.ts";
+import {
+  type Channel,
+  endSession,
+  exchange,
+  type Heard,
+  PipeChannel,
+  type Sending,
+  SseChannel,
+  StreamableChannel,
+} from "./channels.ts";
 import { ADMIN, LOCAL, token } from "./config.ts";
-import type { McpConnection, Override } from "./connection.ts";
-import { type HttpRequest, send } from "./http.ts";
+import { McpConnection, wholeList } from "./connection.ts";
+import { BrokenExchange, type HttpRequest } from "./http.ts";
+import type { JsonObject } from "./json.ts";
+import { ConnectionPool } from "./pool.ts";
 import type { ServerProcess } from "./process.ts";
-import type { Reply } from "./reply.ts";
+import { type Reply, replyOfCall, replyOfRequest } from "./reply.ts";
+import {
+  argumentHeaders,
+  describeWay,
+  greeting,
+  jsonRpc,
+  type Message,
+  NEWEST,
+  type Revision,
+  routingHeaders,
+  USUAL,
+  type Way,
+  WITH_BATCHES,
+} from "./revisions.ts";
+import { toolsIn } from "./schemas.ts";
 import { ScratchStore } from "./store.ts";
 
+export type { Message };
+
 export const EXIT_GRACE_MS = 200;
-const STREAM_PATIENCE_MS = 500;
-const REVISION_WITH_BATCHES = "2025-03-26";
 
 /** Whoever is using the server now. */
 export interface Observer {
@@ -44,17 +67,12 @@ export class ServerLost extends Error {
   }
 }
 
-export interface CallOptions extends Override {
+export interface CallOptions extends Sending, Way {
   /** The name of the MCP connection to use, opened with the first token that it carries. Default: the client's. */
   connection?: string;
 }
 
-export interface Message {
-  method: string;
-  params?: Record<string, unknown>;
-}
-
-export interface RawRequest extends Partial<Pick<HttpRequest, "method" | "path">> {
+export interface RawRequest extends Partial<Pick<HttpRequest, "method" | "path">>, Pick<Way, "revision"> {
   authorization?: string;
   /** A list is sent as a JSON-RPC batch. */
   message?: Message | Message[];
@@ -62,21 +80,11 @@ export interface RawRequest extends Partial<Pick<HttpRequest, "method" | "path">
   sessionId?: string;
 }
 
-export const INITIALIZE: Message = {
-  method: "initialize",
-  params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "capconf", version: "1.0.0" } },
-};
+/** In a raw request it stands for the greeting of whichever revision is spoken. */
+export const INITIALIZE: Message = greeting(USUAL);
 
 export function bearer(secret: string): string {
   return `Bearer ${secret}`;
-}
-
-let loading: Promise<typeof import("./connection.ts")> | undefined;
-
-/** Under a TypeScript loader every `import()` is a round trip to another thread, so it is made once. */
-export function mcpClient(): NonNullable<typeof loading> {
-  loading ??= import("./connection.ts");
-  return loading;
 }
 
 export class AclServer {
@@ -85,9 +93,15 @@ export class AclServer {
   observer: Observer;
   /** Where MCP is served. */
   path: string;
+  /** What is spoken unless a call names another. Over stdio it is the only one. */
+  revision: Revision = USUAL;
+  /** How calls come in while `over` runs. */
+  way: Way | undefined;
   readonly #callable: Set<string>;
-  readonly #connections = new Map<string, McpConnection>();
-  #tools: Tool[] | undefined;
+  readonly #pool = new ConnectionPool();
+  readonly #tools = new Map<string, Tool[]>();
+  #pipe: PipeChannel | undefined;
+  #lost: ServerLost | undefined;
 
   constructor(process: ServerProcess, callable: Set<string>, observer: Observer) {
     this.process = process;
@@ -97,95 +111,171 @@ export class AclServer {
     this.observer = observer;
   }
 
-  /** Over stdio there is one connection, whoever is named. */
-  async connection(client: string = ADMIN, name: string = client): Promise<McpConnection> {
-    const { McpConnection } = await mcpClient();
-    const { config, child, port } = this.process;
-    const key = config.stdio ? "" : name;
-    const connection =
-      this.#connections.get(key) ??
-      new McpConnection(
-        name,
-        config.stdio ? child : { port, path: this.path, authorization: this.#authorization(client) },
-        this.process.profile.refusal,
-      );
-    this.#connections.set(key, connection);
-    return connection;
+  /** Runs `body` with every call coming in this way, but for the administrator's, which prepare and witness. */
+  async over<T>(way: Way, body: () => Promise<T>): Promise<T> {
+    this.way = way;
+    try {
+      return await body();
+    } finally {
+      this.way = undefined;
+    }
   }
 
   async call(client: string, tool: string, args: Arguments = {}, options: CallOptions = {}): Promise<Reply> {
-    this.#mayCall(tool);
-    const connection = await this.connection(client, options.connection);
-    const headers = { authorization: this.#authorization(client), ...options.headers };
-    const reply = await this.#timed(`${client} calls ${tool}`, connection.call(tool, args, { ...options, headers }));
-    this.store.screen(reply, args);
-    this.observer.record({
-      server: this,
-      client: this.process.config.stdio ? LOCAL : client,
-      request: tool,
-      args,
-      reply,
-    });
-    return reply;
+    const heard = await this.#request(
+      client,
+      { method: "tools/call", params: { name: tool, arguments: args } },
+      options,
+    );
+    return this.#recorded(client, tool, args, options, replyOfCall(heard, this.process.profile.refusal));
   }
 
-  /** What the administrator is shown. */
-  async tools(): Promise<Tool[]> {
-    this.#tools ??= await this.#timed("tools/list", (await this.connection()).listTools());
-    return this.#tools;
+  /** A request of any other method. The reply's `body` is its result. */
+  async ask(client: string, message: Message, options: CallOptions = {}): Promise<Reply> {
+    const heard = await this.#request(client, message, options);
+    return this.#recorded(client, message.method, message.params ?? {}, options, replyOfRequest(heard));
   }
 
-  /** One HTTP request outside any MCP connection, neither timed nor recorded. */
-  async send({
-    method,
-    path = this.path,
-    authorization,
-    message,
-    sessionId,
-  }: RawRequest): Promise<{ status: number; location?: string; sessionId?: string }> {
-    const requests = [message ?? []].flat().map((request, id) => ({
-      jsonrpc: "2.0",
-      ...(!request.method.startsWith("notifications/") && { id }),
-      ...request,
-    }));
-    for (const request of requests) if (request.method === "tools/call") this.#mayCall(String(request.params?.name));
-    const headers = {
-      accept: "application/json, text/event-stream",
-      "content-type": message && "application/json",
-      "mcp-session-id": sessionId,
-      authorization: authorization && this.process.withSecrets(authorization),
-    };
-    const body = message && JSON.stringify(Array.isArray(message) ? requests : requests[0]);
-    const reply = await send(this.process.port, { method, path: this.process.withSecrets(path), headers, body });
-    // A stream's headers come before the tool has run, and its end may never come.
-    await finished(reply.resume(), { signal: AbortSignal.timeout(STREAM_PATIENCE_MS) }).catch(() => reply.destroy());
-    return {
-      status: reply.statusCode ?? 0,
-      location: reply.headers.location,
-      sessionId: reply.headers["mcp-session-id"]?.toString(),
-    };
+  /** Sends a batch, or one message with no ID. A server need not answer either. */
+  async post(client: string, messages: Message | [Message, ...Message[]]): Promise<Reply> {
+    const all = [messages].flat();
+    for (const message of all) this.#maySend(message);
+    const request = Array.isArray(messages) ? "a batch" : "a notification";
+    const posting = this.#use(client, {}, (connection) =>
+      Array.isArray(messages) ? connection.batch(messages) : connection.notify(messages),
+    );
+    const heard = await this.#timed(`${client} sends ${request}`, posting);
+    return this.#recorded(client, request, { messages: all }, {}, replyOfRequest(heard));
+  }
+
+  /** What the administrator is shown, from every page. */
+  async tools(way: Way = this.way ?? {}): Promise<Tool[]> {
+    const key = describeWay(this.#wayOf(ADMIN, way));
+    const known = this.#tools.get(key);
+    if (known) return known;
+    const tools = toolsIn(
+      await wholeList("tools/list", "tools", async (message) => {
+        const reply = replyOfRequest(await this.#request(ADMIN, message, way));
+        // Another way in may be meant for something else than tools.
+        if (reply.kind === "answered" || way.revision) return reply.body;
+        throw await this.#lose(`tools/list: ${reply.text.slice(0, 200)}`);
+      }),
+    );
+    this.#tools.set(key, tools);
+    return tools;
+  }
+
+  /** Opens a connection, untimed. One that the server does not welcome is closed again. */
+  async greet(way: Way = {}, client: string = ADMIN, name?: string): Promise<McpConnection> {
+    const options = { ...way, connection: name };
+    let welcomed = false;
+    try {
+      return await this.#use(client, options, async (connection) => {
+        await connection.open();
+        welcomed = connection.agreed !== undefined;
+        return connection;
+      });
+    } finally {
+      if (!welcomed) await this.#pool.close(this.#keyOf(client, options));
+    }
+  }
+
+  /** One HTTP request outside any MCP connection, neither timed nor recorded. A session that it begins is ended. */
+  async send({ method, path = this.path, message, sessionId, ...raw }: RawRequest): Promise<Heard> {
+    const { revision = this.revision } = raw;
+    const messages = [message ?? []].flat().map((each) => (each === INITIALIZE ? greeting(revision) : each));
+    for (const each of messages) this.#maySend(each);
+    const [first] = messages;
+    const authorization = raw.authorization && this.process.withSecrets(raw.authorization);
+    const routing = first && revision === NEWEST && { ...routingHeaders(first), ...(await this.#mirrored(first, {})) };
+    const headers = { "mcp-session-id": sessionId, authorization, ...routing };
+    const requests = messages.map((each, id) => jsonRpc(each, revision, id));
+    const request = { method, path: this.process.withSecrets(path), headers, mayGoUnanswered: true };
+    const heard = await exchange(this.process.port, request, Array.isArray(message) ? requests : requests[0]);
+    if (heard.sessionId && heard.sessionId !== sessionId)
+      await endSession(this.process.port, request.path, { authorization, "mcp-session-id": heard.sessionId });
+    return heard;
   }
 
   /** Opens a session for raw requests, if the server keeps any: it turns away a call outside one before the guard. */
-  async openSession(raw: Pick<RawRequest, "path" | "authorization">): Promise<string | undefined> {
-    const message = { ...INITIALIZE, params: { ...INITIALIZE.params, protocolVersion: REVISION_WITH_BATCHES } };
-    const { sessionId } = await this.#timed("initialize", this.send({ ...raw, message }));
-    if (sessionId) await this.status({ ...raw, sessionId, message: { method: "notifications/initialized" } });
-    return sessionId;
+  openSession({
+    path = this.path,
+    authorization,
+  }: Pick<RawRequest, "path" | "authorization">): Promise<string | undefined> {
+    const { port } = this.process;
+    const secret = authorization && this.process.withSecrets(authorization);
+    const opening = this.#pool.use(
+      JSON.stringify([path, authorization]),
+      () => new McpConnection(new StreamableChannel(port, path), WITH_BATCHES, secret),
+      (connection) => connection.open().then(() => connection.sessionId),
+    );
+    return this.#timed("initialize", opening);
   }
 
   async status(raw: RawRequest): Promise<number> {
     const methods = [raw.message ?? []].flat().map(({ method }) => method);
     const credential = raw.authorization === undefined ? "no Authorization" : `Authorization: ${raw.authorization}`;
     const request = `${raw.method ?? "POST"} ${raw.path ?? this.path} ${methods.join(", ")} (${credential})`;
-    const { status } = await this.#timed(request, this.send(raw));
+    const { status = 0 } = await this.#timed(request, this.send(raw));
     this.observer.record({ server: this, request, reply: status });
     return status;
   }
 
   async stop(): Promise<void> {
+    await this.#pool.closeAll(this.process.running && !this.#lost);
     await this.process.stop();
-    await Promise.all([...this.#connections.values()].map((connection) => connection.close()));
+  }
+
+  #wayOf(client: string, { revision, sse }: Way): Way & { revision: Revision } {
+    const way = revision || sse || client === ADMIN ? { revision, sse } : (this.way ?? {});
+    return { revision: way.revision ?? this.revision, sse: way.sse };
+  }
+
+  /** Over stdio there is one connection, whoever is named. */
+  #keyOf(client: string, options: CallOptions): string {
+    const { revision, sse = "" } = this.#wayOf(client, options);
+    return this.process.config.stdio ? revision : `${revision} ${sse} ${options.connection ?? client}`;
+  }
+
+  #use<T>(client: string, options: CallOptions, work: (connection: McpConnection) => Promise<T>): Promise<T> {
+    const make = (): McpConnection => {
+      const { revision, sse } = this.#wayOf(client, options);
+      const authorization = this.#authorization(client);
+      return new McpConnection(this.#channel(sse, authorization), revision, authorization);
+    };
+    return this.#pool.use(this.#keyOf(client, options), make, work);
+  }
+
+  #channel(sse?: string, authorization?: string): Channel {
+    const { config, child, port } = this.process;
+    if (!config.stdio) return sse ? new SseChannel(port, sse, authorization) : new StreamableChannel(port, this.path);
+    this.#pipe ??= new PipeChannel(child);
+    return this.#pipe;
+  }
+
+  async #request(client: string, message: Message, options: CallOptions): Promise<Heard> {
+    this.#maySend(message);
+    const way = this.#wayOf(client, options);
+    const mirrored = way.revision === NEWEST && (await this.#mirrored(message, way));
+    const headers = { authorization: this.#authorization(client), ...mirrored, ...options.headers };
+    const what = message.method === "tools/call" ? `calls ${message.params?.name}` : `asks for ${message.method}`;
+    const sending = this.#use(client, options, (connection) => connection.request(message, { ...options, headers }));
+    return this.#timed(`${client} ${what}`, sending);
+  }
+
+  async #mirrored({ method, params }: Message, way: Way): Promise<Record<string, string>> {
+    if (method !== "tools/call") return {};
+    const tool = (await this.tools({ ...way, revision: NEWEST })).find(({ name }) => name === params?.name);
+    return argumentHeaders(tool?.inputSchema, params?.arguments);
+  }
+
+  #recorded(client: string, name: string, args: JsonObject, options: CallOptions, reply: Reply): Reply {
+    this.store.screen(reply, args);
+    const { stdio } = this.process.config;
+    const way = this.#wayOf(client, options);
+    const request = way.sse || way.revision !== USUAL ? `[${describeWay(way, stdio)}] ${name}` : name;
+    this.observer.record({ server: this, client: stdio ? LOCAL : client, request, args, reply });
+    return reply;
   }
 
   #authorization(client: string): string | undefined {
@@ -194,31 +284,34 @@ export class AclServer {
   }
 
   /** Every tool call passes here first. */
-  #mayCall(tool: string): void {
+  #maySend({ method, params }: Message): void {
+    if (method !== "tools/call") return;
     this.store.prove();
     // A tool that we know nothing about may do anything, such as install software.
-    if (!this.#callable.has(tool)) throw new Error(`${tool} is not in the tool table, so the kit will not call it`);
+    if (!this.#callable.has(String(params?.name)))
+      throw new Error(`${params?.name} is not in the tool table, so the kit will not call it`);
+  }
+
+  /** The first loss is the cause of those that follow, since the kit then ends the server. */
+  async #lose(message: string, timedOut = false): Promise<ServerLost> {
+    this.#lost ??= new ServerLost(message, this.process, timedOut);
+    await this.stop();
+    return this.#lost;
   }
 
   async #timed<T>(what: string, work: Promise<T>): Promise<T> {
     const { requestLimitMs, heartbeat } = this.observer;
     heartbeat(what);
-    let timedOut = false;
-    const timer = setTimeout(() => {
-      timedOut = true;
-      void this.process.stop();
-    }, requestLimitMs);
+    const timer = setTimeout(() => void this.#lose(`${what}: no reply in time`, true), requestLimitMs);
     try {
       return await this.process.unlessEnded(work);
     } catch (error) {
       clearTimeout(timer);
+      // Anything else went wrong in the kit.
+      if (!(error instanceof BrokenExchange)) throw error;
       // A dying server breaks its connections a moment before its exit is known.
       await Promise.race([this.process.ended, sleep(EXIT_GRACE_MS)]);
-      const { exit } = this.process;
-      await this.stop();
-      if (error instanceof UnsafeTarget) throw error;
-      const cause = exit ? `the server ${describeExit(exit)}` : (error as Error).message;
-      throw new ServerLost(`${what}: ${timedOut ? "no reply in time" : cause}`, this.process, timedOut);
+      throw await this.#lose(`${what}: ${this.process.exit ? `the server ${this.process.fate}` : error.message}`);
     } finally {
       clearTimeout(timer);
     }

@@ -8,6 +8,7 @@ import { profileOf } from "../../drivers/mcp/profile.ts";
 import { caseOf, type Header, type Traits } from "../../header.ts";
 import { fileNote } from "./evidence.ts";
 import { expectRefusal } from "./judge.ts";
+import { startOrBeRefused } from "./refusal.ts";
 import { AclRow, playCalls } from "./rows.ts";
 import { AclSession } from "./session.ts";
 
@@ -42,7 +43,7 @@ function scenarioCase(requirement: string, entry: AclScenario, traits?: Traits):
     { ...aclTraits(group), inputs: () => fileNote(config, profileOf()), ...traits },
     (context) =>
       new AclSession(context).play(async (session) => {
-        if (start === "may-fail") await session.attempt(config);
+        if (start === "may-fail") await startOrBeRefused(session, config);
         else if (start !== "none") await session.shared(config, start ? "fail" : "blocked");
         await entry.play(session);
       }),

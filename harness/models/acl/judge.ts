@@ -4,9 +4,9 @@ import type { AclTool } from "../../../adapter/target/acl.ts";
 import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
-import { INITIALIZE, mcpClient, type RawRequest } from "../../drivers/mcp/server.ts";
+import { schemaRejects } from "../../drivers/mcp/schemas.ts";
+import { INITIALIZE, type RawRequest } from "../../drivers/mcp/server.ts";
 import { reveals } from "../../leaks.ts";
-import { describeExit } from "../../process/supervised.ts";
 import { shorten } from "./evidence.ts";
 import { ToolFixture } from "./fixture.ts";
 import { type Arguments, type Decision, decide, type Grants } from "./model.ts";
@@ -20,7 +20,7 @@ function describeCall(fixture: ToolFixture, client: string, changes: Arguments =
 /** Whether the tool's published schema rejects these arguments. */
 async function breaksSchema({ server, tool }: ToolFixture, args: Arguments): Promise<boolean> {
   const listed = (await server.tools()).find(({ name }) => name === tool.name);
-  return listed !== undefined && (await mcpClient()).schemaRejects(listed, args);
+  return listed !== undefined && schemaRejects(listed, args);
 }
 
 /** A handler may refuse what the guard allows. Invalid arguments may be turned down by the schema or by the guard. */
@@ -88,9 +88,10 @@ export async function probeEveryTool(
   client: string,
   grants: Grants,
   agents: string[],
+  tools: AclTool[] = session.tools,
 ): Promise<void> {
   const confined = session.server.process.config.exportDir !== "unset";
-  for (const tool of session.tools) {
+  for (const tool of tools) {
     const fixture = new ToolFixture(session, tool);
     for (const agent of scopeArgumentsOf(tool).length > 0 ? agents : agents.slice(0, 1)) {
       const changes = fixture.scopedTo(agent);
@@ -152,11 +153,11 @@ export async function expect401(session: AclSession, headers: Record<string, str
     await expectStatus401(session, what, { authorization, message: INITIALIZE });
 }
 
-/** The server ended by itself instead of serving. A crash by a signal is no refusal. */
+/** The server does not serve, whether or not it ends. A crash by a signal is no refusal. */
 export async function expectRefusal(session: AclSession): Promise<void> {
-  const { exit } = session.server.process;
-  if (!exit || exit.code === null)
-    session.fail("start", "the server refuses to start", exit ? `it ${describeExit(exit)}` : "it serves");
+  const { exit, stoppedByKit, fate } = session.server.process;
+  if (!stoppedByKit && (!exit || exit.code === null))
+    session.fail("start", "the server refuses to start", `it ${fate}`);
 }
 
 /** A name for one tool's own agent, so that no two cases meet on a shared server. */

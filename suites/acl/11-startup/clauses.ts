@@ -23,7 +23,7 @@ export default [
       "acl-unset-variable-stops-start": ["ACL 4, 7", "A token that refers to an unset variable is a start-up error."],
       "acl-refusal-is-loud": [
         "ACL 7",
-        "A start-up error is loud: a message, and a failing exit code.",
+        "A start-up error is loud: a message, and a failing exit code if the server exits.",
         { harm: "interface" },
       ],
       "acl-never-another-policy": [
