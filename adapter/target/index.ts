@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { EmbeddingAdapter } from "../steps.ts";
 import { AclTarget } from "./acl.ts";
+import { Build } from "./build.ts";
 import { CliTarget } from "./cli.ts";
 import { LazyCommand, Variables } from "./command.ts";
 
@@ -22,6 +23,7 @@ export function isAdapter(value: unknown): value is EmbeddingAdapter {
 
 export const Target = z.strictObject({
   name: z.string().optional(),
+  build: Build.optional(),
   embedding: z
     .union([
       z.custom<EmbeddingAdapter>(isAdapter),

@@ -2,6 +2,7 @@
 import { blamingDisk } from "../../harness/disk-failure.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import { withoutSecrets } from "../../harness/process/secrets.ts";
+import { buildStepsOf } from "../input/target.ts";
 import type { Reply, Requests } from "../pool/protocol.ts";
 import { CaseRunner } from "./case-runner.ts";
 
@@ -16,8 +17,10 @@ setTimeout(async () => (await import("node:v8")).setFlagsFromString("--heap-grow
 let runner: CaseRunner;
 
 const requests: Requests = {
-  async load({ settings, folder }) {
-    runner = await CaseRunner.load(settings, folder);
+  async load({ settings, folder, built }) {
+    const steps = built ? [] : await buildStepsOf(settings);
+    if (steps.length === 0) runner = await CaseRunner.load(settings, folder);
+    return steps;
   },
   plan: () => runner.plan(),
   adopt: async (facts) => runner.adopt(facts),

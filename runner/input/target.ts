@@ -3,6 +3,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
+import type { BuildStep } from "../../adapter/target/build.ts";
 import { isAdapter, Target } from "../../adapter/target/index.ts";
 import type { Surface } from "../../harness/case.ts";
 import { CannotRun } from "../../harness/errors.ts";
@@ -24,13 +25,32 @@ export function surfacesOf(definition: Target): Surface[] {
   return SURFACES.filter((surface) => definition[surface] !== undefined);
 }
 
+/** What names the target's file or module. None if the shorthands stand alone. */
+function engineOf({ engine, adapter, cli, mcp }: TargetOptions, callerFolder: string): string | undefined {
+  if ([engine, adapter, cli, mcp].some((given) => given !== undefined)) return engine;
+  const found = targetFileIn(callerFolder);
+  if (found) return found;
+  throw new CannotRun("name a target with --engine, --adapter, --cli or --mcp; `--engine reference` is built in");
+}
+
+export type PlacedBuildStep = BuildStep & { cwd: string };
+
+/** What to run before the targets of a run are loaded. It loads no adapter module, which may be among what is built. */
+export async function buildStepsOf({ target, against, callerFolder }: Settings): Promise<PlacedBuildStep[]> {
+  const placed: PlacedBuildStep[] = [];
+  for (const engine of new Set([engineOf(target, callerFolder), against])) {
+    if (engine === undefined) continue;
+    const { definition, folder } = await readTarget(engine, callerFolder);
+    const { build = [] } = definition;
+    const steps = typeof build === "string" || typeof build[0] === "string" ? [{ command: build }] : build;
+    placed.push(...(steps as BuildStep[]).map((step) => ({ ...step, cwd: resolve(folder, step.cwd ?? "") })));
+  }
+  return placed;
+}
+
 export async function defineTarget(options: TargetOptions, callerFolder: string): Promise<DefinedTarget> {
   const { adapter, cli, mcp, release, phase } = options;
-  const hasShorthand = [adapter, cli, mcp].some((command) => command !== undefined);
-  const engine = options.engine ?? (hasShorthand ? undefined : targetFileIn(callerFolder));
-  if (engine === undefined && !hasShorthand) {
-    throw new CannotRun("name a target with --engine, --adapter, --cli or --mcp; `--engine reference` is built in");
-  }
+  const engine = engineOf(options, callerFolder);
   const { definition, folder }: DefinedTarget =
     engine === undefined ? { definition: {}, folder: callerFolder } : await readTarget(engine, callerFolder);
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { blamingDisk } from "../../harness/disk-failure.ts";
 import { CannotRun, EngineDied } from "../../harness/errors.ts";
 import { removeScratch } from "../folders.ts";
+import type { PlacedBuildStep } from "../input/target.ts";
 import type { Settings } from "../options.ts";
 import { OrphanCleaner } from "./orphan-cleaner.ts";
 import { Worker } from "./worker.ts";
@@ -18,6 +19,8 @@ export class Pool {
   #cleaner: OrphanCleaner | undefined;
   readonly #workers: Worker[] = [];
   #closed: Promise<void> | undefined;
+  readonly #closing = new AbortController();
+  #building: Promise<void> | undefined;
 
   constructor(settings: Settings, onTrace?: (line: string) => void) {
     this.#settings = settings;
@@ -51,22 +54,34 @@ export class Pool {
     return worker;
   }
 
-  /** A worker with the target and the suites loaded. */
+  /** A worker with the target built, and it and the suites loaded. */
   async start(): Promise<Worker> {
+    const built = this.#building !== undefined;
+    if (built) await this.#building;
     const began = Date.now();
     const worker = this.spawn();
+    let steps: PlacedBuildStep[];
     try {
-      await starting(worker.request("load", { settings: this.#settings, folder: worker.folder }));
-      this.loadMs = Date.now() - began;
-      return worker;
+      steps = await starting(worker.request("load", { settings: this.#settings, folder: worker.folder, built }));
     } catch (error) {
       await worker.stop();
       throw error;
     }
+    this.loadMs = Date.now() - began;
+    if (steps.length === 0) return worker;
+    // This worker has read the target's module, and may hold imports that the build replaces.
+    await worker.stop();
+    this.#building ??= import("./build.ts").then(({ build }) =>
+      build(steps, this.#settings.callerEnv, this.#closing.signal),
+    );
+    return this.start();
   }
 
   close(): Promise<void> {
-    this.#closed ??= Promise.all(this.#workers.map((worker) => worker.stop())).then(() => {
+    this.#closing.abort();
+    // Whoever started a worker hears of a failed build.
+    const building = this.#building?.catch(() => {});
+    this.#closed ??= Promise.all([building, ...this.#workers.map((worker) => worker.stop())]).then(() => {
       removeScratch(this.#scratch);
       this.#cleaner?.dismiss();
     });

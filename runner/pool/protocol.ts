@@ -5,6 +5,7 @@
  */
 import { join } from "node:path";
 import type { Death, Evidence, Surface, TableFile, Verdict } from "../../harness/case.ts";
+import type { PlacedBuildStep } from "../input/target.ts";
 import type { Settings } from "../options.ts";
 import type { Selectable } from "../plan/selectors.ts";
 import type { Facts, Plan, RunBackend } from "../plan/types.ts";
@@ -37,8 +38,8 @@ export interface CaseInfo extends Selectable {
 }
 
 export interface Requests {
-  /** Loads the target and the suites. */
-  load(params: { settings: Settings; folder: string }): Promise<void>;
+  /** Loads the target and the suites, unless there are steps to build first: then it only gives those. */
+  load(params: { settings: Settings; folder: string; built: boolean }): Promise<PlacedBuildStep[]>;
   /** Runs the preflights. */
   plan(params: null): Promise<Plan>;
   /** Takes over what another worker's preflights found. */

@@ -4,7 +4,11 @@ embedding:
   command: cargo run --quiet
   cwd: ./conformance
 
-# Your `tsumugi` command, for the command-line cases.
+# Run once before each run, so that nothing stale is tested. For the command-line cases, uncomment
+# the three lines after the first entry: they build and name your `tsumugi` command.
+build:
+  - { command: cargo build --quiet, cwd: ./conformance }
+#   - { command: cargo build --quiet }
 # cli:
 #   command: target/debug/tsumugi
 

@@ -1,6 +1,6 @@
 /** Needs cargo. It takes serde_json from Debian's librust-serde-json-dev if that is installed. */
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -16,8 +16,11 @@ const env = { ...process.env, RUSTFLAGS: "--deny warnings", CARGO_PROFILE_DEV_DE
 const cargo = (command, input = "") =>
   execFileSync("cargo", [command, "--quiet"], { cwd: crate, env, input, encoding: "utf8", maxBuffer: 2 ** 28 });
 const run = (options) => runTarget({ cwd: project, env, jobs: 1, ...options });
+const edit = (file, from, to) =>
+  writeFileSync(join(project, file), readFileSync(join(project, file), "utf8").replace(from, to));
 
 beforeAll(async () => {
+  cpSync(join(import.meta.dirname, "cap-engine"), project, { recursive: true });
   await init(project, { lang: "rust" });
   if (!existsSync(DEBIAN_CRATES)) return;
   mkdirSync(join(crate, ".cargo"));
@@ -27,7 +30,6 @@ beforeAll(async () => {
 afterAll(() => rmSync(project, { recursive: true, force: true }));
 
 test("the starter builds without a warning, connects, and names the method to write", async () => {
-  cargo("build");
   const { cases } = await run({ only: ["CAP-AT-06"], surface: "embedding" });
   const actuals = new Set(cases.filter(({ phase }) => phase <= 2).map(({ findings }) => findings?.[0].actual));
   expect([...actuals]).toEqual(["not implemented: the step `buildEngine` (fn build_engine)"]);
@@ -35,7 +37,6 @@ test("the starter builds without a warning, connects, and names the method to wr
 
 test("an engine behind it is called, calls back, and gets failures and orders", async () => {
   copyFileSync(join(import.meta.dirname, "engine.rs"), join(crate, "src/adapter.rs"));
-  cargo("build");
   const row = (name, injection, expected) => ({
     name,
     clause: "now-uses-only-the-clock",
@@ -57,6 +58,24 @@ test("an engine behind it is called, calls back, and gets failures and orders", 
     { status: "pass" },
     { status: "pass" },
   ]);
+});
+
+test("over CAP's signatures, each proxy, order and step works, and `cli` is built first", async () => {
+  edit("conformance/Cargo.toml", /^# (?=tsumugi|default)/gm, "");
+  edit("capconf.yaml", /^# (?= {2}|cli:)/gm, "");
+  const own = await run({ cases: [join(import.meta.dirname, "cap-cases.ts")] });
+  const builtIn = await run({ only: ["CAP-AT-03/ids/*", "CAP-AT-02/may-block"] });
+  const cases = [...own.cases, ...builtIn.cases];
+  expect(
+    cases.filter(({ status }) => status !== "pass").map(({ id, findings, reason }) => [id, findings ?? reason]),
+  ).toEqual([]);
+  expect(cases).toHaveLength(19);
+  expect(existsSync(join(project, "target/debug/tsumugi"))).toBe(true);
+});
+
+test("a command that no longer compiles is not tested as it was", async () => {
+  writeFileSync(join(project, "src/main.rs"), "fn main() { broken }");
+  await expect(run({ surface: "cli" })).rejects.toThrow(/the build failed: .*cannot find value `broken`/s);
 });
 
 test("its types carry real messages both ways, losing nothing", async () => {

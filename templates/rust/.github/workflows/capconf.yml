@@ -12,7 +12,6 @@ jobs:
           node-version: 22
       # capconf must be among the devDependencies of your package.json.
       - run: npm ci
-      - run: cargo build --manifest-path conformance/Cargo.toml
       - uses: ./node_modules/capconf
         with:
           # The baseline also records what is skipped, so claiming less fails the gate.

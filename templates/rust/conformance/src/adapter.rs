@@ -1,11 +1,12 @@
 //! Connects capconf to your engine. Each step is one call on the engine's own API: pass everything
 //! on unchecked, and report what the engine said. The guide is
 //! node_modules/capconf/docs/write-an-adapter.md.
+//!
+//! If your engine has the API of the capability model, use cap_adapter.rs instead: it is nearly done.
 
 use crate::capconf::*;
 
-/// Keep your engine's objects here, in a `RefCell<HashMap<String, _>>` for each kind, by the
-/// handles that the kit chooses.
+/// Keep your engine's objects here, in a `Store` for each kind, by the handles that the kit chooses.
 #[derive(Default)]
 pub struct EngineAdapter {}
 

@@ -11,9 +11,11 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 const METHOD_NOT_FOUND: i32 = -32601;
 const INTERNAL_ERROR: i32 = -32603;
 
-/// Why a step has no result. What the engine refuses is a result, not a failure.
+/// Why a step stopped short.
 #[derive(Debug)]
 pub enum Failure {
+    /// The engine refused. The kit gets this as the step's result `refused`.
+    Refused(Refusal),
     /// The whole step is still to be written.
     Unwritten,
     /// This part of the step is, such as "OS-backed mounts".
@@ -124,6 +126,7 @@ fn answer(adapter: &dyn Adapter, request: &Json) -> Json {
     let missing = |what| json!({ "code": METHOD_NOT_FOUND, "message": "not implemented", "data": what });
     let (key, value) = match outcome {
         Ok(result) => ("result", result),
+        Err(Failure::Refused(error)) => ("result", BuildEngineResult::Refused { error }.to_json()),
         Err(Failure::Unwritten) => ("error", missing(None)),
         Err(Failure::NotImplemented(what)) => ("error", missing(Some(what))),
         Err(Failure::Fault(text)) => ("error", json!({ "code": INTERNAL_ERROR, "message": text })),
