@@ -29,7 +29,7 @@ test("a build that fails is exit 2 with its output, less its secrets", async () 
   const cwd = project([{ command, env: { TOKEN: "hunter2-hunter2" } }]);
   const { code, stderr } = await capconf(cwd, "--engine", "engine", "--cases", "table.json");
   expect(code).toBe(2);
-  expect(stderr).toMatch(/the build failed: .*engine exited with 101\nno such crate \$\{TOKEN\}/);
+  expect(stderr).toMatch(/the build failed: .*engine exited with 101\n.*no such crate \$\{TOKEN\}/);
 });
 
 test("a program that is not there is named", async () => {

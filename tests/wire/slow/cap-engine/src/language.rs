@@ -108,8 +108,12 @@ fn perform(line: &str, registry: &HostFunctionRegistry, request: &Request) -> An
 }
 
 pub fn run(source: &str, registry: &HostFunctionRegistry, request: &Request) -> ExecutionOutcome {
-    // The kit tries a `let` before it believes that a link failed for the reason expected.
+    // The kit's control scripts are a `let`, which must complete, and `wrong`, which must not.
     for line in source.lines().filter(|line| !line.starts_with("let ")) {
+        if line == "wrong" {
+            let error = ScriptError { code: "name".into(), safe_message: line.into(), line: Some(1), trace: vec![] };
+            return ExecutionOutcome::RuntimeError { error };
+        }
         let text = match perform(line, registry, request) {
             Err(AdapterError::Control(_)) => return ExecutionOutcome::Cancelled,
             Err(AdapterError::Host(error)) => format!("{} {:?}", error.code, error.cause),
