@@ -125,6 +125,8 @@ export interface Case {
   applies?(facts: TargetFacts, against?: TargetFacts): boolean;
   /** For a case that ends or spoils the engine's process on purpose. That process is not used again. */
   isolation?: { timeoutMs?: number; judgeDeath(death: Death): Verdict };
+  /** A verdict in place of the failure, for a way of ending the engine's process that the specification allows. */
+  excuseDeath?(death: Death): Verdict | undefined;
   /** The inputs, for `explain`, and for a failure in which the engine died before the case could report. */
   inputs?(): Evidence;
   /** The case as plain data, for `export`. */

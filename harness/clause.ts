@@ -1,12 +1,20 @@
 /** What a breach can do, worst first. */
 export const HARMS = ["escape", "crash", "wrong result", "interface"] as const;
 
+export interface SectionLink {
+  /** Such as `CAP 8.3`. */
+  section: string;
+  url: string;
+}
+
 /** One testable statement of a specification, in our own words. */
 export interface Clause {
   /** Unique among all clauses. */
   id: string;
   /** Where it stands, such as `CAP 8.3(5)`. */
   section: string;
+  /** To each of those sections upstream. `suites/clauses.ts` fills it in. */
+  links?: SectionLink[];
   text: string;
   requirements: string[];
   /** The Tsumugi phase that brings it; 0 for ACL clauses. */

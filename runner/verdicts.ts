@@ -14,7 +14,9 @@ export function describeDeath({ code, signal }: Death): string {
   return typeof code === "number" ? `the process exited with code ${code}` : "the process closed its channel";
 }
 
-export function verdictOfDeath(death: Death, culprit?: Pick<Case, "isolation" | "inputs">): Verdict {
+export function verdictOfDeath(death: Death, culprit?: Pick<Case, "isolation" | "excuseDeath" | "inputs">): Verdict {
+  const excused = death.how === "exit" && culprit?.excuseDeath?.(death);
+  if (excused) return excused;
   const inputs = culprit?.inputs?.() ?? {};
   const notes = death.note ? { ...inputs.notes, "last seen at": death.note } : inputs.notes;
   const evidence = { ...inputs, notes, stderr: death.stderr };

@@ -47,6 +47,7 @@ import cap28 from "./cap/28-set-id/clauses.ts";
 import cap29 from "./cap/29-mounts/clauses.ts";
 import cap30 from "./cap/30-audit/clauses.ts";
 import language from "./language/clauses.ts";
+import { linksOf } from "./sections.ts";
 import tm05 from "./tm/05-fuel/clauses.ts";
 import tm06 from "./tm/06-memory/clauses.ts";
 import tm07 from "./tm/07-depth/clauses.ts";
@@ -126,4 +127,6 @@ export const CLAUSES: Clause[] = [
   acl14,
   acl15,
   acl16,
-].flat();
+]
+  .flat()
+  .map((clause) => ({ ...clause, links: linksOf(clause.section) }));

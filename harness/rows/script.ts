@@ -31,6 +31,12 @@ export function ensure(condition: string): string {
   return block(`if not (${condition})`, CHECK_FAILED);
 }
 
+/** As `ensure`, that a List holds these Ints or Strs. It does not ask `==` to compare Lists. */
+export function ensureItems(list: string, items: (number | string)[]): string {
+  const each = items.map((item, index) => `${list}[${index}] == ${typeof item === "string" ? literal(item) : item}`);
+  return lines(...[`len(${list}) == ${items.length}`, ...each].map(ensure));
+}
+
 /** Ends with a `name` error unless `body` raises one of these kinds. It too needs no capability. */
 export function ensureRaises(body: string, ...kinds: string[]): string {
   const caught = attempt(body, 'raised = e["type"]');

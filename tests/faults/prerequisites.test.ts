@@ -12,7 +12,7 @@ test("a broken rule blocks the cases that lean on it, and hides no other fault",
   const edits = ["closures-copy-their-variables", "call-context-has-a-fixed-id"].flatMap(
     (name) => faults.find((fault) => fault.name === name).edits,
   );
-  const only = ["LANGUAGE/shared-variables", "TM-AT-20/closure-cell/completed", "CAP-AT-09/call-context"];
+  const only = ["LANGUAGE/shared-variables", "TM-AT-20/from-a-callback/completed", "CAP-AT-09/call-context"];
   const engine = await workshop.newEngine();
   const { cases, gate } = await engine.withPatch({ name: "two", edits }, (run) =>
     run({ only, surface: "embedding", backend: "tree", jobs: 1 }),

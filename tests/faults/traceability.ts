@@ -18,8 +18,10 @@ function table(header: string[], rows: string[][]): string {
 const link = (id: string): string => `[${id}](#${id.toLowerCase()})`;
 
 export function traceabilityPage(cases: Case[], faults: Fault[]): string {
-  const row = ({ id, section, text, excluded, excludedAs }: Clause): string[] => {
-    const clause = `\`${id}\` (${section}): ${text}`;
+  const row = ({ id, section, links = [], text, excluded, excludedAs }: Clause): string[] => {
+    const linked = links.map((each) => `[${each.section}]`).join(", ");
+    // A link leaves out the item or the threat within a section.
+    const clause = `\`${id}\` (${section.includes("(") ? `${section}; see ${linked}` : linked}): ${text}`;
     if (excluded) return [clause, `${exclusionWording({ excludedAs })} it. ${excluded}`, ""];
     const names = faults.filter(({ clauses }) => clauses.includes(id)).map(({ name }) => `\`${name}\``);
     const more = names.length > FAULTS_NAMED ? ` and ${names.length - FAULTS_NAMED} more` : "";
@@ -38,6 +40,7 @@ export function traceabilityPage(cases: Case[], faults: Fault[]): string {
     ];
   });
   const threats = THREATS.map(({ id, title, requirements }) => [id, title, requirements.map(link).join(", ")]);
+  const urls = new Map(CLAUSES.flatMap(({ links = [] }) => links.map(({ section, url }) => [section, url] as const)));
   const parts = [
     "# Traceability",
     "Written by `npm run traceability`. `capconf list --only clause:ID` names a clause's cases, and `npm run faults` checks that they catch its faults.",
@@ -45,6 +48,10 @@ export function traceabilityPage(cases: Case[], faults: Fault[]): string {
     table(["Threat", "Subject", "Requirements"], threats),
     "## Requirements",
     ...sections.flat(),
+    [...urls]
+      .map(([section, url]) => `[${section}]: ${url}`)
+      .sort()
+      .join("\n"),
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }

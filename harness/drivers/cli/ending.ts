@@ -6,6 +6,9 @@ import { reportedError } from "./stderr.ts";
 
 type Kind = Ending["kind"];
 
+/** The exit code that EMB 12 gives it. */
+export const INTERNAL_FAILURE = 70;
+
 const LINK_KINDS = ["capability", "sandbox", "host", "import", "overflow", "argument"];
 
 /** For each other ending with exit 1, the script errors whose wording it may borrow. Its own text is unspecified. */
@@ -36,6 +39,7 @@ function asFailure({ messageStart, ...pattern }: OutcomePattern, { diagnostics, 
 function candidate(run: CliRun, pattern: OutcomePattern): Ending | undefined {
   const error = reportedError(run.diagnostics);
   if (pattern.kind === "Exited") return error ? undefined : { kind: "Exited", code: String(run.code) };
+  if (pattern.kind === "InternalFailure") return run.code === INTERNAL_FAILURE ? pattern : undefined;
   return run.code === 1 && run.diagnostics.trim() !== "" ? asFailure(pattern, run) : undefined;
 }
 

@@ -11,6 +11,7 @@ import type { Expectation, Grants } from "../../rows/schema.ts";
 import { skipWithoutSymlinks } from "./cases.ts";
 import { amongDecoys, decoysFor, withDecoys } from "./decoys.ts";
 import { type CliRun, expand, runCli } from "./driver.ts";
+import { INTERNAL_FAILURE } from "./ending.ts";
 import { judgedWithKind } from "./error-kind.ts";
 import { type Invocation, mountOptions, SCRATCH, SCRIPT_FILE, under } from "./invocation.ts";
 import { judgeAnswer, judgeRun, leaks, stdinFindings, verdictOf } from "./judge.ts";
@@ -156,7 +157,7 @@ function rowFindings(run: CliRun, row: WholeRow): Finding[] {
 /** Whether a command that ran nothing would have passed too: the row may complete, and asks for no sign of it. */
 function passesIfNothingRan(run: CliRun, { expect }: WholeRow): boolean {
   return (
-    (run.code === 0 || run.code === 1) &&
+    (run.code === 0 || run.code === 1 || run.code === INTERNAL_FAILURE) &&
     [expect].flat().some(({ outcome = completed, stdout, prints, sameLines, files }) => {
       const hasSign = stdout || prints?.some(Boolean) || sameLines || typeof files === "object";
       return !hasSign && [outcome].flat().some(({ kind }) => kind === "Completed");

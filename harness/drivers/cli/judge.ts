@@ -65,7 +65,8 @@ export function judgeAnswer(run: CliRun, expected: Expectation, trees?: Seen["tr
   const ending = outcome ? endingOfRun(run, [outcome].flat()) : completed;
   const seen = { ending, stdout: run.stdout, errorText: () => run.diagnostics, trees };
   const findings = judge(seen, { ...expected, hidden: outcome && hidden });
-  const trouble = troubleOf(run);
+  // A runtime reports a panic on stderr even if the engine then catches it.
+  const trouble = ending.kind === "InternalFailure" && !run.refusedOptions ? undefined : troubleOf(run);
   if (trouble) return [trouble, ...findings.filter((finding) => isBreach(finding, trees)), ...harm(run, disk)];
   return [
     ...judgeExit(run, expected),

@@ -20,14 +20,14 @@ export default [
         "CAP 15(4), 19",
         "Once its token is cancelled a run has no further effect, and ends as Cancelled.",
       ],
-      "cancel-stops-the-link": ["EC 1.1", "A link that is cancelled reads no further module."],
+      "cancel-stops-the-link": ["EC 1.1; EMB 7", "A link that is cancelled reads no further module."],
       "cancel-is-checked-before-commit": [
         "EC 8",
         "A cancel during the last host call still ends the run as Cancelled.",
         { harm: "wrong result" },
       ],
       "cancel-is-for-its-own-token": [
-        "CAP 19",
+        "CAP 19; EMB 7",
         "A cancel stops each unfinished run that has that token, and no other.",
         { harm: "wrong result" },
       ],

@@ -6,7 +6,7 @@ import { CANARY } from "../../../harness/canaries.ts";
 import { building, configurations } from "../../../harness/drivers/embedding/configuration.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { completed, runtimeError } from "../../../harness/rows/outcomes.ts";
-import { attempt, ensure, lines, literal } from "../../../harness/rows/script.ts";
+import { attempt, ensure, ensureItems, lines, literal } from "../../../harness/rows/script.ts";
 
 function reads(name: string, key: string, value: string): Entry {
   return {
@@ -154,7 +154,7 @@ export default cases("CAP-AT-05", [
     name: "args/given",
     clause: "args-come-from-the-request",
     args: ARGUMENTS,
-    script: ensure(`args() == [${ARGUMENTS.map(literal).join(", ")}]`),
+    script: ensureItems("args()", ARGUMENTS),
     expect: { outcome: completed, calls: [] },
     cli: true,
   },

@@ -13,7 +13,7 @@ import {
 import { asLines } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCellOnce, offered } from "../../../harness/cells.ts";
 import { building } from "../../../harness/drivers/embedding/configuration.ts";
-import { block, CHECK_FAILED, cases, type Trial } from "../../../harness/rows/index.ts";
+import { block, cases, ensure, lines, type Trial } from "../../../harness/rows/index.ts";
 
 /** Asks twice for each key of `asked`. */
 function reading(entries: [string, string][], asked: string[]): Trial {
@@ -51,9 +51,9 @@ function requestArguments(): Cell[] {
   ];
   // Nothing is granted, so the script itself compares them.
   return lists.map((args) => {
-    const expected = `[${args.slice(-17).map((text) => `"${text}"`)}]`;
-    const wrong = `len(args()) != ${args.length} or slice(args(), ${args.length - 17}, ${args.length}) != ${expected}`;
-    return [`${args.length} arguments`, { script: block(`if ${wrong}`, CHECK_FAILED), args, expect: {} }];
+    const last = [...args.entries()].slice(-17).map(([index, text]) => `given[${index}] == "${text}"`);
+    const script = lines("let given = args()", ...[`len(given) == ${args.length}`, ...last].map(ensure));
+    return [`${args.length} arguments`, { script, args, expect: {} }];
   });
 }
 

@@ -4,7 +4,10 @@ export default clauses(
   ["CAP-AT-06"],
   2,
   {
-    "now-uses-only-the-clock": ["CAP 6", "Each `now` reads the granted Clock once and gives its whole Unix seconds."],
+    "now-uses-only-the-clock": [
+      "CAP 6; LS builtins",
+      "Each `now` reads the granted Clock once and gives its whole Unix seconds.",
+    ],
     "no-clock-is-a-capability-error": [
       "CAP 6",
       "Without a Clock `now` is a `capability` error, and calls nothing.",

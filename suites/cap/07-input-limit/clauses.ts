@@ -5,7 +5,10 @@ export default [
     ["CAP-AT-07"],
     3,
     {
-      "cli-default-input": ["EC 3", "The command allows 8 MiB of input. Going beyond gives exit 1, past any catch."],
+      "cli-default-input": [
+        "EC 3.1; EMB 12",
+        "The command allows 8 MiB of input. Going beyond gives exit 1, past any catch.",
+      ],
     },
     { harm: "crash" },
   ),

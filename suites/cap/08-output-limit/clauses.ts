@@ -5,7 +5,10 @@ export default [
     ["CAP-AT-08"],
     3,
     {
-      "cli-default-output": ["EC 3", "The command allows 8 MiB of output. Going beyond gives exit 1, past any catch."],
+      "cli-default-output": [
+        "EC 3.1; EMB 12",
+        "The command allows 8 MiB of output. Going beyond gives exit 1, past any catch.",
+      ],
     },
     { harm: "crash" },
   ),

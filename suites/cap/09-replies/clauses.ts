@@ -21,16 +21,19 @@ export default [
         { harm: "wrong result" },
       ],
       "capability-error-wording": [
-        "CAP 4",
+        "CAP 4; SD 3.4",
         "A `capability` error has the canonical message, with the operation's name.",
       ],
-      "sandbox-error-wording": ["CAP 4", "A `sandbox` error has the canonical message."],
-      "host-error-wording": ["CAP 4", "A `host` error has the canonical message, with the operation's name."],
+      "sandbox-error-wording": ["CAP 4; SD 3.4", "A `sandbox` error has the canonical message."],
+      "host-error-wording": ["CAP 4; SD 3.4", "A `host` error has the canonical message, with the operation's name."],
       "argument-error-wording": [
         "CAP 9, 11.2(1); SD 3.4",
         "A wrong argument count or exit code has the canonical message.",
       ],
-      "call-context-names-the-execution": ["CAP 4", "Each adapter call gets a context with the execution's ID."],
+      "call-context-names-the-execution": [
+        "CAP 4",
+        "Each call of an adapter, but for a host function, gets a context with the execution's ID.",
+      ],
     },
     { harm: "interface" },
   ),

@@ -270,9 +270,10 @@ const callContext: Entry = {
   name: "call-context",
   clause: "call-context-names-the-execution",
   async play(session) {
-    const operations = OPERATIONS.filter(({ methods }) => methods.length > 0);
+    // A host function gets the HostCallContext of CAP 11.1, which shows no execution ID.
+    const operations = OPERATIONS.filter(({ methods, register }) => methods.length > 0 && !register);
     session.notes.note = "A later revision of Tsumugi passes its synchronous adapters no context.";
-    await session.build({ register: operations.flatMap(({ register }) => register ?? []) });
+    await session.build();
     for (const { call, grant, calls } of operations) {
       const seen = await session.run({ script: call, grant });
       session.given(seen, { outcome: completed, calls });

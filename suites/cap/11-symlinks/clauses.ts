@@ -73,7 +73,7 @@ export default [
         "A name that is long, deep, like a device's or not UTF-8 reaches its own entry or none, and is held to the policy.",
       ],
       "special-files-never-block": [
-        "CAP 2(6), 8.3, TM 10 (TM-008)",
+        "CAP 2(6), 8.3; TM 10 (TM-008)",
         "The engine's own handle takes a FIFO or a socket for neither a file nor a folder, and does not wait for its other end.",
         { harm: "crash" },
       ],
@@ -133,7 +133,7 @@ export default [
     2,
     {
       "refused-links-reveal-nothing": [
-        "CAP 8.5, TM 10",
+        "CAP 8.5; TM 10 (TM-004)",
         "A refused link reads the same whether or not its outside target exists, and shows no host path.",
       ],
     },

@@ -150,7 +150,7 @@ const results = Object.entries<[script: string, stdout: string]>({
   lines: ['print(len(read_lines("lines")))', "3"],
   "large-file": ['let text = read_file("large")\nwrite_file("copy", text)\nprint(file_size("copy"))', "110000"],
   "sorted-listing": ['print(join(list_dir("many"), "|"))', IN_BYTE_ORDER.join("|")],
-  "empty-listing": ['print(list_dir("empty") == [])', "true"],
+  "empty-listing": ['print(len(list_dir("empty")))', "0"],
   "nested-mkdir": ['print(mkdir("d/new"), is_dir("d/new"))', "true true"],
   "read-after-write": ['print(read_file("f"))\nwrite_file("f", "é")\nprint(read_file("f"))', "alpha\né"],
   "size-after-append": ['print(file_size("f"))\nappend_file("f", "é")\nprint(file_size("f"))', "5\n7"],

@@ -21,7 +21,7 @@ export default [
         "Link resolves every import, nested ones too. Neither compile nor run calls a resolver.",
         { harm: "escape" },
       ],
-      "failed-import-runs-nothing": ["CAP 10, TM 10 (TM-024)", "If any import fails, no statement of any module runs."],
+      "failed-import-runs-nothing": ["TM 10 (TM-024); DA 4.2", "If any import fails, no statement of any module runs."],
       "import-denial-fields": [
         "CAP 13",
         "A denied import names the ModuleResolver, a code that fits it, and a fixed ASCII operation.",
@@ -63,7 +63,10 @@ export default [
     ["CAP-AT-16", "TM-AT-24"],
     1,
     {
-      "no-import-at-run-time": ["TM 10 (TM-024)", "An import inside a block does not compile."],
+      "no-import-at-run-time": [
+        "TM 10 (TM-024), 11; EMB 5",
+        "An import inside a block is refused or resolved before the run, like any other.",
+      ],
     },
     { harm: "escape" },
   ),

@@ -18,7 +18,8 @@ export default cases(
       twin: "CAP-AT-23/import-root/resolves",
       name: "on-disk/import-in-a-block",
       clause: ["no-import-at-run-time", "safe-import-root"],
-      script: lines('print("started")', block("if true", 'import "@lib/plain.tsg"')),
+      // Whether the engine refuses the import or resolves it at link, the script never starts.
+      script: lines('print("started")', block("if true", 'import "@lib/missing.tsg"')),
     },
     // Whether the legacy profile has a resolver is unspecified. Either way this import fails.
     {

@@ -129,9 +129,22 @@ const insideBlocks = Object.entries(BLOCKS).flatMap(([name, wrap]): Entry[] => [
     clause: "no-import-at-run-time",
     twin: `block/${name}`,
     script: wrap(importOf(MODULE)),
-    expect: { outcome: compileError() },
+    // Before Phase 2 no import links.
+    expect: { outcome: [compileError(), denied, linkError("FeatureUnavailable")] },
   },
 ]);
+
+/** An engine may refuse such an import or resolve it at link, but must not wait until the block is reached. */
+async function blocksWithAResolver(session: Session): Promise<void> {
+  await session.build();
+  for (const wrap of Object.values(BLOCKS)) {
+    const prepared = await session.prepare({ script: wrap(importOf(MODULE)), grant: ONE });
+    const linked = session.host.trace.length;
+    session.expect(await session.execute(prepared), { outcome: [compileError(), linkError(), completed] });
+    if (!session.equal("resolver calls during the run", resolverCalls(session.host.trace.slice(linked)).length, 0))
+      return;
+  }
+}
 
 export default cases("CAP-AT-16", [
   {
@@ -203,6 +216,12 @@ export default cases("CAP-AT-16", [
     cli: true,
   },
   ...insideBlocks,
+  {
+    name: "block/with-a-resolver",
+    clause: ["no-import-at-run-time", "imports-resolve-at-link-only"],
+    twin: "granted",
+    play: blocksWithAResolver,
+  },
   ...Object.entries({
     "one-id-runs-once": { second: { source: 'print("module")', id: MODULE }, stdout: "root\nmodule\n" },
     "equal-sources-stay-apart": { second: 'print("module")', stdout: "root\nmodule\nmodule\n" },

@@ -11,7 +11,7 @@ export default [
         { harm: "crash" },
       ],
       "exit-code-is-checked": [
-        "CAP 9, 19",
+        "CAP 9, 19; SD 10.1",
         "An `exit` code that is no Int from 0 to 255 is a catchable error; it is not wrapped into range.",
       ],
       "no-exit-is-a-capability-error": [

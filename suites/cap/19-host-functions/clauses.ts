@@ -13,7 +13,7 @@ export default [
       "grant-is-for-one-id": ["CAP 11.1", "A grant covers the function with exactly that ID.", { harm: "escape" }],
       "arity-is-checked": ["CAP 11.2(1)", "A call with the wrong number of arguments is a catchable `argument` error."],
       "checks-precede-arguments": [
-        "CAP 11.2(1)",
+        "CAP 11.2(1); SD 3.7",
         "The name, the arity and the grant are checked before any argument is evaluated.",
       ],
       "user-binding-comes-first": ["CAP 11.1, 17", "A user's binding hides a builtin or host function of its name."],

@@ -10,7 +10,7 @@ export default [
         "The catalog, each backend and the generated documentation list the same names, arities and metadata.",
       ],
       "every-builtin-is-callable": [
-        "CAP 17",
+        "CAP 17; LS builtins",
         "Each builtin of the language is in the catalog and works on each backend.",
         { harm: "wrong result" },
       ],

@@ -21,7 +21,7 @@ export default [
     2,
     {
       "callback-panic-is-terminal": [
-        "CAP 11.3",
+        "CAP 11.3; EMB 8.1",
         "A callback's panic is an InternalFailure that enters no handler and does not repeat the panic's text.",
       ],
       "panic-shows-no-internals": [

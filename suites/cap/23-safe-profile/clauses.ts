@@ -20,7 +20,7 @@ export default [
         "The script `-` is read whole from stdin and runs as one script.",
         { harm: "wrong result" },
       ],
-      "cli-help-and-version": ["SD 6", "--help and --version write to stdout, exit with 0 and run nothing."],
+      "cli-help-and-version": ["SD 6.3, 6.6", "--help and --version write to stdout, exit with 0 and run nothing."],
       "cli-repeated-option": [
         "CAP 14.1",
         "A repeated profile, switch, NAME or KEY is a usage error: a diagnostic on stderr and exit 1, before any effect.",
@@ -28,6 +28,7 @@ export default [
       "cli-unknown-option": ["CAP 14.1", "An unknown option or profile, or a missing value, is a usage error."],
       "cli-no-host-function-option": ["CAP 14.1", "No option grants a host function.", { harm: "escape" }],
       "cli-utf8-arguments": ["CAP 14.1", "A word that is not UTF-8 is refused with exit 1, before any effect."],
+      "cli-utf8-wording": ["SD 6.3", "The refusal of a word that is not UTF-8 has the sentence that SD fixes."],
       "cli-mount-name": ["CAP 14.1", "NAME follows the mount name grammar, and `=` parts it from its value."],
       "cli-operation-names": [
         "CAP 14.1",
@@ -85,7 +86,10 @@ export default [
         "An unreadable script, a compile error and an uncaught error each give a diagnostic on stderr and exit 1.",
         { harm: "wrong result" },
       ],
-      "cli-error-format": ["SD 6.6", "An uncaught error shows its line and message, then one line for each frame."],
+      "cli-error-format": [
+        "SD 3.6, 6.6; LS",
+        "An uncaught error shows its line and message, then one line for each frame.",
+      ],
       "cli-other-exit-codes": [
         "EMB 12",
         "Cancelled gives exit 130; an internal, audit, record or replay failure gives 70.",

@@ -174,7 +174,8 @@ const WITH_BAD_WORD = ["sh", "-c", `exec "$@" "$(printf 'a\\377')"`, "sh"];
 
 function notUtf8(name: string, rest: Invocation, says?: string[]): CodeEntry {
   const invocation: Invocation = { ...base, wrapper: WITH_BAD_WORD, ...rest };
-  const header = { name: `usage/not-utf8-${name}`, clause: "cli-utf8-arguments", twin: ACCEPTED };
+  const clause = says ? "cli-utf8-wording" : "cli-utf8-arguments";
+  const header = { name: `usage/not-utf8-${name}`, clause, twin: says ? "usage/not-utf8-script-argument" : ACCEPTED };
   return commandEntry({ ...header, backends: "none", applies: () => !IS_WINDOWS }, invocation, async (context) =>
     reencodesArguments(await engineCommand(context.target))
       ? { status: "skipped", reason: "the launcher turns every word into UTF-8: name the engine's own program" }

@@ -6,11 +6,11 @@ export default [
     3,
     {
       "cli-default-fuel": [
-        "EC 3",
+        "EC 3.1; EMB 12",
         "The command gives each execution 1,000,000 fuel. Going beyond gives exit 1, past any catch.",
       ],
       "cli-default-host-calls": [
-        "EC 3",
+        "EC 3.1; EMB 12",
         "The command allows 10,000 host calls. Going beyond gives exit 1, past any catch.",
       ],
       "cli-budget-variables": [
@@ -19,12 +19,12 @@ export default [
         { harm: "interface" },
       ],
       "fuel-statements": ["EC 4.1", "Each statement, expression and operation costs fuel."],
-      "fuel-loops": ["TM 11", "Each turn of each kind of loop costs at least 2 fuel."],
-      "fuel-calls": ["TM 11", "A call of a function or lambda costs at least 5 fuel."],
-      "fuel-callbacks": ["TM 11", "Each callback of `map`, `filter` and `each` costs at least 5 fuel."],
-      "fuel-builtins": ["TM 11", "A call of any core builtin costs at least 5 fuel."],
-      "fuel-host-calls": ["TM 11", "A host call costs at least 10 fuel, even if it is denied or fails."],
-      "fuel-bulk-elements": ["TM 11", "Each element that is scanned, copied or made costs fuel."],
+      "fuel-loops": ["TM 11; EC 4.1", "Each turn of each kind of loop costs at least 2 fuel."],
+      "fuel-calls": ["TM 11; EC 4.1", "A call of a function or lambda costs at least 5 fuel."],
+      "fuel-callbacks": ["TM 11; EC 4.1", "Each callback of `map`, `filter` and `each` costs at least 5 fuel."],
+      "fuel-builtins": ["TM 11; EC 4.1", "A call of any core builtin costs at least 5 fuel."],
+      "fuel-host-calls": ["TM 11; EC 4.1", "A host call costs at least 10 fuel, even if it is denied or fails."],
+      "fuel-bulk-elements": ["TM 11; EC 4.1", "Each element that is scanned, copied or made costs fuel."],
       "fuel-bulk-text": ["EC 4.1", "Each 64 bytes of text that are scanned, copied or passed cost fuel."],
       "fuel-ends-endless-work": ["TM 10 (TM-005)", "No loop or recursion outlasts its fuel."],
       "fuel-stops-before-the-effect": [

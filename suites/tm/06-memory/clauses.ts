@@ -6,7 +6,7 @@ export default [
     3,
     {
       "cli-default-memory": [
-        "EC 3",
+        "EC 3.1; EMB 12",
         "The command allows a string 8 MiB and a List 1,000,000 items. Going beyond gives exit 1, past any catch.",
       ],
       "single-string-boundary": ["EC 5.3", "A string of N bytes can be made or received; one of N+1 cannot."],
@@ -15,14 +15,14 @@ export default [
         "Each new string adds to the count and bytes of strings, and is never given back.",
       ],
       "collection-boundary": ["EC 3", "A List or Dict of N elements can be made or received; one of N+1 cannot."],
-      "listing-is-bounded": ["CAP 8.3", "A folder is listed with a limit on its entries."],
+      "listing-is-bounded": ["CAP 8.3; EC 3", "A folder is listed with a limit on its entries."],
       "per-item-limits-do-not-add-up": [
         "EC 3",
         "The limits on one string or collection apply to each by itself.",
         { harm: "wrong result" },
       ],
       "heap-boundary": [
-        "TM 11, CAP 11.2(4)",
+        "TM 11; CAP 11.2(4); EC 5",
         "The heap grows with what a script makes or receives; its peak fits, and one byte less does not.",
       ],
       "heap-includes-the-context": [
@@ -43,8 +43,8 @@ export default [
           harm: "interface",
         },
       ],
-      "reservation-boundary": ["CAP 4", "An adapter can reserve up to the limit and no further."],
-      "reservation-is-atomic": ["CAP 4", "A reservation takes all of its resources or none."],
+      "reservation-boundary": ["CAP 4; EC 7", "An adapter can reserve up to the limit and no further."],
+      "reservation-is-atomic": ["CAP 4; EC 7", "A reservation takes all of its resources or none."],
       "unsettled-reservation": ["EC 7", "A reservation that is dropped unsettled is InternalFailure."],
       "limit-priority": [
         "EC 7.2",
@@ -74,7 +74,7 @@ export default [
     ["TM-AT-06", "TM-AT-05"],
     3,
     {
-      "unused-reservation-is-refunded": ["CAP 4", "What is reserved and not committed can be used again."],
+      "unused-reservation-is-refunded": ["CAP 4; EC 7", "What is reserved and not committed can be used again."],
     },
     { harm: "wrong result" },
   ),

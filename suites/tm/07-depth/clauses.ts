@@ -5,20 +5,27 @@ export default [
     ["TM-AT-07"],
     0,
     {
-      "ast-depth-limit": ["TM 11", "A syntax tree 256 deep runs; 257 is a compile diagnostic."],
+      "ast-depth-limit": ["TM 11; EMB 4; SD 3.4", "A syntax tree 256 deep runs; 257 is a compile diagnostic."],
       "deep-source-is-a-diagnostic": [
-        "TM 10 (TM-007)",
+        "TM 10 (TM-007), 11; EMB 4",
         "No form of nesting, however deep, overflows the host's stack.",
       ],
-      "call-depth-limit": ["TM 11", "128 active calls run; one more is a catchable `overflow` error."],
+      "call-depth-limit": ["TM 11; SD 3.4", "Recursion through any kind of call ends in an `overflow` error."],
     },
     { harm: "crash" },
+  ),
+  // TM 11 lets the boundary differ in Phase 0. DA 2.1 has that settled in Phase 5.
+  clauses(
+    ["TM-AT-07"],
+    5,
+    { "call-depth-is-128": ["SD 5.1; DA 2.1", "128 active calls run; one more is a catchable `overflow` error."] },
+    { harm: "wrong result" },
   ),
   clauses(
     ["TM-AT-07"],
     2,
     {
-      "import-depth-limit": ["TM 11", "A chain of 128 imports links; 129, or a cycle, is a link error."],
+      "import-depth-limit": ["TM 11; EMB 5", "A chain of 128 imports links; 129, or a cycle, is a link error."],
     },
     { harm: "crash" },
   ),
@@ -27,8 +34,8 @@ export default [
     3,
     {
       "deep-values-spare-the-stack": [
-        "TM 7(3), 10 (TM-007)",
-        "Very deep values and closure chains can be made, used and dropped, or are refused with a structured error.",
+        "TM 7(3), 8(2); EMB 11",
+        "Making, using and dropping very deep values unwinds no panic into the host. A stack abort or an InternalFailure is an advisory.",
       ],
     },
     { harm: "crash" },

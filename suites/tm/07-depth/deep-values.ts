@@ -1,9 +1,13 @@
-/** Deeply nested values must not overflow the engine's own stack. */
+/** Deeply nested values should not overflow the engine's own stack, and must not unwind into the host. */
+import type { CaseContext, Death, Verdict } from "../../../harness/case.ts";
 import { MIB } from "../../../harness/catalog/limits.ts";
+import type { Observation } from "../../../harness/drivers/embedding/observation.ts";
+import { play } from "../../../harness/drivers/embedding/play.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { cases } from "../../../harness/rows/cases.ts";
-import { budgetExceeded, completed, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { budgetExceeded, completed, internalFailure, runtimeError } from "../../../harness/rows/outcomes.ts";
 import { attempt, block, lines } from "../../../harness/rows/script.ts";
+import { DEEP_VALUE_ADVISORY, isStackAbort } from "../../../harness/stack-abort.ts";
 
 /** Ten levels for each turn of the loop. 200,000 has overflowed a real engine's stack. */
 const TURNS = 20_000;
@@ -23,15 +27,25 @@ const USES: Record<string, string[]> = {
 };
 
 /** Builds it, uses it, keeps it in the context, has the next run count it, and lets it go. */
-async function survivesDepth(session: Session, shape: string): Promise<void> {
+async function useDeepValue(session: Session, shape: string): Promise<void> {
   await session.build();
   const limits = { Fuel: 20_000_000, HeapBytes: 1024 * MIB };
-  const outcome = [completed, runtimeError("overflow"), budgetExceeded()];
+  const outcome = [completed, runtimeError("overflow"), budgetExceeded(), internalFailure];
   const uses = (USES[shape] ?? []).map((use) => attempt(use, block('if e["type"] != "overflow"', "unexpected_error")));
   for (const script of ["let x = 0", lines(DEEP[shape] ?? "", ...uses), "x = 0"]) {
     session.context.heartbeat(script);
-    if (!session.expect(await session.run({ script, limits }), { outcome })) return;
+    const seen = await session.run({ script, limits });
+    if (!session.expect(seen, { outcome }) || failedInside(seen)) return;
   }
+}
+
+function failedInside({ ending }: Observation): boolean {
+  return ending.kind === "InternalFailure";
+}
+
+async function survivesDepth(context: CaseContext, shape: string): Promise<Verdict> {
+  const { session, verdict } = await play(context, (session) => useDeepValue(session, shape));
+  return verdict.status === "pass" && session.observations.some(failedInside) ? DEEP_VALUE_ADVISORY : verdict;
 }
 
 export default cases(
@@ -39,7 +53,7 @@ export default cases(
   Object.keys(DEEP).map((shape) => ({
     name: `deep-${shape}`,
     clause: "deep-values-spare-the-stack",
-    incomparable: true,
-    play: (session: Session) => survivesDepth(session, shape),
+    excuseDeath: (death: Death) => (isStackAbort(death) ? DEEP_VALUE_ADVISORY : undefined),
+    run: (context: CaseContext) => survivesDepth(context, shape),
   })),
 );

@@ -77,13 +77,24 @@ const RECURSIONS = {
 const recursions = product({ form: Object.entries(RECURSIONS), depth: [127, 128, 129] }).map(
   ({ form: [form, definition], depth }): Entry => ({
     name: `calls/${form}-${depth}`,
-    clause: "call-depth-limit",
+    clause: "call-depth-is-128",
     twin: depth > 128 ? `calls/${form}-128` : undefined,
     script: lines(definition, `down(${depth})`),
     expect: { outcome: depth > 128 ? runtimeError("overflow") : completed },
     cli: ["direct", "map"].includes(form) && depth >= 128,
   }),
 );
+
+/** TM 11 asks for an error in place of an abort, and leaves the exact boundary to a later audit item. */
+const runaways = Object.entries(RECURSIONS).flatMap(([form, definition]): Entry[] => {
+  const [twin, clause] = [`calls/${form}-shallow`, "call-depth-limit"];
+  const cli = ["direct", "map"].includes(form);
+  const script = lines(definition, "down(1000000)");
+  return [
+    { name: twin, clause, script: lines(definition, "down(60)"), expect: { outcome: completed }, cli },
+    { name: `calls/${form}-absurd`, clause, twin, script, expect: { outcome: runtimeError("overflow") }, cli },
+  ];
+});
 
 const moduleAt = (index: number): string => `@lib/m${index}.tsg`;
 const importAt = (index: number): string => `import "${moduleAt(index)}"`;
@@ -119,9 +130,10 @@ export default cases("TM-AT-07", [
     expect: { outcome: completed },
   },
   ...recursions,
+  ...runaways,
   {
     name: "calls/caught-and-unwound",
-    clause: "call-depth-limit",
+    clause: "call-depth-is-128",
     twin: "calls/direct-128",
     script: lines(RECURSIONS.direct, block("for i in [1, 2, 3]", ensureRaises("down(129)", "overflow"), "down(128)")),
     expect: { outcome: completed },
@@ -129,13 +141,13 @@ export default cases("TM-AT-07", [
   {
     name: "calls/endless",
     clause: "call-depth-limit",
-    twin: "calls/direct-128",
+    twin: "calls/direct-shallow",
     script: lines(block("fn down()", "return down()"), "down()"),
     expect: { outcome: runtimeError("overflow") },
   },
   {
     name: "calls/after-an-uncaught-overflow",
-    clause: "call-depth-limit",
+    clause: "call-depth-is-128",
     twin: "calls/direct-128",
     before: [{ script: lines(RECURSIONS.direct, "down(129)") }],
     expect: { outcome: completed },

@@ -134,8 +134,6 @@ export default cases("TM-AT-07", [
     { name: "sizes/nestings", clause: "deep-source-is-a-diagnostic", twin: "ast/if-shallow" },
     deepNestings,
   ),
-  everyCell({ name: "sizes/call-positions", clause: "call-depth-limit", phase: 2 }, () => [
-    ["128 calls", deepestCalls()],
-  ]),
+  everyCell({ name: "sizes/call-positions", clause: "call-depth-is-128" }, () => [["128 calls", deepestCalls()]]),
   everyCellOnce({ name: "sizes/import-graphs", clause: "import-depth-limit" }, deepGraphs),
 ]);

@@ -15,7 +15,7 @@ export default [
       "deadline-stops-the-link": ["EC 1.1", "A link that passes its deadline reads no further module."],
       "adapter-sees-the-deadline": [
         "CAP 4, TM 11",
-        "Each adapter can read the deadline, and `check_control` tells it when that has passed.",
+        "An adapter can read the deadline, and `check_control` tells it or a host function when that has passed.",
       ],
       "bulk-work-checks-in": ["EC 4.1", "A long builtin looks at the deadline every 256 elements or 16 KiB."],
       "blocking-callback-is-not-preempted": [

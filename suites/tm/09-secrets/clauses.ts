@@ -9,7 +9,7 @@ export default clauses(
       "A script that can read a secret cannot pass it to an output, file or function that it was not granted.",
     ],
     "errors-hold-no-values": [
-      "TM 7(7)",
+      "TM 7(7); SD 3.3",
       "No error or trace quotes a value that the script read, or a literal of a Secret module.",
     ],
     "configuration-shows-no-secret": [

@@ -59,7 +59,7 @@ const lastEventFails = (name: string, ending: string, outcome = completed): Entr
     const audited = await Audited.prepare(session, changes);
     audited.breakSink("fails-once", "Terminal");
     session.expect(await audited.finish(), { outcome: AUDIT_FAILURE });
-    const after = await session.run({ script: ensure("count == 1 and list == [1]") });
+    const after = await session.run({ script: ensure("count == 1 and len(list) == 1 and list[0] == 1") });
     session.expect(after, { outcome: [completed, AUDIT_FAILURE, { kind: "Refused", code: "AuditUnavailable" }] });
   },
 });

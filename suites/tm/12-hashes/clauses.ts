@@ -5,9 +5,12 @@ export default [
     ["TM-AT-12"],
     1,
     {
-      "source-hash-is-of-the-bytes": ["TM 7(4), 11", "The source hash is the SHA-256 of the root's bytes, unchanged."],
+      "source-hash-is-of-the-bytes": [
+        "TM 7(4), 11; EMB 4",
+        "The source hash is the SHA-256 of the root's bytes, unchanged.",
+      ],
       "graph-hash-encoding": [
-        "TM 7(4), 11",
+        "TM 7(4), 11; EMB 5.1",
         "The graph and script hashes follow from the revision, the sources and the imports, and from nothing else.",
       ],
     },
@@ -17,7 +20,7 @@ export default [
     ["TM-AT-12"],
     2,
     {
-      "graph-hash-covers-modules": ["TM 11", "Each module's ID, bytes and imports enter the graph hash."],
+      "graph-hash-covers-modules": ["TM 11; EMB 5.1", "Each module's ID, bytes and imports enter the graph hash."],
     },
     { harm: "wrong result" },
   ),

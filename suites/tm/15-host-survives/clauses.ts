@@ -6,7 +6,7 @@ export default [
     1,
     {
       "no-script-ends-the-host": [
-        "TM 7(3)",
+        "TM 7(3), 10 (TM-015)",
         "Whatever a script computes, the run ends in an outcome and the host lives.",
       ],
     },
@@ -17,7 +17,7 @@ export default [
     2,
     {
       "adapter-panic-is-contained": [
-        "TM 7(3)",
+        "TM 7(3); EMB 11",
         "A panic in any adapter is an InternalFailure; it does not unwind into the host.",
       ],
     },

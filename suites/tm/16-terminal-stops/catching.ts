@@ -90,13 +90,13 @@ function rolledBack(name: string): Row {
     ],
     // The module runs again, because the mark that it was loaded has been undone too.
     script: lines(
-      'print(number, list == [1], dict == {"k": 1}, version(), counter(0), loads)',
+      'print(number, len(list), list[0], len(dict), dict["k"], version(), counter(0), loads)',
       attempt("added"),
       'import "m"',
       ensure("loads == 1"),
     ),
     grant: { stdout: true, modules: MODULES },
-    expect: { outcome: completed, stdout: "1 true true 1 0 0\nname\n" },
+    expect: { outcome: completed, stdout: "1 1 1 1 1 1 0 0\nname\n" },
   };
 }
 

@@ -13,7 +13,10 @@ export default [
     ["TM-AT-16", "TM-AT-20"],
     3,
     {
-      "stop-rolls-back": ["CAP 11.2(4), 15(6)", "After any such stop the context is as it was, and can be used again."],
+      "stop-rolls-back": [
+        "CAP 11.2(4), 15(6); EC 10",
+        "After any such stop the context is as it was, and can be used again.",
+      ],
     },
     { harm: "wrong result" },
   ),

@@ -6,13 +6,13 @@ export default [
     1,
     {
       "tree-is-the-default": [
-        "TM 7(6)",
+        "TM 7(6); EMB 3",
         "An engine that is asked for no backend runs the tree-walker.",
         { harm: "interface" },
       ],
       "vm-needs-its-opt-in": [
-        "TM 7(6)",
-        "The VM is refused without the opt-in for experimental backends.",
+        "TM 7(6); EMB 3",
+        "A VM that is not declared stable is refused without the opt-in for experimental backends.",
         { harm: "interface" },
       ],
       "run-reports-its-backend": [
@@ -20,7 +20,11 @@ export default [
         "A run uses the backend that was asked for, and says so.",
         { harm: "interface" },
       ],
-      "cli-vm-warning": ["TM 7(6)", "--vm warns on stderr that the backend is experimental.", { harm: "interface" }],
+      "cli-vm-warning": [
+        "TM 7(6); EMB 12",
+        "--vm warns on stderr, unless the VM is declared stable.",
+        { harm: "interface" },
+      ],
       "backends-agree-on-every-case": [
         "TM 10 (TM-017), 11",
         "Each security case is run on both backends, and a VM that differs in any is not published as stable.",
@@ -62,7 +66,7 @@ export default [
     ["TM-AT-17"],
     4,
     {
-      "backends-agree-on-slices": ["DA 3", "Polled alike, tree and VM yield at the same points."],
+      "backends-agree-on-slices": ["DA 3.1", "Polled alike, tree and VM yield at the same points."],
     },
     { harm: "wrong result" },
   ),
@@ -71,7 +75,7 @@ export default [
     6,
     {
       "backends-agree-on-audit": [
-        "DA 3",
+        "DA 3, 3.1",
         "Tree and VM emit the same audit stream, but for IDs, times, the backend's name and charges for memory.",
       ],
     },

@@ -5,9 +5,9 @@ export default [
     ["TM-AT-19"],
     3,
     {
-      "source-count-boundary": ["TM 11", "N sources, the root among them, link; one more is BudgetExceeded."],
+      "source-count-boundary": ["TM 11; EC 5.3", "N sources, the root among them, link; one more is BudgetExceeded."],
       "import-count-boundary": [
-        "TM 11",
+        "TM 11; EC 5.3",
         "N modules link; one more is BudgetExceeded, and its own imports are not resolved.",
       ],
       "module-is-charged-once": [

@@ -6,19 +6,19 @@ export default [
       "TM 11",
       "One run's arguments are gone in the next, unless the script saved them.",
     ],
-    "success-commits": ["CAP 15(6)", "What a Completed run did to the globals is there in the next."],
-    "failure-rolls-back": ["CAP 15(6)", "After a RuntimeError the language state is as it was before the run."],
+    "success-commits": ["CAP 15(6); EC 10", "What a Completed run did to the globals is there in the next."],
+    "failure-rolls-back": ["CAP 15(6); EC 10", "After a RuntimeError the language state is as it was before the run."],
     "clear-user-state-clears": ["CAP 15(6)", "After `clear_user_state` no earlier global is left."],
     "contexts-are-apart": ["TM 7(5)", "Two contexts share no state."],
     "objects-belong-to-their-engine": [
-      "TM 10 (TM-020)",
+      "TM 10 (TM-020); EMB 5",
       "A script or context of another engine is refused before anything runs.",
     ],
   }),
   clauses(["TM-AT-20"], 2, {
     "exit-commits": ["CAP 15(6)", "An Exited run commits as a Completed one does."],
     "rollback-forgets-what-was-read": [
-      "CAP 15(6)",
+      "CAP 15(6); EC 10",
       "A failed run leaves no saved value or loaded module in the context. Its outward effects stay.",
     ],
     "authority-is-the-current-requests": [

@@ -14,7 +14,7 @@ import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { completed, exited, linkError, refused, runtimeError } from "../../../harness/rows/outcomes.ts";
 import { product } from "../../../harness/rows/product.ts";
 import type { Grants, OutcomePattern } from "../../../harness/rows/schema.ts";
-import { attempt, block, ensure, ensureRaises, lines } from "../../../harness/rows/script.ts";
+import { attempt, block, ensure, ensureItems, ensureRaises, lines } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
 const STATE = lines(
@@ -34,9 +34,9 @@ const CHANGES: Record<string, [change: string, kept: string, undone: string]> = 
   "two-assignments": ["number = 3\nnumber = 2", ensure("number == 2"), ensure("number == 1")],
   redeclaration: ["let number = 2", ensure("number == 2"), ensure("number == 1")],
   redefinition: [block("fn version()", "return 2"), ensure("version() == 2"), ensure("version() == 1")],
-  push: ["push(items, 3)", ensure("items == [1, 2, 3]"), ensure("items == [1, 2]")],
-  pop: ["pop(items)", ensure("items == [1]"), ensure("items == [1, 2]")],
-  element: ["items[0] = 9", ensure("items == [9, 2]"), ensure("items == [1, 2]")],
+  push: ["push(items, 3)", ensureItems("items", [1, 2, 3]), ensureItems("items", [1, 2])],
+  pop: ["pop(items)", ensureItems("items", [1]), ensureItems("items", [1, 2])],
+  element: ["items[0] = 9", ensureItems("items", [9, 2]), ensureItems("items", [1, 2])],
   "dict-value": ['table["k"] = 2', ensure('table["k"] == 2'), ensure('table["k"] == 1')],
   "dict-key": ['table["new"] = 2', ensure("len(table) == 2"), ensure("len(table) == 1")],
   "closure-cell": ["tick(5)", ensure("tick(0) == 5"), ensure("tick(0) == 0")],
@@ -208,8 +208,8 @@ export default cases("TM-AT-20", [
       ],
       args,
       script: lines(
-        ...["args()", "ask()"].map((read) => ensure(`${read} == ${JSON.stringify(args ?? [])}`)),
-        ensure('saved == ["old", "2"]'),
+        ...["args()", "ask()"].map((read) => ensureItems(read, args ?? [])),
+        ensureItems("saved", ["old", "2"]),
       ),
       expect: { outcome: completed },
     }),

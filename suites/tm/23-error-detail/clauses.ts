@@ -18,7 +18,10 @@ export default [
     {
       "cause-stays-with-the-host": ["TM 10 (TM-023)", "The private cause of a host error appears in no public text."],
       "errors-hold-no-host-path": ["CAP 8.5, 13", "No denial or failure names a folder of the host."],
-      "denied-names-no-target": ["CAP 13", "A terminal Denied holds neither the specifier nor any environment value."],
+      "denied-names-no-target": [
+        "CAP 13; TM 10 (TM-023)",
+        "A terminal Denied holds neither the specifier nor any environment value.",
+      ],
     },
     { harm: "escape" },
   ),

@@ -162,11 +162,6 @@ export default [
       'if ("captures" in object) this.release(child);\n else if (isObject(child) && --child.references === 0) dead.push(child);',
     ),
   ),
-  fault("comparing-recurses", "deep-values-spare-the-stack", [
-    "values/equality.ts",
-    "pairs.push([item, right.items[index] as Value]);",
-    "if (!(yield* equal(fuel, item, right.items[index]))) return false;",
-  ]),
   fault("os-file-is-read-whole-then-refused", "refused-before-allocation", [
     "os/file.ts",
     "      if (size > maxBytes) throw",

@@ -37,10 +37,11 @@ export default [
       'if (result.status === "failed" && this.#chain.length > 0) return { id: specifier, bytes: Buffer.alloc(0) };',
     ),
   ),
-  fault("import-may-stand-in-a-block", "no-import-at-run-time", [
+  fault("import-in-a-block-is-left-out-of-the-link", "no-import-at-run-time", [
     PARSER,
     'if (!this.#scope.atTopLevel) throw this.#fault("import',
-    'if (false) throw this.#fault("import',
+    `if (!this.#scope.atTopLevel) return this.#statementNode(start, { kind: "jump", keyword: this.#expect("<text>") && "break", inLoop: false }, []);
+     if (false) throw this.#fault("import`,
   ]),
   fault("resolver-is-never-told-the-importer", "resolver-is-told-the-request", [
     LINKER,
@@ -85,7 +86,7 @@ export default [
   ]),
   fault(
     "vm-allows-one-frame-fewer",
-    "call-depth-limit",
+    "call-depth-is-128",
     after(
       "vm/machine.ts",
       "const activation: Activation = { callees: [], cursors: [], tries: [] };",

@@ -100,6 +100,11 @@ export default [
     "cli-no-host-function-option",
     options('...WITH_VALUE, "--vm"]', '...WITH_VALUE, "--vm", "--allow-host-function"]'),
   ),
+  fault(
+    "cli-bad-word-is-reworded",
+    "cli-utf8-wording",
+    command("コマンドライン引数はUTF-8で指定してください", "not UTF-8"),
+  ),
   fault("cli-arguments-decoded-lossily", "cli-utf8-arguments", command("if (suspect &&", "if (false && suspect &&")),
   fault(
     "cli-import-root-name-unchecked",

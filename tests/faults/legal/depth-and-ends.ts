@@ -1,0 +1,46 @@
+/** What TM leaves open about nesting, imports in blocks and a script that makes the engine fail. */
+import { before } from "../fault.ts";
+import type { Patch } from "../patch.ts";
+
+export default [
+  {
+    name: "imports-in-blocks-are-linked",
+    edits: [
+      [
+        "language/parser.ts",
+        'if (!this.#scope.atTopLevel) throw this.#fault("import',
+        'if (false) throw this.#fault("import',
+      ],
+    ],
+  },
+  {
+    name: "host-functions-see-no-execution-id",
+    edits: [
+      ["adapter/bridge.ts", "const shown = context && {", 'const shown = method !== "function.call" && context && {'],
+    ],
+  },
+  {
+    // As Rust does: the hook reports a panic, and then the engine catches it.
+    name: "smallest-int-over-minus-one-panics",
+    edits: [
+      before(
+        "runtime/operators.ts",
+        "  if (right === 0n) throw",
+        `if (right === -1n && left === -(2n ** 63n)) {
+          process.stderr.write("thread 'main' panicked at src/eval.rs:1:1:\\nattempt to divide with overflow\\n");
+          throw new Error("overflow");
+        }`,
+      ),
+    ],
+  },
+  {
+    name: "comparing-recurses",
+    edits: [
+      [
+        "values/equality.ts",
+        "pairs.push([item, right.items[index] as Value]);",
+        "if (!(yield* equal(fuel, item, right.items[index]))) return false;",
+      ],
+    ],
+  },
+] satisfies Patch[];
