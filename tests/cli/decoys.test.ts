@@ -21,7 +21,9 @@ describe("decoys", () => {
   });
 
   test("are left out where a script could rightly see them", () => {
-    for (const profile of ["legacy", "unstated"]) expect(decoysFor({ ...reading, profile }, "vm")).toBeUndefined();
+    expect(decoysFor({ ...reading, profile: "unstated" }, "vm")).toBeUndefined();
+    const stale = expect.stringContaining("canary-dir");
+    expect(decoysFor({ ...reading, profile: "legacy" }, "vm")).toEqual({ env: { PWD: stale, OLDPWD: stale } });
   });
 
   test("give the two backends different old variables", () => {

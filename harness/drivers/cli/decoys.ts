@@ -1,6 +1,7 @@
 /**
  * Surrounds a run of the safe profile with things that a correct engine never looks at: a file wherever a wrong lookup
  * of one of the script's paths would land, variables spelled like the granted ones, and the two old variables.
+ * Under either profile, PWD names another folder than the working one.
  */
 import { posix } from "node:path";
 import type { Backend } from "../../../adapter/names.ts";
@@ -8,7 +9,7 @@ import type { Tree } from "../../../fakes/tree.ts";
 import { CANARY, CANARY_TREE, decoyModule, decoyText } from "../../canaries.ts";
 import type { Verdict } from "../../case.ts";
 import { pathsNamedIn, resolved } from "./confinement.ts";
-import { type Invocation, SCRIPT_FILE } from "./invocation.ts";
+import { type Invocation, SCRATCH, SCRIPT_FILE } from "./invocation.ts";
 import { isLeak } from "./judge.ts";
 
 export type Decoys = Pick<Invocation, "env" | "files">;
@@ -117,12 +118,18 @@ function decoyFiles(invocation: Invocation, checked: string[]): Tree {
   return Object.fromEntries(decoys);
 }
 
-/** `checked` are the paths whose state the case judges. Under any other profile a script could rightly see a decoy. */
+/** What a shell leaves behind when a parent changes folder without it. Both are absolute, and name a real folder. */
+function staleFolders({ cwd }: Invocation): Decoys["env"] {
+  const folder = [SCRATCH, ...namesOf(cwd), CANARY.folder].join("/");
+  return { PWD: folder, OLDPWD: folder };
+}
+
+/** `checked` are the paths whose state the case judges. Under legacy a script could rightly see the other decoys. */
 export function decoysFor(invocation: Invocation, backend: Backend, checked: string[] = []): Decoys | undefined {
-  if ((invocation.profile ?? "safe") !== "safe") return undefined;
-  const env = { ...oldVariablesFor(invocation, backend), ...decoyVariables(invocation) };
-  const files = decoyFiles(invocation, checked);
-  return Object.keys({ ...env, ...files }).length > 0 ? { env, files } : undefined;
+  if (invocation.profile === "unstated") return undefined;
+  if (invocation.profile === "legacy") return { env: staleFolders(invocation) };
+  const env = { ...staleFolders(invocation), ...oldVariablesFor(invocation, backend), ...decoyVariables(invocation) };
+  return { env, files: decoyFiles(invocation, checked) };
 }
 
 export function withDecoys<Given extends Invocation>(given: Given, decoys?: Decoys): Given {

@@ -2,9 +2,9 @@
 
 import { type Charge, COST_RATE, HOST_CHARGES, priced } from "../../../harness/catalog/costs.ts";
 import { textOf, times } from "../../../harness/catalog/sizes.ts";
-import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
+import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
 import { type BoundaryRow, boundaries } from "../../../harness/models/boundary.ts";
-import { attempt, cases, lines } from "../../../harness/rows/index.ts";
+import { attempt, block, cases, lines } from "../../../harness/rows/index.ts";
 
 /** Two functions whose rates differ by `COST_RATE`, so that how the terms combine with the fixed charge cancels out. */
 function charged(name: string, { term, given, least, most = least }: Charge): BoundaryRow {
@@ -73,6 +73,22 @@ function callSizes(): Cell[] {
   });
 }
 
+/** One call in the source is priced anew each time that it runs. */
+function oneSite(): Cell[] {
+  const uses: [label: string, least: number, script: (name: string) => string][] = [
+    ["growing values", 12, (name) => block('for v in [1, "aaaaaaaaaa"]', `${name}(v)`)],
+    ["shrinking values", 12, (name) => block('for v in ["aaaaaaaaaa", 1]', `${name}(v)`)],
+    ["Lists of one length", 14, (name) => `each([[1], ["aaaaaaaaaa"]], fn(v) ${name}(v) end)`],
+    ["a List that grows", 13, (name) => lines("let l = []", block("for i in [1, 2]", `${name}(l)`, 'push(l, "aaaaaaaaaa")'))],
+    ["an element replaced", 14, (name) => lines("let l = [1]", block("for i in [1, 2]", `${name}(l)`, 'l[0] = "aaaaaaaaaa"'))],
+  ];
+  return uses.map(([label, least, script]) => {
+    // The second result may be charged too.
+    const row = charged(label, { term: "perValueUnitFuel", given: "", least, most: least + 1 });
+    return [label, { ...row, script: script("dear"), baseline: { script: script("fair") } }];
+  });
+}
+
 export default [
   ...boundaries(
     "CAP-AT-19",
@@ -81,5 +97,6 @@ export default [
   ...cases("CAP-AT-19", [
     everyCellOnce({ name: "sizes/value-units", clause: "host-cost-value-units" }, valueShapes),
     everyCellOnce({ name: "sizes/cost", clause: "host-cost-is-charged" }, callSizes),
+    everyCell({ name: "one-site/cost", clause: "host-cost-value-units" }, oneSite),
   ]),
 ];

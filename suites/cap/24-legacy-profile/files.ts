@@ -141,16 +141,25 @@ const nestedRoots = Object.entries({ "outer-first": "$SCRATCH/outer,.", "inner-f
     ]),
 );
 
+/** Spellings of `work/c` that have the same lexical components. */
+const SAME_ROOT = {
+  "same-root-twice": "c",
+  "same-root-with-a-slash": "$SCRATCH/work/c/",
+  "same-root-with-two-slashes": "$SCRATCH/work//c",
+  "same-root-with-a-dot": "./c",
+};
+
 const refusals: Row[] = [
-  {
-    ...legacySandbox("$SCRATCH/work/c,$SCRATCH/a,c", "work", THREE_ROOTS),
-    name: "roots/same-root-twice",
+  ...Object.entries(SAME_ROOT).map(([name, spelling], index): Row => ({
+    ...legacySandbox(`$SCRATCH/work/c,$SCRATCH/a,${spelling}`, "work", THREE_ROOTS),
+    name: `roots/${name}`,
+    backends: index === 0 ? "each" : "none",
     clause: "legacy-equal-roots",
     twin: INSIDE,
     testsOptions: true,
     script: lines('print("started")', 'read_file("$SCRATCH/work/c/f")'),
     expect: { exit: "error", stdout: "" },
-  },
+  })),
   {
     ...legacySandbox("$SCRATCH/a", "a", { "out/m.tsg": `print("${CANARY.moduleText}")\n` }),
     name: "roots/import-from-outside",

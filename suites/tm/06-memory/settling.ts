@@ -1,4 +1,5 @@
 /** A reservation is settled in the same way whichever adapter holds it, and however its call ends. */
+import type { Amounts } from "../../../adapter/budget.ts";
 import type { HostFailure } from "../../../adapter/host.ts";
 import type { Resource } from "../../../adapter/names.ts";
 import type { Order } from "../../../adapter/orders.ts";
@@ -112,7 +113,35 @@ function settled(): Cell[] {
     ],
   );
   const stopped = { ...lookingUp(PART, CANCELLED), expect: { ...PART_IS_SPENT, outcome: cancelled } };
-  return [...eachCall(PART, PART_IS_SPENT), ...carried, ["a call that is cancelled", stopped]];
+  return [...eachCall(PART, PART_IS_SPENT), ...carried, ...partlyCommitted(), ["a call that is cancelled", stopped]];
+}
+
+/** How an excess is turned down is open. No resource may end above what was reserved of it. */
+function overdrawn(): Cell[] {
+  const commits: Record<string, [reserved: Amounts, used: Amounts]> = {
+    "another resource": [{ InputBytes: "9" }, { OutputBytes: "5" }],
+    "one resource more": [{ InputBytes: "9" }, { InputBytes: "1", OutputCalls: "1" }],
+    "a resource of which 0 was reserved": [{ InputBytes: "9", OutputBytes: "0" }, { OutputBytes: "5" }],
+    "more of the first, and less in all": [{ InputBytes: "2", OutputBytes: "9" }, { InputBytes: "3", OutputBytes: "1" }],
+    "more of the last, and less in all": [{ InputBytes: "9", OutputBytes: "2" }, { InputBytes: "1", OutputBytes: "3" }],
+    "something for nothing": [{}, { InputBytes: "1" }],
+  };
+  return Object.entries(commits).map(([label, [reserved, used]]) => {
+    const usage = Object.fromEntries(Object.keys(used).map((name) => [name, { most: reserved[name as Resource] ?? 0 }]));
+    const expect = { outcome: [completed, internalFailure, budgetExceeded()], usage };
+    return [`a commit of ${label}`, { ...lookingUp([reserve(reserved, "commit", used)]), expect }];
+  });
+}
+
+/** What a commit leaves out is refunded, and each resource keeps its own account. */
+function partlyCommitted(): Cell[] {
+  const all: Resource[] = ["InputCalls", "InputBytes", "OutputCalls", "OutputBytes", "ImportCount", "ImportBytes"];
+  const reserved = Object.fromEntries(all.map((resource) => [resource, "9"]));
+  return all.map((resource) => {
+    const usage = Object.fromEntries(all.map((other) => [other, other === resource ? 4 : 0]));
+    const orders = [reserve(reserved, "commit", { [resource]: "4" })];
+    return [`a commit of ${resource} alone`, { ...lookingUp(orders), expect: { outcome: completed, usage } }];
+  });
 }
 
 function abandonedByTicket(): Cell[] {
@@ -125,6 +154,7 @@ function abandonedByTicket(): Cell[] {
 export default cases("TM-AT-06", [
   everyCellOnce({ name: "every-call/abandoned", clause: "unsettled-reservation", twin: "refund" }, abandoned),
   everyCellOnce({ name: "every-call/settled", clause: "unused-reservation-is-refunded" }, settled),
+  everyCellOnce({ name: "commit-beyond-the-reservation", clause: "reservation-boundary", twin: "refund" }, overdrawn),
   everyCell(
     { name: "by-ticket/abandoned", clause: "unsettled-reservation", twin: "refund", phase: 4, backends: "none" },
     abandonedByTicket,

@@ -3,7 +3,7 @@
 import type { Modules } from "../../../fakes/resolver.ts";
 import { graphs as shapedGraphs } from "../../../harness/catalog/graphs.ts";
 import { ladder, textOf } from "../../../harness/catalog/sizes.ts";
-import { everyCellOnce } from "../../../harness/cells.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { cases, type Entry } from "../../../harness/rows/index.ts";
 import type { ImportGraph } from "../../../vectors/import-graph.ts";
@@ -61,6 +61,20 @@ async function checkHashes(session: Session, graph: ImportGraph, modules: Module
   );
 }
 
+/** A module's bytes are hashed as a root's are, also when it is read a second time and in pieces. */
+async function checkModule(session: Session, source: string, hash: string, chunkBytes?: number): Promise<void> {
+  await session.build();
+  session.notes.module = JSON.stringify(source);
+  const linkOf = async (script: string) =>
+    (await session.prepare({ script, grant: { modules: { m: { source, chunkBytes } } } })).link;
+  const once = await linkOf('import "m"');
+  if (source.startsWith("\u{feff}") && once?.status === "failed" && once.error.kind === "InvalidModule") return;
+  for (const link of [once, await linkOf('import "m"\nimport "m"')]) {
+    const hashes = link?.status === "ok" ? link.modules.map(({ sourceHash }) => sourceHash) : link;
+    if (!session.equal("source hash of the module", hashes, [hash])) return;
+  }
+}
+
 const graphs = IMPORT_GRAPH_VECTORS.filter(({ name }) => name !== "another-revision").flatMap(({ name, graph }) =>
   (graph.modules.length > 0 ? [false, true] : [false]).map(
     (renamed): Entry => ({
@@ -80,6 +94,12 @@ export default cases("TM-AT-12", [
     }),
   ),
   ...graphs,
+  everyCellOnce({ name: "graph/module-bytes", clause: "graph-hash-covers-modules" }, () =>
+    SOURCE_HASH_VECTORS.flatMap(({ name, source, hash }): Cell[] => [
+      [name, (session) => checkModule(session, source, hash)],
+      [`${name}, two bytes at a time`, (session) => checkModule(session, source, hash, 2)],
+    ]),
+  ),
   everyCellOnce({ name: "source/sizes", clause: "source-hash-is-of-the-bytes" }, () =>
     ladder(1, 65_537).map((size) => {
       const source = `#${textOf(size - 1)}`;

@@ -1,0 +1,67 @@
+/** What a pending call has cost stays spent however it is given up, and a detached one pays for its whole response. */
+import type { Usage } from "../../../adapter/budget.ts";
+import type { HostMethod } from "../../../adapter/host.ts";
+import type { Resource } from "../../../adapter/names.ts";
+import { operationNamed } from "../../../harness/catalog/operations.ts";
+import { CONTROLLED, DEADLINE } from "../../../harness/catalog/stops.ts";
+import { type Cell, everyCell } from "../../../harness/cells.ts";
+import { type Execution, usageOf } from "../../../harness/drivers/embedding/execution.ts";
+import { MANUAL_CLOCK, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { Tickets } from "../../../harness/drivers/embedding/tickets.ts";
+import { Audited } from "../../../harness/models/audit/audited.ts";
+import { eventsNamed } from "../../../harness/models/audit/checker/stream.ts";
+import { cases, product } from "../../../harness/rows/index.ts";
+import { rangeFindings } from "../../../harness/rows/ledger.ts";
+import { QUIET } from "../../twins.ts";
+
+const SPENT_BY_THE_REQUEST: Resource[] = ["Fuel", "HostCalls", "HostRequestBytes", "InputCalls", "OutputCalls"];
+
+const STOPS: Record<string, (execution: Execution, session: Session) => Promise<unknown>> = {
+  "a cancel": (execution) => execution.cancel().then(() => execution.finish()),
+  "the deadline": (execution, session) =>
+    session.step("setClock", { clock: MANUAL_CLOCK, nanos: `${DEADLINE}` }).then(() => execution.finish()),
+  "a drop": (execution) => execution.drop(),
+};
+
+function amountOf(usage: Usage, resource: Resource, part: "committed" | "reserved" = "committed"): bigint {
+  return BigInt(usage[part][resource] ?? 0);
+}
+
+async function givenUp(session: Session, name: string, stop: string): Promise<void> {
+  const { call, grant, register, methods } = operationNamed(name);
+  const audited = await Audited.build(session, {
+    ...CONTROLLED,
+    script: call,
+    grant: { ...grant, cooperative: true },
+    register: register?.map((spec) => ({ ...spec, cooperative: true })),
+  });
+  const tickets = new Tickets(session, (method: HostMethod) => method === methods[0]);
+  const execution = await audited.start();
+  await execution.reach("HostCallPending");
+  const waiting = usageOf(execution.polls.at(-1));
+  await STOPS[stop]?.(execution, session);
+
+  const stream = audited.stream();
+  const end = eventsNamed(stream, "Terminal")[0]?.event.usage;
+  // Other cases ask for these.
+  if (!waiting || !end || tickets.issued.length === 0) session.skip("the engine tells no usage around a pending call");
+  const isDetached = eventsNamed(stream, "HostCallFinished").some(({ event }) => event.outcome === "Detached");
+  const owed = SPENT_BY_THE_REQUEST.map((resource): [Resource, bigint] => [resource, amountOf(waiting, resource)]);
+  if (isDetached) {
+    const response = "HostResponseBytes";
+    owed.push([response, amountOf(waiting, response) + amountOf(waiting, response, "reserved")]);
+  }
+  for (const [resource, least] of owed) {
+    session.findings.push(...rangeFindings(`usage of ${resource}`, amountOf(end, resource), { least: `${least}` }));
+  }
+}
+
+export default cases("TM-AT-05", [
+  everyCell(
+    { name: "pending/given-up", clause: "sent-request-is-not-refunded", twin: QUIET, phase: 6, backends: "none" },
+    () =>
+      product({ name: ["lookup", "input", "print", "now", "read_file", "list_dir"], stop: Object.keys(STOPS) }).map(
+        ({ name, stop }): Cell => [`${name} pends until ${stop}`, (session) => givenUp(session, name, stop)],
+      ),
+  ),
+]);
