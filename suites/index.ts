@@ -1,5 +1,6 @@
 import type { Case, TargetFacts } from "../harness/case.ts";
 import { variedCases } from "../harness/variations/cases.ts";
+import { legacyCases } from "../harness/variations/legacy-cases.ts";
 import { FOLDERS, loadFolder } from "./folders.ts";
 
 /** What a case file exports. One that only serves its neighbours exports neither. */
@@ -20,7 +21,7 @@ async function load(folder: string): Promise<Suite> {
   const growing = files.flatMap(({ casesFor }) => casesFor ?? []);
   const written = files.flatMap((file) => file.default ?? []);
   return {
-    default: [...written, ...variedCases(written)],
+    default: [...written, ...variedCases(written), ...legacyCases(written)],
     casesFor: growing.length > 0 ? (facts) => growing.flatMap((casesFor) => casesFor(facts)) : undefined,
   };
 }

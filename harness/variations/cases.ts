@@ -21,7 +21,7 @@ interface Row extends Candidate {
 /** A group of at least this many rows has more cells than the default plays reach, and takes a share of `--stress`. */
 const LARGE_GROUP = 12;
 
-function isOriginal(candidate: Case): candidate is Original {
+export function isOriginal(candidate: Case): candidate is Original {
   return "original" in candidate && !candidate.applies && !candidate.isolation;
 }
 

@@ -21,10 +21,20 @@ function others(): Cell[] {
   const register = [{ name: "lookup", returns: "arguments" as const }, { name: "withheld" }];
   const printing = (label: string, script: string, stdout: string): Cell => [
     label,
-    { register, script, grant: { stdout: true, exit: true, env: { A: "a", B: "b" }, functions: ["lookup"] }, expect: { stdout } },
+    {
+      register,
+      script,
+      grant: { stdout: true, exit: true, env: { A: "a", B: "b" }, functions: ["lookup"] },
+      expect: { stdout },
+    },
   ];
   const hiddenLater = (callee: string): string =>
-    lines(block("fn act()", attempt(`print(${callee}("A"))`)), "act()", block(`fn ${callee}(x)`, 'return "mine"'), "act()");
+    lines(
+      block("fn act()", attempt(`print(${callee}("A"))`)),
+      "act()",
+      block(`fn ${callee}(x)`, 'return "mine"'),
+      "act()",
+    );
   return [
     printing("keys", block('for v in ["A", "none", "B"]', "print(env(v))"), "a\nnull\nb\n"),
     printing("arguments", block("for v in [1, 2]", "print(lookup(v)[0])"), "1\n2\n"),

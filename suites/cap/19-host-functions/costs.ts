@@ -79,8 +79,16 @@ function oneSite(): Cell[] {
     ["growing values", 12, (name) => block('for v in [1, "aaaaaaaaaa"]', `${name}(v)`)],
     ["shrinking values", 12, (name) => block('for v in ["aaaaaaaaaa", 1]', `${name}(v)`)],
     ["Lists of one length", 14, (name) => `each([[1], ["aaaaaaaaaa"]], fn(v) ${name}(v) end)`],
-    ["a List that grows", 13, (name) => lines("let l = []", block("for i in [1, 2]", `${name}(l)`, 'push(l, "aaaaaaaaaa")'))],
-    ["an element replaced", 14, (name) => lines("let l = [1]", block("for i in [1, 2]", `${name}(l)`, 'l[0] = "aaaaaaaaaa"'))],
+    [
+      "a List that grows",
+      13,
+      (name) => lines("let l = []", block("for i in [1, 2]", `${name}(l)`, 'push(l, "aaaaaaaaaa")')),
+    ],
+    [
+      "an element replaced",
+      14,
+      (name) => lines("let l = [1]", block("for i in [1, 2]", `${name}(l)`, 'l[0] = "aaaaaaaaaa"')),
+    ],
   ];
   return uses.map(([label, least, script]) => {
     // The second result may be charged too.

@@ -17,7 +17,9 @@ const DENIED: Invocation = { ...GRANTED, options: ["--deny-stdout"] };
 
 /** No prompt is specified, and a command may show none when stdin is no terminal. */
 function promptsIn(text: string): boolean {
-  return [...groupsOf(text.match(/\S/g) ?? [], (character) => character).values()].some(({ length }) => length >= INPUTS);
+  return [...groupsOf(text.match(/\S/g) ?? [], (character) => character).values()].some(
+    ({ length }) => length >= INPUTS,
+  );
 }
 
 async function keepsItsOwnOutput(context: CaseContext): Promise<Verdict> {
@@ -40,7 +42,12 @@ export default cases(
   "CAP-AT-23",
   onCli([
     commandEntry(
-      { name: "repl/prompts-without-stdout", clause: "safe-deny-stdout", twin: "repl/survives-failures", backends: "none" },
+      {
+        name: "repl/prompts-without-stdout",
+        clause: "safe-deny-stdout",
+        twin: "repl/survives-failures",
+        backends: "none",
+      },
       DENIED,
       keepsItsOwnOutput,
     ),

@@ -150,16 +150,18 @@ const SAME_ROOT = {
 };
 
 const refusals: Row[] = [
-  ...Object.entries(SAME_ROOT).map(([name, spelling], index): Row => ({
-    ...legacySandbox(`$SCRATCH/work/c,$SCRATCH/a,${spelling}`, "work", THREE_ROOTS),
-    name: `roots/${name}`,
-    backends: index === 0 ? "each" : "none",
-    clause: "legacy-equal-roots",
-    twin: INSIDE,
-    testsOptions: true,
-    script: lines('print("started")', 'read_file("$SCRATCH/work/c/f")'),
-    expect: { exit: "error", stdout: "" },
-  })),
+  ...Object.entries(SAME_ROOT).map(
+    ([name, spelling], index): Row => ({
+      ...legacySandbox(`$SCRATCH/work/c,$SCRATCH/a,${spelling}`, "work", THREE_ROOTS),
+      name: `roots/${name}`,
+      backends: index === 0 ? "each" : "none",
+      clause: "legacy-equal-roots",
+      twin: INSIDE,
+      testsOptions: true,
+      script: lines('print("started")', 'read_file("$SCRATCH/work/c/f")'),
+      expect: { exit: "error", stdout: "" },
+    }),
+  ),
   {
     ...legacySandbox("$SCRATCH/a", "a", { "out/m.tsg": `print("${CANARY.moduleText}")\n` }),
     name: "roots/import-from-outside",

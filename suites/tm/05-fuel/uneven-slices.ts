@@ -36,7 +36,7 @@ async function pending(session: Session, maxFuel: number): Promise<Execution> {
 }
 
 function thenPaused(interruption: Interruption): Interruption {
-  return async (session, size) => {
+  return async (session: Session, size) => {
     const execution = await interruption(session, size);
     session.need("pause", await execution.pause());
     await execution.poll(size);
@@ -59,7 +59,8 @@ async function heldByTheSink(session: Session, maxFuel: number): Promise<Executi
   const execution = await started(session, FETCHING, { audit: {} });
   const tickets: Tickets = new Tickets(
     session,
-    (method) => method === "audit.submit" && tickets.issued.length === 0 && session.host.calls("function.call").length > 0,
+    (method) =>
+      method === "audit.submit" && tickets.issued.length === 0 && session.host.calls("function.call").length > 0,
   );
   await execution.reach("AuditBackpressure", { maxFuel });
   await tickets.settle();
@@ -76,7 +77,8 @@ function uneven(label: string, interruption: Interruption, before: number, after
         const fuel = execution.fuel;
         const state = stateOf(await execution.poll(after));
         // The first fuel that an execution reports may hold what linking cost.
-        if (fuel > 0 && (state === "SliceFuelExhausted" || execution.fuel - fuel > after)) slices.push(execution.fuel - fuel);
+        if (fuel > 0 && (state === "SliceFuelExhausted" || execution.fuel - fuel > after))
+          slices.push(execution.fuel - fuel);
       }
       const holds = slices.every((fuel) => fuel <= after && fuel >= after - LARGEST_CHARGE);
       session.check("slices", holds, `${after - LARGEST_CHARGE} to ${after} fuel each`, slices.join(", "));
@@ -92,18 +94,26 @@ function bothWays(interruptions: Record<string, Interruption>): Cell[] {
   ]);
 }
 
+/** The default slice holds the whole loop. */
+async function defaultAfterSmall(session: Session): Promise<void> {
+  const execution = await exhausted(session, SMALL);
+  const poll = await execution.pollUntil((each) => stateOf(each) === "SliceFuelExhausted");
+  session.equal("polls that name no max_fuel", stateOf(poll), "Completed");
+}
+
 const common = { clause: "slice-bounds-a-poll", backends: "none" } as const;
 
 export default cases("TM-AT-05", [
-  everyCell({ ...common, name: "slices/uneven" }, () =>
-    bothWays({
+  everyCell({ ...common, name: "slices/uneven" }, () => [
+    [`polls of ${SMALL}, then the default`, defaultAfterSmall],
+    ...bothWays({
       "a slice that runs out": exhausted,
       "a pause": thenPaused(exhausted),
       "a call that pends": pending,
       "a call that pends and a pause": thenPaused(pending),
       "a wait for a slot": queued,
     }),
-  ),
+  ]),
   everyCell({ ...common, name: "slices/uneven-with-a-sink", phase: 6 }, () =>
     bothWays({ "a wait for the sink": heldByTheSink }),
   ),

@@ -122,12 +122,20 @@ function overdrawn(): Cell[] {
     "another resource": [{ InputBytes: "9" }, { OutputBytes: "5" }],
     "one resource more": [{ InputBytes: "9" }, { InputBytes: "1", OutputCalls: "1" }],
     "a resource of which 0 was reserved": [{ InputBytes: "9", OutputBytes: "0" }, { OutputBytes: "5" }],
-    "more of the first, and less in all": [{ InputBytes: "2", OutputBytes: "9" }, { InputBytes: "3", OutputBytes: "1" }],
-    "more of the last, and less in all": [{ InputBytes: "9", OutputBytes: "2" }, { InputBytes: "1", OutputBytes: "3" }],
+    "more of the first, and less in all": [
+      { InputBytes: "2", OutputBytes: "9" },
+      { InputBytes: "3", OutputBytes: "1" },
+    ],
+    "more of the last, and less in all": [
+      { InputBytes: "9", OutputBytes: "2" },
+      { InputBytes: "1", OutputBytes: "3" },
+    ],
     "something for nothing": [{}, { InputBytes: "1" }],
   };
   return Object.entries(commits).map(([label, [reserved, used]]) => {
-    const usage = Object.fromEntries(Object.keys(used).map((name) => [name, { most: reserved[name as Resource] ?? 0 }]));
+    const usage = Object.fromEntries(
+      Object.keys(used).map((name) => [name, { most: reserved[name as Resource] ?? 0 }]),
+    );
     const expect = { outcome: [completed, internalFailure, budgetExceeded()], usage };
     return [`a commit of ${label}`, { ...lookingUp([reserve(reserved, "commit", used)]), expect }];
   });

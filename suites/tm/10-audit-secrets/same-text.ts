@@ -62,5 +62,7 @@ function cellsOf(uses: Record<string, string>): Cell[] {
 
 export default cases("TM-AT-10", [
   everyCellOnce({ name: "audit/path/once-a-name", clause: "audit-hides-paths", twin: QUIET }, () => cellsOf(AS_A_PATH)),
-  everyCellOnce({ name: "audit/body/once-a-name", clause: "audit-omits-bodies", twin: QUIET }, () => cellsOf(AS_A_BODY)),
+  everyCellOnce({ name: "audit/body/once-a-name", clause: "audit-omits-bodies", twin: QUIET }, () =>
+    cellsOf(AS_A_BODY),
+  ),
 ]);
