@@ -92,7 +92,7 @@ export class Transaction {
       else globals.delete(name);
     }
     for (const id of this.#newModules) loadedModules.delete(id);
-    // What is left over is module markers, open handlers and closures that hold one another.
+    // What is left over is module markers and closures that hold one another.
     this.#heap.shrink(this.#heap.live - this.#liveAtStart);
   }
 

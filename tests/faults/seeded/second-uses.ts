@@ -1,5 +1,5 @@
 /** Faults that show only on a second use, after an interruption, or when two things are wrong at once. */
-import { after, fault } from "../fault.ts";
+import { after, fault, without } from "../fault.ts";
 import type { Fault } from "../patch.ts";
 
 const HOST_FUNCTIONS = "runtime/host-functions.ts";
@@ -24,8 +24,13 @@ export default [
   fault("handler-left-by-a-jump-stays-charged", "heap-is-released", [
     "tree/evaluator.ts",
     "    runtime.leaveTry();",
-    '    if (flow !== "continue") runtime.leaveTry();',
+    '    runtime.leaveTry(); if (flow === "continue") runtime.heap.grow(32);',
   ]),
+  fault(
+    "exit-leaves-its-handlers-charged",
+    "heap-is-released",
+    without("execution/execution.ts", "this.#runtime.leaveEveryTry();"),
+  ),
   fault("commit-may-name-another-resource", "reservation-boundary", [
     "capabilities/call-context.ts",
     "(reserved[resource] ?? 0n)",
