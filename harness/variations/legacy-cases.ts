@@ -9,14 +9,27 @@ interface Replay {
   row: LegacyRow;
 }
 
+/** The rows of every requirement that this process has loaded. They share one start of the command. */
+const loaded = new Map<string, LegacyRow[]>();
+
+function requirementOf({ id }: Case): string {
+  return id.slice(0, id.indexOf("/"));
+}
+
+/** Each tree costs time on a disk, so rows that make the same file calls from different places in a script count as one. */
+function pathsOrScript({ script, folder }: LegacyRow): string[] {
+  const calls = script.match(/\w+\("\$SCRATCH[^)]*/g) ?? [script];
+  return calls.map((call) => call.replaceAll(folder, ""));
+}
+
 /** Rows that differ only in their rights are one row here. One process has one environment, so the commonest is kept. */
 function replaysOf(written: Case[]): Replay[] {
   const all = written.filter(isOriginal).flatMap((source, index) => {
-    const row = legacyRowOf(source.original.variable, `rows/${index}`);
+    const row = legacyRowOf(source.original.variable, `rows/${requirementOf(source)}-${index}`);
     return row ? { source, row } : [];
   });
   const alike = groupsOf(all, ({ source, row }) =>
-    JSON.stringify([source.clauses, source.original.variable.script, row.mounts, row.env]),
+    JSON.stringify([source.clauses, pathsOrScript(row), row.mounts, row.env]),
   );
   const distinct = [...alike.values()].flatMap((replays) => replays.slice(0, 1));
   const byEnvironment = groupsOf(
@@ -28,11 +41,15 @@ function replaysOf(written: Case[]): Replay[] {
 }
 
 /** The first failure. Failing that, the first row that was blocked. */
-async function verdictOn(context: CaseContext, all: LegacyRow[], own: Replay[]): Promise<Verdict> {
+async function verdictOn(context: CaseContext, requirement: string, own: Replay[]): Promise<Verdict> {
   const { replayUnderLegacy } = await import("./legacy-run.ts");
+  const batches = [
+    { name: "all rows", items: [...loaded.values()].flat() },
+    { name: requirement, items: loaded.get(requirement) ?? [] },
+  ];
   let worst: Verdict = { status: "pass" };
   for (const { source, row } of own) {
-    const verdict = await replayUnderLegacy(context, all, row);
+    const verdict = await replayUnderLegacy(context, batches, row);
     if (!("evidence" in verdict)) continue;
     const told = {
       ...verdict,
@@ -47,19 +64,23 @@ async function verdictOn(context: CaseContext, all: LegacyRow[], own: Replay[]):
 /** The profile lies outside the backends, so one of them serves. The rows of one clause make one case. */
 export function legacyCases(written: Case[]): Case[] {
   const replays = replaysOf(written);
-  const rows = replays.map(({ row }) => row);
+  if (!replays[0]) return [];
+  const requirement = requirementOf(replays[0].source);
+  loaded.set(
+    requirement,
+    replays.map(({ row }) => row),
+  );
   return [...groupsOf(replays, ({ source }) => source.clauses.join("+"))].map(([clauses, own]) => {
-    const { id, clauses: cited, inputs } = (own[0] as Replay).source;
-    const requirement = id.slice(0, id.indexOf("/"));
+    const { clauses: cited, inputs } = (own[0] as Replay).source;
     return {
       id: `${requirement}/under-legacy/${clauses}`,
       surface: "cli",
       backends: "none",
       clauses: cited,
       phase: Math.max(2, ...own.map(({ source }) => source.phase ?? 0)),
-      group: `${requirement} under legacy`,
+      group: "under legacy",
       inputs,
-      run: (context) => verdictOn(context, rows, own),
+      run: (context) => verdictOn(context, requirement, own),
     };
   });
 }

@@ -101,7 +101,7 @@ export function legacyRowOf(row: Variable, folder: string): LegacyRow | undefine
   return {
     script: rewritten,
     folder,
-    mounts: Object.fromEntries(mounts),
+    mounts: rewritten === script ? {} : Object.fromEntries(mounts),
     env: uses("env") ? Object.fromEntries(env) : undefined,
     expect,
   };

@@ -12,6 +12,8 @@ import type { Expectation } from "../rows/schema.ts";
 import { attempt, lines } from "../rows/script.ts";
 import { filesOf, type LegacyRow } from "./legacy-rows.ts";
 
+export type Batch = Pick<SharedBatch<LegacyRow, unknown>, "name" | "items">;
+
 const UNTOLD = "untold";
 
 /** Not indented, since a row may hold a line that is cut short on purpose. */
@@ -30,7 +32,7 @@ function statementsOf({ script, folder }: LegacyRow): string {
 }
 
 function invocationOf(rows: LegacyRow[]): Invocation {
-  const env = rows.find((row) => row.env)?.env ?? {};
+  const env = Object.assign({}, ...rows.map((row) => row.env));
   return {
     profile: "legacy",
     cwd: "work",
@@ -53,7 +55,7 @@ function observable({ outcome = completed, ...rest }: Expectation, { code }: End
 }
 
 function findingsOf(run: CliRun, row: LegacyRow): Finding[] {
-  const [, after] = run.stdout.replaceAll("\r\n", "\n").split(`<<${row.folder}\n`);
+  const [, after] = run.stdout.split(`<<${row.folder}\n`);
   const [output = "", rest] = after?.split(`${row.folder}>>\n`) ?? [];
   if (rest === undefined) return [{ check: "stdout", expected: "the row runs to its end", actual: shown(output) }];
   const [stdout = "", code, message] = output.split(/<<raised (\w+)\n/);
@@ -80,16 +82,17 @@ async function alone(context: CaseContext, row: LegacyRow): Promise<Verdict> {
   return "findings" in verdict && findings[0]?.check === UNTOLD ? { ...verdict, status: "blocked" } : verdict;
 }
 
-/** `all` share the start, and have the same variables if any. */
-export function replayUnderLegacy(context: CaseContext, all: LegacyRow[], row: LegacyRow): Promise<Verdict> {
+/** Tries each batch in turn, widest first, since one row that a command cannot parse spoils all that share its start. */
+export function replayUnderLegacy(context: CaseContext, batches: Batch[], row: LegacyRow): Promise<Verdict> {
+  const [widest, ...narrower] = batches;
+  if (!widest) return alone(context, row);
   const batch: SharedBatch<LegacyRow, { run: CliRun; isOrderly: boolean }> = {
-    name: "legacy rows",
-    items: all,
+    ...widest,
     async run(inner, rows) {
       const run = await runCli(inner, invocationOf(rows));
       return { run, isOrderly: judgeRun(run).length === 0 };
     },
     clears: ({ run, isOrderly }, item) => isOrderly && findingsOf(run, item).length === 0,
   };
-  return judgeInBatch(context, batch, row, () => alone(context, row));
+  return judgeInBatch(context, batch, row, () => replayUnderLegacy(context, narrower, row));
 }

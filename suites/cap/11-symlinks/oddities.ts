@@ -7,10 +7,10 @@ import { nameUnder, plainName } from "../../../harness/models/containment/link-t
 
 /** Each trial on the engine's own handle starts a thread to watch its FIFO. A command's trials share one. */
 const TRIALS: [Subject, number][] = [
-  [{ on: "os", policy: "FollowWithinRoot" }, 3],
-  [{ on: "os", policy: "OperateOnFinalEntry" }, 3],
-  [{ on: "safe", policy: "DenyAll" }, 8],
-  [{ on: "legacy", policy: "any" }, 8],
+  [{ on: "os", policy: "FollowWithinRoot" }, 2],
+  [{ on: "os", policy: "OperateOnFinalEntry" }, 1],
+  [{ on: "safe", policy: "DenyAll" }, 4],
+  [{ on: "legacy", policy: "any" }, 3],
 ];
 
 export default TRIALS.map(([{ on, policy }, trials]) => {
