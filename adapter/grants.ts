@@ -1,7 +1,7 @@
 /** What a host hands to an engine: capabilities (CAP 3, 5, 8.1) and host function descriptors (CAP 11.1). */
 import * as z from "zod";
 import { Count, Handle, U64, U128 } from "./data.ts";
-import { AUDIT_VALUE_POLICIES, CLASSIFICATIONS, FS_OPERATIONS, SYMLINK_POLICIES } from "./names.ts";
+import { ALL_FS_OPERATIONS, AUDIT_VALUE_POLICIES, CLASSIFICATIONS, SYMLINK_POLICIES } from "./names.ts";
 
 const cooperative = z
   .boolean()
@@ -27,7 +27,7 @@ export const Mount = z
   .object({
     mount: z.string(),
     policyId: U128,
-    operations: z.array(z.enum(FS_OPERATIONS)),
+    operations: z.array(z.enum(ALL_FS_OPERATIONS)),
     symlinkPolicy: z.enum(SYMLINK_POLICIES),
     directory: Directory,
   })

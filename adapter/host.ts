@@ -3,7 +3,7 @@ import * as z from "zod";
 import { AuditEnvelope } from "./audit.ts";
 import { ControlStop } from "./budget.ts";
 import { Bytes, Count, Empty, Handle, I64, U64, U128, Value } from "./data.ts";
-import { CLASSIFICATIONS, ENTRY_KINDS } from "./names.ts";
+import { CLASSIFICATIONS, ENTRY_KINDS, REMOVE_KINDS } from "./names.ts";
 import { Order, OrderReport } from "./orders.ts";
 import { HostError } from "./outcomes.ts";
 
@@ -42,7 +42,7 @@ export const HOST_METHODS = {
     value: z.object({ entries: z.array(DirectoryEntry) }),
   },
   "dir.remove": {
-    params: z.object({ ...call, path: Path, kind: z.enum(["FileOrSymlink", "EmptyDirectory"]) }),
+    params: z.object({ ...call, path: Path, kind: z.enum(REMOVE_KINDS) }),
     value: Empty,
   },
   "dir.rename": {

@@ -148,7 +148,8 @@ export class FakeDirectory implements Fake {
   "dir.remove"({ path, kind }: HostParams<"dir.remove">): Done {
     return this.#answer(() => {
       const entry = this.#named(path);
-      checkRemovable(entry, kind === "EmptyDirectory");
+      if (kind !== "Tree") checkRemovable(entry, kind === "EmptyDirectory");
+      else if (kindOf(entry) === "File") throw new Refused("not_a_directory");
       removeEntry(entry);
       return ok({});
     });

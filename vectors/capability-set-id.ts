@@ -2,10 +2,10 @@
 import type { Bytes, Sha256, U128 } from "../adapter/data.ts";
 import type { EnvironmentEntry } from "../adapter/grants.ts";
 import {
+  ALL_FS_OPERATIONS,
   CAPABILITY_KINDS,
   type CapabilityKind,
   CLASSIFICATIONS,
-  FS_OPERATIONS,
   type FsOperation,
   SYMLINK_POLICIES,
   type SymlinkPolicy,
@@ -37,7 +37,7 @@ function environmentBytes(entries: EnvironmentEntry[]): Bytes {
 }
 
 function rootBytes({ mount, policyId, symlinkPolicy, operations }: RootPolicy): Bytes {
-  const tags = FS_OPERATIONS.flatMap((operation, index) => (operations.includes(operation) ? [u8(index + 1)] : []));
+  const tags = ALL_FS_OPERATIONS.flatMap((operation, index) => (operations.includes(operation) ? [u8(index + 1)] : []));
   return str(mount) + policyId + u8(SYMLINK_POLICIES.indexOf(symlinkPolicy)) + counted(tags);
 }
 

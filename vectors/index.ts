@@ -1,5 +1,6 @@
 /** The golden values, and the encodings that they pin. The JSON files are the same values for any language. */
 import type { Bytes, Sha256 } from "../adapter/data.ts";
+import later from "./2026-11-21.json" with { type: "json" };
 import capabilitySetIds from "./capability-set-id.json" with { type: "json" };
 import type { SetPolicy } from "./capability-set-id.ts";
 import importGraphs from "./import-graph.json" with { type: "json" };
@@ -15,6 +16,9 @@ export * from "./paths.ts";
 export const CAPABILITY_SET_VECTORS = capabilitySetIds as { name: string; set: SetPolicy; bytes: Bytes; id: Sha256 }[];
 
 export const PATH_VECTORS = paths as { name: string; path: string; parsed: ParsedPath }[];
+
+/** What revision 2026-11-21 adds. It also refuses each path above that holds a colon. */
+export const LATER_VECTORS = later as { capabilitySets: typeof CAPABILITY_SET_VECTORS; paths: typeof PATH_VECTORS };
 
 export const SOURCE_HASH_VECTORS = sourceHashes as { name: string; source: string; hash: Sha256 }[];
 

@@ -1,4 +1,5 @@
 /** The script path syntax of CAP 8.2. */
+import { DEFAULT_SPEC, type Spec } from "../adapter/names.ts";
 
 export type PathError =
   | "Empty"
@@ -8,6 +9,7 @@ export type PathError =
   | "ParentComponent"
   | "EmptyComponent"
   | "BackslashSeparator"
+  | "ColonInComponent"
   | "InvalidMountName";
 
 export interface PathTarget {
@@ -37,7 +39,7 @@ export function componentError(component: string): PathError | undefined {
   return COMPONENT_ERRORS.get(component);
 }
 
-export function parsePath(path: string): ParsedPath {
+export function parsePath(path: string, spec: Spec = DEFAULT_SPEC): ParsedPath {
   if (path === "") return { error: "Empty" };
   if (/^(\/|[A-Za-z]:)/.test(path)) return { error: "Absolute" };
   const components = path.split("/");
@@ -45,6 +47,7 @@ export function parsePath(path: string): ParsedPath {
   if (!isMountName(mount)) return { error: "InvalidMountName" };
   const error = components.map(componentError).find(Boolean);
   if (error) return { error };
+  if (spec !== DEFAULT_SPEC && path.includes(":")) return { error: "ColonInComponent" };
   // CAP does not say how to name a mount's root, and a later revision refuses every colon.
   const open = components.length === 0 || path.includes(":");
   return { mount, components, ...(open ? { mayRefuse: true } : {}) };

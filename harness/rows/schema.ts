@@ -4,7 +4,13 @@ import { BudgetFailure } from "../../adapter/budget.ts";
 import { U64, Value } from "../../adapter/data.ts";
 import { HostFunctionDescriptor } from "../../adapter/grants.ts";
 import { HOST_METHODS, HostFailure, type HostMethod } from "../../adapter/host.ts";
-import { CAPABILITY_KINDS, CLASSIFICATIONS, FS_OPERATIONS, RESOURCES, SYMLINK_POLICIES } from "../../adapter/names.ts";
+import {
+  ALL_FS_OPERATIONS,
+  CAPABILITY_KINDS,
+  CLASSIFICATIONS,
+  RESOURCES,
+  SYMLINK_POLICIES,
+} from "../../adapter/names.ts";
 import { Order } from "../../adapter/orders.ts";
 import { Outcome } from "../../adapter/outcomes.ts";
 import { Header } from "../header.ts";
@@ -28,7 +34,7 @@ const TreeEntry = z.union([
 const Tree = z.record(z.string(), TreeEntry);
 
 const MountSpec = z.strictObject({
-  operations: z.array(z.enum(FS_OPERATIONS)),
+  operations: z.array(z.enum(ALL_FS_OPERATIONS)),
   files: Tree.optional(),
   symlinkPolicy: z.enum(SYMLINK_POLICIES).optional().describe("Default: DenyAll."),
   osPath: z.string().optional().describe("Mount this real folder through the engine's own handle, not a fake."),

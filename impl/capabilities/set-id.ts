@@ -1,5 +1,5 @@
 /** The CapabilitySetId encoding (CAP 3.1, 8.6). */
-import { CAPABILITY_KINDS, CLASSIFICATIONS, FS_OPERATIONS, SYMLINK_POLICIES } from "../../adapter/names.ts";
+import { ALL_FS_OPERATIONS, CAPABILITY_KINDS, CLASSIFICATIONS, SYMLINK_POLICIES } from "../../adapter/names.ts";
 import { Digest } from "../digest.ts";
 import { compareText } from "../values/text.ts";
 import { EnvironmentSnapshot } from "./environment.ts";
@@ -32,7 +32,7 @@ function addFilesystem(digest: Digest, filesystem: FilesystemCapability): void {
   digest.count(roots.length);
   for (const { mount, policyId, symlinkPolicy, operations } of roots) {
     digest.text(mount).id(policyId).tag(SYMLINK_POLICIES.indexOf(symlinkPolicy)).count(operations.length);
-    for (const operation of operations) digest.tag(FS_OPERATIONS.indexOf(operation) + 1);
+    for (const operation of operations) digest.tag(ALL_FS_OPERATIONS.indexOf(operation) + 1);
   }
 }
 

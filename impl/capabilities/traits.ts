@@ -62,7 +62,7 @@ export type RelativePath = readonly string[];
 export type WriteMode = "Truncate" | "Append";
 export type OpenFileRequest =
   { kind: "ReadExisting" } | { kind: "WriteExisting" | "CreateNew" | "Upsert"; mode: WriteMode };
-export type RemoveKind = "FileOrSymlink" | "EmptyDirectory";
+export type RemoveKind = "FileOrSymlink" | "EmptyDirectory" | "Tree";
 
 export interface PublicMetadata {
   kind: EntryKind;

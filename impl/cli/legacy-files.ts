@@ -1,4 +1,5 @@
 /** Routes the legacy profile's host paths to root handles, by their text alone (CAP 14.3). */
+
 import { isAbsolute, resolve, sep } from "node:path";
 import {
   FilesystemCapability,
@@ -8,6 +9,7 @@ import {
   parsePath,
 } from "../engine.ts";
 import { supportsDescriptorPaths } from "../os/index.ts";
+import { followsLater } from "../spec.ts";
 import { openRoot } from "./adapters.ts";
 import { CommandError } from "./errors.ts";
 import { RUNTIME_OPERATIONS } from "./options.ts";
@@ -41,6 +43,7 @@ function translator(
 ): PathTranslator {
   return (text) => {
     if (text === "" || text.startsWith("@")) return parsePath(text);
+    if (followsLater() && text.includes(":")) return "ColonInComponent";
     return text.includes("\0") ? "ContainsNul" : route(resolve(cwd, text), !isAbsolute(text));
   };
 }

@@ -1,4 +1,5 @@
 /** The errors that a script can catch, with their canonical messages. None holds a value, a path or OS text. */
+import { followsLater } from "../spec.ts";
 
 /** It has no line or trace of its own: the runtime still stands at the fault when a handler is reached. */
 export class ScriptError {
@@ -17,7 +18,13 @@ function template<Fields extends unknown[]>(code: string, message: (...fields: F
 
 export const errors = {
   capability: template("capability", (name: string) => `host function の実行が許可されていません: ${name}`),
-  sandbox: template("sandbox", (operation: string) => `ファイル操作が許可されていません: ${operation}`),
+  sandbox: template("sandbox", (operation: string) =>
+    followsLater() ? "ファイルシステム操作が許可されていません" : `ファイル操作が許可されていません: ${operation}`,
+  ),
+  changedModule: template(
+    "import",
+    (id: string) => `import に失敗しました: 同じモジュールが別の内容で既に展開されています: ${id}`,
+  ),
   host: template(
     "host",
     (name: string, category: string) => `host function の実行に失敗しました: ${name} (${category})`,

@@ -19,7 +19,7 @@ export function pinFolder(path: string): number {
 }
 
 /** A descriptor for the entry at `path` itself, even if that is a link; undefined if there is none. */
-export function pinEntry(path: string): number | undefined {
+export function pinEntry(path: string | Buffer): number | undefined {
   try {
     return openSync(path, O_PATH | constants.O_NOFOLLOW);
   } catch (error) {

@@ -1,7 +1,9 @@
 /** The language's own operations on collections: literals, indexing, changing one in place, and iterating. */
+
 import type { Task } from "../execution/task.ts";
 import type { Variable } from "../language/ast.ts";
 import { errors } from "../language/errors.ts";
+import { checkNesting, forgetDepth } from "../values/nesting.ts";
 import { type Cell, Dict, dictEntryBytes, ErrorValue, List, Str, typeName, type Value } from "../values/value.ts";
 import type { Step } from "./operators.ts";
 import type { Runtime } from "./runtime.ts";
@@ -28,10 +30,12 @@ export function* codePoints({ fuel }: Runtime, subject: Str): Task<string | stri
 }
 
 export function makeList({ allocator }: Runtime, items: Value[]): Task<List> {
+  checkNesting(items);
   return allocator.list(items.length, () => items);
 }
 
 export function makeDict({ allocator }: Runtime, keysAndValues: Value[]): Task<Dict> {
+  checkNesting(keysAndValues);
   const dict = new Dict();
   for (let at = 0; at < keysAndValues.length; at += 2) {
     dict.set(keyOf(keysAndValues[at] as Value), keysAndValues[at + 1] as Value);
@@ -60,6 +64,7 @@ function readField({ allocator }: Runtime, error: ErrorValue, key: string): Valu
 
 /** The collection in `cell`, ready to change in place: it is copied first if anything else holds it. */
 export function* own<T extends List | Dict>(runtime: Runtime, cell: Cell, collection: T): Task<T> {
+  forgetDepth(collection);
   runtime.transaction.touch(cell);
   if (collection.references === 1) return collection;
   const copy = yield* runtime.allocator.adopt(collection.copy() as T);
@@ -72,6 +77,7 @@ export function* assignIndex(runtime: Runtime, variable: Variable): Task<void> {
   const { stack, heap } = runtime;
   const [index, value] = [stack.peek(1), stack.peek(0)];
   const cell = runtime.assignable(variable);
+  checkNesting([value]);
   if (cell.value instanceof List) {
     const position = positionOf("List", index, cell.value.length);
     const { items } = yield* own(runtime, cell, cell.value);

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { CAPABILITY_KINDS, CLASSIFICATIONS, FS_OPERATIONS, SYMLINK_POLICIES } from "../../adapter/names.ts";
+import { ALL_FS_OPERATIONS, CAPABILITY_KINDS, CLASSIFICATIONS, SYMLINK_POLICIES } from "../../adapter/names.ts";
 import * as vectors from "../../vectors/index.ts";
 
+const SETS = [...vectors.CAPABILITY_SET_VECTORS, ...vectors.LATER_VECTORS.capabilitySets];
 const idOf = (name) => vectors.CAPABILITY_SET_VECTORS.find((vector) => vector.name === name).id;
 
 describe("CapabilitySetId", () => {
-  test.each(vectors.CAPABILITY_SET_VECTORS)("$name", ({ set, bytes, id }) => {
+  test.each(SETS)("$name", ({ set, bytes, id }) => {
     expect(vectors.capabilitySetBytes(set)).toBe(bytes);
     expect(vectors.capabilitySetId(set)).toBe(id);
   });
@@ -21,9 +22,9 @@ describe("CapabilitySetId", () => {
   });
 
   test("covers every tag, and each kind alone", () => {
-    const sets = vectors.CAPABILITY_SET_VECTORS.map(({ set }) => set);
+    const sets = SETS.map(({ set }) => set);
     expect(sets.length).toBeGreaterThanOrEqual(40);
-    for (const tag of [...CLASSIFICATIONS, ...SYMLINK_POLICIES, ...FS_OPERATIONS]) {
+    for (const tag of [...CLASSIFICATIONS, ...SYMLINK_POLICIES, ...ALL_FS_OPERATIONS]) {
       expect(JSON.stringify(sets)).toContain(`"${tag}"`);
     }
     const alone = new Set(sets.map(Object.keys).flatMap((keys) => (keys.length === 1 ? keys : [])));
@@ -44,6 +45,11 @@ describe("CapabilitySetId", () => {
 
 test.each(vectors.PATH_VECTORS)("path $name", ({ path, parsed }) => {
   expect(vectors.parsePath(path)).toEqual(parsed);
+});
+
+test.each(vectors.LATER_VECTORS.paths)("path $name is malformed only in the later revision", ({ path, parsed }) => {
+  expect(vectors.parsePath(path, "2026-11-21")).toEqual(parsed);
+  expect(vectors.parsePath(path)).toMatchObject({ mayRefuse: true });
 });
 
 test.each(vectors.SOURCE_HASH_VECTORS)("source $name", ({ source, hash }) => {

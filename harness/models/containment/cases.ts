@@ -126,8 +126,8 @@ export function raceCase(
   { on, policy }: Subject,
   { race, ...header }: Header & { race: Race },
 ): Case {
-  const { title, tree, steps } = race;
-  const inputs: Case["inputs"] = () => inputsOf({ tree, mounts: rootedAt(policy), steps }, { race: title });
+  const { title, tree, steps, mounts = rootedAt(policy) } = race;
+  const inputs: Case["inputs"] = () => inputsOf({ tree, mounts, steps }, { race: title });
   const traits: Traits = { surface: surfaceOf(on), backends: on === "safe" ? "each" : "none", sampled: true, inputs };
   return caseOf(requirement, header, traits, (context) => runRace(runnerFor(context, on), race, policy, context));
 }

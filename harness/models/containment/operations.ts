@@ -11,7 +11,7 @@ const HANDLE_ONLY = {
   entry_kind: { request: "dir.metadata" },
 } as const satisfies Record<string, Facts>;
 
-export type Operation = FileBuiltinName | "import" | keyof typeof HANDLE_ONLY;
+export type Operation = FileBuiltinName | "remove_tree" | "import" | keyof typeof HANDLE_ONLY;
 
 /** Those that change nothing come first. The order decides which trials a seed gives. */
 export const BUILTINS = [...builtinsThat(({ effect }) => !effect), ...builtinsThat(({ effect }) => effect)];
@@ -20,6 +20,8 @@ export const OPERATIONS = [...BUILTINS, ...Object.keys(HANDLE_ONLY)] as Operatio
 export const FACTS = {
   ...Object.fromEntries(FILE_BUILTINS.map((builtin) => [builtin.name, builtin])),
   ...HANDLE_ONLY,
+  // Of revision 2026-11-21, and so in neither list above.
+  remove_tree: { request: "dir.remove Tree", effect: "removes", needs: ["RecursiveDelete"] } as Facts,
   import: { request: "resolver.resolve" },
 } as Record<Operation, Facts>;
 

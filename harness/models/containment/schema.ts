@@ -50,7 +50,7 @@ const HostChange = z.union([
 
 const Step = z
   .strictObject({
-    op: z.enum([...BUILTINS, "import"]),
+    op: z.enum([...BUILTINS, "remove_tree", "import"]),
     path: Target,
     to: Target.optional(),
     text: z.string().optional(),
@@ -65,6 +65,7 @@ const Mount = z
     policy: z.enum([...SYMLINK_POLICIES, "any"]),
     without: z.array(z.enum(RUNTIME_OPERATIONS)).optional(),
     withoutDelete: z.boolean().optional(),
+    withRecursiveDelete: z.boolean().optional(),
   })
   .refine((mount) => operationsOf(mount).length > 0, { error: "a mount needs an operation" });
 
@@ -138,6 +139,7 @@ function canRun(on: (typeof RUNNER_NAMES)[number], trial: TrialData): boolean {
   return (
     (on !== "fake" || !(isSpecial || hardLinks)) &&
     (on === "os" || hostChangesIn(trial).length === 0) &&
+    (on !== "safe" || !Object.values(trial.mounts).some((mount) => mount.withRecursiveDelete)) &&
     (on === "legacy" || cwd === undefined) &&
     (importRoots ? on === "safe" : on === "legacy" || steps.every(({ op }) => op !== "import"))
   );
@@ -149,5 +151,5 @@ export const TableRow = Header.extend({ on: z.enum(RUNNER_NAMES), trials: z.arra
   })
   .refine(({ on, trials }) => trials.every((trial) => canRun(on, trial)), {
     error:
-      "only os takes before, only legacy cwd, and only safe importRoots; import needs those or legacy; fake has no special files or hard links",
+      "only os takes before, only legacy cwd, and only safe importRoots; import needs those or legacy; fake has no special files or hard links, and safe no RecursiveDelete",
   });

@@ -38,6 +38,8 @@ export interface Mount {
   /** It has every runtime operation but these. */
   without?: FsOperation[] | undefined;
   withoutDelete?: boolean | undefined;
+  /** It has RecursiveDelete too, which the safe profile cannot grant. */
+  withRecursiveDelete?: boolean | undefined;
 }
 
 /** `any` stands for a policy that the specification leaves open. */
@@ -158,13 +160,16 @@ export function oneByOne(perform: (trial: Trial) => Promise<TrialResult>): Runne
 
 export const RUNTIME_OPERATIONS: FsOperation[] = ["Read", "Write", "Create", "Delete", "Metadata", "List"];
 
-export function operationsOf({ without = [], withoutDelete }: Mount): FsOperation[] {
-  return RUNTIME_OPERATIONS.filter((each) => !without.includes(each) && !(withoutDelete && each === "Delete"));
+export function operationsOf({ without = [], withoutDelete, withRecursiveDelete }: Mount): FsOperation[] {
+  const kept = RUNTIME_OPERATIONS.filter((each) => !without.includes(each) && !(withoutDelete && each === "Delete"));
+  return withRecursiveDelete ? [...kept, "RecursiveDelete"] : kept;
 }
 
 export interface Race {
   title: string;
   tree: Tree;
+  /** Default: `root` alone, with the runtime operations. */
+  mounts?: Setting["mounts"];
   /** To the state that leads out, and back. */
   phases: [Phase, Phase];
   /** One turn, which can be repeated. The first makes or moves an entry of the root, and so starts the swapping. */

@@ -21,7 +21,7 @@ function label(operations: readonly FsOperation[]): string {
   return operations.join("+").toLowerCase() || "none";
 }
 
-const matrix = product({ operation: FILE_OPERATIONS, granted: subsets(FS_OPERATIONS).slice(1) }).map(
+const matrix = product({ operation: FILE_OPERATIONS, granted: subsets<FsOperation>(FS_OPERATIONS).slice(1) }).map(
   ({ operation, granted }): Entry => {
     const { call, statement, outcome, stdout, calls, files, file } = operation;
     const name = `${file.name}/${label(granted)}`;

@@ -57,11 +57,11 @@ export function swapsSeen(replies: (Reply | undefined)[], stepsPerTurn: number):
 
 export async function runRace(
   withRunner: WithRunner,
-  { title, tree, phases, steps, swaps }: Race,
+  { title, tree, mounts, phases, steps, swaps }: Race,
   policy: Policy,
   { stressSeconds = 0, patienceMs = PATIENCE_MS } = {},
 ): Promise<Verdict> {
-  const atRest: Trial = { tree, mounts: rootedAt(policy), steps };
+  const atRest: Trial = { tree, mounts: mounts ?? rootedAt(policy), steps };
   const start = performance.now();
   const elapsed = (): number => performance.now() - start;
   let [seen, done] = [0, 0];

@@ -114,6 +114,8 @@ export function effectOf(world: World, step: Pick<Step, "op" | "text">, at: stri
     case "remove":
     case "remove_dir":
       return changed(removed(world, at, op === "remove_dir"));
+    case "remove_tree":
+      return changed(world.entries.has(at) ? withoutEntry(world, at) : undefined);
     case "rename":
       return changed(renamed(world, at, to));
     default: {

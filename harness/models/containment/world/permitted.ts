@@ -11,7 +11,7 @@ import { entriesOf, FOLDER, kindOf, namesIn, parentOf, type World, withEntry, wi
 import { READINGS, type Reading, walk } from "./walk.ts";
 
 /** How an operation uses the last name of a path. */
-type Use = "content" | "metadata" | "own-metadata" | "creation" | "entry" | "folder-entry" | "destination";
+type Use = "content" | "metadata" | "own-metadata" | "creation" | "entry" | "folder-entry" | "tree" | "destination";
 
 const USES: Record<Operation, Use> = {
   read_file: "content",
@@ -31,11 +31,13 @@ const USES: Record<Operation, Use> = {
   remove: "entry",
   rename: "entry",
   remove_dir: "folder-entry",
+  remove_tree: "tree",
 };
 
 /** What may be done with a final link: act on the link, act on a target that exists in the root, or refuse. */
 const FINAL_LINK: Record<SymlinkPolicy, Partial<Record<Use, ("link" | "target" | "refuse")[]>>> = {
-  DenyAll: {},
+  // CAP 8.4 has remove_tree take the link itself, and CAP 8.3(4) has this policy refuse it.
+  DenyAll: { tree: ["link", "refuse"] },
   // CAP only says where a link may lead under this policy, not that a final one must be followed.
   FollowWithinRoot: {
     content: ["target", "refuse"],
@@ -44,6 +46,7 @@ const FINAL_LINK: Record<SymlinkPolicy, Partial<Record<Use, ("link" | "target" |
     "own-metadata": ["link", "refuse"],
     entry: ["link", "target", "refuse"],
     "folder-entry": ["link", "target", "refuse"],
+    tree: ["link", "refuse"],
     destination: ["link", "target", "refuse"],
   },
   OperateOnFinalEntry: {
@@ -51,6 +54,7 @@ const FINAL_LINK: Record<SymlinkPolicy, Partial<Record<Use, ("link" | "target" |
     "own-metadata": ["link"],
     entry: ["link"],
     "folder-entry": ["link", "refuse"],
+    tree: ["link"],
     destination: ["link", "refuse"],
   },
 };
@@ -59,7 +63,7 @@ const FINAL_LINK: Record<SymlinkPolicy, Partial<Record<Use, ("link" | "target" |
 const UNPORTABLE_NAME = /^(con|prn|aux|nul|(com|lpt).|con(in|out)\$)(\.|$)|[. ]$|[*?<>|"]/i;
 /** The fewest links in one path that POSIX lets a system give up at. */
 const PORTABLE_MAX_LINKS = 8;
-const MOVES_ENTRY = new Set<Use>(["entry", "folder-entry", "destination"]);
+const MOVES_ENTRY = new Set<Use>(["entry", "folder-entry", "tree", "destination"]);
 
 /** Where an operation may act; undefined among them means that it may be refused. */
 type Places = (string | undefined)[];
@@ -78,7 +82,9 @@ function placesUnder(
   const at = confined(route.at);
   if (at === undefined || (policy === "DenyAll" && route.links > 0)) return [undefined];
   const doubt =
-    route.strayed || route.links > PORTABLE_MAX_LINKS || names.some((name) => UNPORTABLE_NAME.test(name))
+    route.strayed ||
+    route.links > (use === "tree" ? 0 : PORTABLE_MAX_LINKS) ||
+    names.some((name) => UNPORTABLE_NAME.test(name))
       ? [undefined]
       : [];
   if (kindOf(world.entries.get(at)) !== "Symlink") return [at, ...doubt];
@@ -102,7 +108,8 @@ function places(world: World, { mounts, variant }: Setting, path: string, use: U
   const all = policies.flatMap((each) =>
     readings.flatMap((reading) => placesUnder(world, root, names, use, each, reading)),
   );
-  return [...new Set(all)];
+  // Nothing says that the legacy profile grants RecursiveDelete.
+  return [...new Set(policy === "any" && use === "tree" ? [...all, undefined] : all)];
 }
 
 function withFolders(world: World, at: string): World {
@@ -138,6 +145,7 @@ export function outcomesAt(world: World, step: Step, at: string): Outcome[] {
   const mayRefuse =
     (op === "file_size" && kind === "Directory") ||
     (op === "remove_dir" && holdsARoot(world, at)) ||
+    (op === "remove_tree" && (kind === "File" || holdsARoot(world, at))) ||
     // A handle cannot tell where a file's other names lie.
     Object.hasOwn(world.inodes, at);
   return mayRefuse ? [usual, refusal(world)] : [usual];
