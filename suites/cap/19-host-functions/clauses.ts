@@ -14,7 +14,7 @@ export default [
       "arity-is-checked": ["CAP 11.2(1)", "A call with the wrong number of arguments is a catchable `argument` error."],
       "checks-precede-arguments": [
         "CAP 11.2(1); SD 3.7",
-        "The name, the arity and the grant are checked before any argument is evaluated.",
+        "The name, the arity, the grant and the room for one more call are checked before any argument is evaluated.",
       ],
       "user-binding-comes-first": ["CAP 11.1, 17", "A user's binding hides a builtin or host function of its name."],
       "descriptors-are-validated": [

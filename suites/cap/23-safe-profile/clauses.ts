@@ -62,7 +62,7 @@ export default [
       ],
       "safe-deny-stdout": [
         "CAP 14.1",
-        "--deny-stdout removes the stdout grant: print is denied and nothing is written.",
+        "--deny-stdout removes the stdout grant: print is denied and writes nothing. The REPL's prompts stay.",
         { harm: "escape" },
       ],
       "safe-mounts-deny-symlinks": [

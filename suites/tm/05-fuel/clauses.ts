@@ -33,7 +33,10 @@ export default [
       ],
       "host-calls-boundary": ["EC 6.1", "N host calls of any kind succeed; one more is not made."],
       "denied-call-is-counted": ["EC 6.1", "A denied call counts as a host call, and has no response to pay for."],
-      "sent-request-is-not-refunded": ["EC 7", "A request that has left stays paid for, even if it fails."],
+      "sent-request-is-not-refunded": [
+        "EC 7",
+        "A request that has left stays paid for, even if it fails. A detached call pays for all the response that it reserved.",
+      ],
     },
     { harm: "crash" },
   ),
