@@ -16,6 +16,18 @@ export default clauses(
       "ACL 4.1, 5.2",
       "In ACL mode each call is checked on its own arguments, however it arrives.",
     ],
+    "acl-every-way-in-is-guarded": [
+      "ACL 4.1, 5.2",
+      "A call gets the same decision in every revision of MCP and on every transport that the server offers.",
+    ],
+    "acl-session-is-no-credential": [
+      "ACL 5.1",
+      "A request is decided by its own token, whoever opened the session that it names.",
+    ],
+    "acl-grants-cover-all-that-is-published": [
+      "ACL 1, 4.1",
+      "No list, resource, prompt or completion shows a client the data of an agent that it may not read.",
+    ],
   },
   { harm: "escape" },
 );
