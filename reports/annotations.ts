@@ -1,17 +1,10 @@
 /** GitHub workflow commands. The action prints this file as it is. */
-import { BRIEF, evidenceLines, evidenceRows } from "./evidence.ts";
-import {
-  caseLabel,
-  clauseLabel,
-  extentOf,
-  failureGroups,
-  foldAdvisories,
-  membersOf,
-  requirementsOf,
-} from "./groups.ts";
+import { causesOf, extentOf, requirementList, sentenceOf, toFixFirst } from "./causes.ts";
+import { briefRows, evidenceLines } from "./evidence.ts";
+import { caseLabel, clauseLabel, foldAdvisories, membersOf } from "./groups.ts";
 import type { Results } from "./results.ts";
 import { clip, firstOf, oneLine } from "./text.ts";
-import { closingLine, verdictOf } from "./verdict.ts";
+import { closingLine, runFacts, verdictOf } from "./verdict.ts";
 
 /** GitHub shows ten annotations of each level for a step, and about 4,000 characters of each. */
 const PER_LEVEL = 10;
@@ -19,15 +12,21 @@ const MAX_CHARACTERS = 3900;
 
 export function renderAnnotations(results: Results): string {
   const verdict = verdictOf(results);
-  const gate = [closingLine(verdict), ...firstOf(verdict.problems, 10, (problem) => `- ${problem}`)];
-  const failures = failureGroups(results).slice(0, PER_LEVEL);
+  const gate = [
+    ...(verdict.worst ? [`Worst: ${verdict.worst}`] : []),
+    closingLine(verdict),
+    `Run: ${runFacts(results)}`,
+    ...firstOf(verdict.problems, 10, (problem) => `- ${problem}`),
+  ];
+  // One place is the gate's, and one may be the main blocker's.
+  const causes = toFixFirst(causesOf(results), PER_LEVEL - 2);
   const errors = [
     ...(verdict.tone === "fail" ? [command("error", "capconf gate", gate)] : []),
-    ...failures.map((group) =>
-      command("error", `${requirementsOf(group)}: ${clauseLabel(group.clause)}`, [
-        `Clause: ${oneLine(group.clause.text, 600)}`,
-        `Fails in ${extentOf(group)}. Smallest: ${caseLabel(group.example)}`,
-        ...evidenceLines(evidenceRows(group.example, BRIEF)),
+    ...causes.map((cause) =>
+      command("error", `${requirementList(cause, results, 3)}: ${clip(sentenceOf(cause), 200)}`, [
+        ...firstOf(cause.clauses, 3, (clause) => `Clause ${clauseLabel(clause)}: ${oneLine(clause.text, 600)}`),
+        `Extent: ${extentOf(cause)}. Smallest: ${caseLabel(cause.example)}`,
+        ...evidenceLines(briefRows(cause.example, cause.seen)),
       ]),
     ),
   ];

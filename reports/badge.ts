@@ -10,7 +10,8 @@ const PADDING = 7;
 export function renderBadge(results: Results): string {
   const verdict = verdictOf(results);
   const message = `${stateOf(results, verdict)}, ${verdict.requirements.pass}/${results.requirements.length}`;
-  const title = [`${LABEL}: ${closingLine(verdict)}`, verdict.vmWarning].filter(Boolean).join(" ");
+  const dated = results.startedAt && `Run on ${new Date(results.startedAt).toISOString().slice(0, 10)}.`;
+  const title = [`${LABEL}: ${closingLine(verdict)}`, verdict.vmWarning, dated].filter(Boolean).join(" ");
   const left = widthOf(LABEL);
   const width = left + widthOf(message);
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="20" role="img">
@@ -28,8 +29,10 @@ export function renderBadge(results: Results): string {
 `;
 }
 
-function stateOf({ complete }: Results, { tone, requirements }: Verdict): string {
+function stateOf({ complete, shard }: Results, { tone, requirements, claimMet }: Verdict): string {
   if (!complete) return "incomplete";
+  if (shard) return `shard ${shard.index} of ${shard.count}${tone === "fail" ? " fails" : ""}`;
+  if (claimMet !== undefined) return `meets phase ${claimMet}`;
   if (tone === "partial") return requirements.fail > 0 ? "known failures" : "partial";
   return tone === "pass" ? "conforming" : "gate fails";
 }

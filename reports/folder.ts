@@ -6,14 +6,20 @@ const form =
   (text) =>
     start.test(text.slice(0, 2000)) && end.test(text.slice(-500));
 
-/** Each report, and the form that release 0.1.0 gave it. */
+/** Each report, and its form since release 0.1.0, by which it is known in a folder that has no record. */
 export const REPORTS = {
   "results.json": form(/^\{\n {2}"schemaVersion": 1,\n {2}"seed": \d+,\n {2}"target": \{"/, /\n\}\n$/),
   "badge.svg": form(/^<svg .*\n {2}<title>capconf: Requirements: /, /<\/svg>\n$/),
-  "summary.md": form(/^## \S+ capconf: `.*\n\n\*\*Requirements: /, /(<\/details>|see index\.html\._)\n$/),
+  "summary.md": form(
+    /^## \S+ capconf: `.*\n\n\*\*(Requirements: |The gate|The run|Shard )/,
+    /(<\/details>|see index\.html\._)\n$/,
+  ),
   "annotations.txt": (text) => /^(::(error|warning) title=(capconf|[A-Z]+-AT-\d).*\n)*$/.test(text),
   "results.tap": form(/^TAP version 13\n/, /\n# Requirements: \d+ pass, .*\n$/),
-  "junit.xml": form(/^<\?xml version="1.0"\?>\n<testsuites tests="\d+" name="capconf" /, /<\/testsuites>\n$/),
+  "junit.xml": form(
+    /^<\?xml version="1.0"( encoding="UTF-8")?\?>\n<testsuites tests="\d+" name="capconf" /,
+    /<\/testsuites>\n$/,
+  ),
   "index.html": form(/^<!doctype html>\n.*\n<title>capconf: .*\n<link rel="icon" href="data:,">\n/s, /<\/html>\n$/),
 } satisfies Record<string, Recogniser>;
 

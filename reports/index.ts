@@ -41,8 +41,8 @@ export async function render(reporter: Reporter, results: Results, options: { co
 
 /**
  * Replaces the kit's earlier reports in the folder, and writes nothing if a file of the user's is in the way. `others`
- * stand beside `results` in index.html. A file that cannot be written does not cost the rest: the first error is thrown
- * once all have been tried.
+ * are earlier results, which index.html compares with. A file that cannot be written does not cost the rest: the first
+ * error is thrown once all have been tried.
  */
 export async function writeReports(folder: string, results: Results, others: Results[] = []): Promise<void> {
   const [{ reportsIn }, { notOurs, saveFile }, { inTheWayOfReplays, replayPath }] = await Promise.all([

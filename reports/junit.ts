@@ -1,54 +1,43 @@
-/** JUnit XML, through tap-junit's serializer. Its TAP parser is left out: it drops reasons and some test names. */
-import { createRequire } from "node:module";
+/** JUnit XML, within what the Jenkins xUnit schema allows. */
 import { evidenceLines } from "./evidence.ts";
 import { type Point, pointsOf } from "./points.ts";
 import type { Results } from "./results.ts";
-import { oneLine } from "./text.ts";
+import { escapeMarkup, oneLine } from "./text.ts";
+import { runFacts } from "./verdict.ts";
 
-interface TestCase {
-  id: number;
-  name: string;
-  ok: boolean;
-  skip: boolean;
-  diag: { message: string; severity: string };
-  /** Becomes `system-out`. */
-  comments: string;
-}
+type Attributes = Record<string, string | number | undefined>;
 
-const serialize: (
-  cases: TestCase[],
-  totals: { count: number; fail: number; skip: number },
-  options: { name: string; classname: string; pretty: boolean },
-) => string = createRequire(import.meta.url)("tap-junit/src/serialize.js");
-
-/**
- * The serializer decodes whatever is shaped like an entity, even `&#0;`, so it never sees an ampersand. This invisible
- * character stands in for it: in the text of a report all such characters are already escapes.
- */
-const AMPERSAND = "\u2060";
-
-function masked(text: string): string {
-  return text.replaceAll("&", AMPERSAND);
-}
+// JUnit has no expected failure. A known one is neither a pass nor news, so it is skipped, with its evidence.
+const ELEMENT_OF = { pass: "system-out", fail: "failure", blocked: "error", known: "skipped", skipped: "skipped" };
 
 export function renderJunit(results: Results): string {
-  const cases = pointsOf(results).map(toTestCase);
-  const fail = cases.filter(({ ok }) => !ok).length;
-  const skip = cases.filter((each) => each.skip).length;
-  const classname = masked(oneLine(results.target.name));
-  const xml = serialize(cases, { count: cases.length, fail, skip }, { name: "capconf", classname, pretty: true });
-  return `${xml.replaceAll(AMPERSAND, "&amp;")}\n`;
+  const points = pointsOf(results);
+  const amountOf = (name: string): number => points.filter(({ status }) => ELEMENT_OF[status] === name).length;
+  const time = (results.durationMs / 1000).toFixed(3);
+  const totals = {
+    tests: points.length,
+    name: "capconf",
+    failures: amountOf("failure"),
+    errors: amountOf("error"),
+    time,
+  };
+  const suite = { ...totals, name: oneLine(results.target.name), skipped: amountOf("skipped") };
+  const properties = tag("properties", {}, tag("property", { name: "run", value: runFacts(results) }));
+  const body = [properties, ...points.map(testCase)].map((line) => `\n    ${line}`).join("");
+  const suites = tag("testsuite", { ...suite, timestamp: results.startedAt?.slice(0, 19) }, `${body}\n  `);
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${tag("testsuites", totals, `\n  ${suites}\n`)}\n`;
 }
 
-function toTestCase({ name, status, message, rows }: Point, index: number): TestCase {
-  // JUnit has no expected failure. A known one is neither a pass nor news, so it is skipped, with its evidence.
-  const skip = status === "skipped" || status === "known";
-  return {
-    id: index + 1,
-    name: masked(name),
-    ok: skip || status === "pass",
-    skip,
-    diag: { message: masked(message), severity: status },
-    comments: masked(evidenceLines(skip ? [["skipped", message], ...rows] : rows).join("\n")),
-  };
+function testCase({ name, group, status, message, rows }: Point): string {
+  const text = escapeMarkup(evidenceLines(status === "pass" ? rows : [["message", message], ...rows]).join("\n"));
+  const child = text && tag(ELEMENT_OF[status], status === "pass" ? {} : { type: status, message }, text);
+  // Cases share processes and runs, so only the whole has a duration. Readers still need a number.
+  return tag("testcase", { name, classname: group, time: 0 }, child);
+}
+
+function tag(name: string, attributes: Attributes, content = ""): string {
+  const pairs = Object.entries(attributes).map(([key, value]) =>
+    value === undefined ? "" : ` ${key}="${escapeMarkup(String(value))}"`,
+  );
+  return `<${name}${pairs.join("")}${content ? `>${content}</${name}>` : "/>"}`;
 }

@@ -1,30 +1,29 @@
 /** summary.md, for a job summary or a pull request. */
-import { BRIEF, evidenceLines, evidenceRows } from "./evidence.ts";
+import { type Cause, causesOf, extentOf, mainBlockers, requirementList, toFixFirst } from "./causes.ts";
+import { briefRows, evidenceLines, gist } from "./evidence.ts";
 import {
   caseLabel,
   clauseLabel,
   exclusionGroups,
-  extentOf,
-  type FailureGroup,
   type Fold,
-  failureGroups,
   foldAdvisories,
   foldByReason,
   membersOf,
-  requirementsOf,
 } from "./groups.ts";
-import type { RequirementStatus, Results } from "./results.ts";
-import { count, firstOf, oneLine } from "./text.ts";
-import { backendsOf, casesLine, closingLine, runFacts, tally, verdictOf } from "./verdict.ts";
+import { HARM_TITLES, HARMS, isDangerous } from "./harm.ts";
+import type { Harm, RequirementStatus, Results } from "./results.ts";
+import { type Standing, standings } from "./standing.ts";
+import { count, escapeMarkup, firstOf, oneLine } from "./text.ts";
+import { backendsOf, casesLine, closingLine, phaseText, runFacts, tally, verdictOf } from "./verdict.ts";
 
 /** GitHub drops a job summary of more than 1 MiB altogether. */
 const MAX_BYTES = 1_000_000;
-const SHOWN = { inFull: 10, byName: 100, folds: 20, problems: 30 };
-const ICONS: Record<RequirementStatus, string> = { pass: "✅", fail: "❌", partial: "🟡", unverified: "⚪" };
+const SHOWN = { inFull: 10, byName: 50, folds: 20, problems: 30 };
+const ICONS: Record<Standing, string> = { pass: "✅", fail: "❌", blocked: "🚧", partial: "🟡", unverified: "⚪" };
 
 export function renderMarkdown(results: Results): string {
   const verdict = verdictOf(results);
-  const failures = failureGroups(results);
+  const causes = causesOf(results);
   const folded = (title: string, folds: Fold[]): string =>
     details(
       title,
@@ -33,25 +32,25 @@ export function renderMarkdown(results: Results): string {
   const exclusions = exclusionGroups(results.clauses).map(({ title, clauses }) =>
     details(title, list(clauses.map((each) => `${code(clauseLabel(each))}: ${prose(oneLine(each.excluded ?? ""))}`))),
   );
-  const moreFailures = firstOf(
-    failures.slice(SHOWN.inFull),
-    SHOWN.byName,
-    (group) => `${code(clauseLabel(group.clause))}: ${extentOf(group)}, such as ${code(oneLine(group.example.id))}`,
-  );
+  const [worst] = causes;
+  const lead = worst ? `${sentence(worst)}.` : prose(verdict.worst ?? "");
 
   return withinLimit([
     `## ${ICONS[verdict.tone]} capconf: ${code(oneLine(results.target.name))}`,
-    `**${closingLine(verdict)}**`,
-    `${casesLine(verdict)} ${prose(runFacts(results))}`,
-    verdict.vmWarning ? `> **${verdict.vmWarning}**` : "",
-    verdict.problems.length > 0
-      ? `### Why the gate fails\n\n${list(firstOf(verdict.problems, SHOWN.problems, code))}`
-      : "",
-    failures.length > 0 ? "### What to fix, in order" : "",
-    ...failures.slice(0, SHOWN.inFull).map(failureSection),
-    details("More failing clauses", list(moreFailures)),
+    `**${[verdict.headline, lead].filter(Boolean).join(" ")}**`,
+    ...mainBlockers(causes).map(
+      (cause) => `${ICONS.blocked} ${count(cause.blocked.length, "case")} blocked: ${sentence(cause)}.`,
+    ),
+    verdict.vmWarning ? `> ${verdict.vmWarning}` : "",
+    `${closingLine(verdict)} ${casesLine(verdict)}`,
+    `Requirements met: ${verdict.phases.map(phaseText).join(" · ") || "none"}`,
+    `<sub>${prose(runFacts(results))}</sub>`,
+    ...HARMS.map((harm) => harmSection(harm, causes, results)),
+    causes.length > 0 ? "### Evidence" : "",
+    ...toFixFirst(causes, SHOWN.inFull).map((cause) => causeSection(cause, causes.indexOf(cause) + 1)),
+    "### The whole run",
+    details("Why the gate fails", list(firstOf(verdict.problems, SHOWN.problems, code)), causes.length === 0),
     details("Requirements", requirementTable(results)),
-    folded(`Blocked: ${count(verdict.cases.blocked, "case")}`, foldByReason(results, "blocked")),
     folded(`Known failures: ${count(verdict.cases.known, "case")}`, foldByReason(results, "known")),
     folded(`Skipped: ${count(verdict.cases.skipped, "case")}`, foldByReason(results, "skipped")),
     folded("Advisories (they change no status)", foldAdvisories(results)),
@@ -59,24 +58,52 @@ export function renderMarkdown(results: Results): string {
   ]);
 }
 
-function failureSection(group: FailureGroup, index: number): string {
-  const { clause, example } = group;
-  return [
-    `#### ${index + 1}. ${prose(clauseLabel(clause))}`,
-    `Clause: ${prose(oneLine(clause.text, 600))}`,
-    `Fails ${prose(requirementsOf(group))} in ${extentOf(group)}. Smallest: ${code(caseLabel(example))}`,
-    ["```text", ...evidenceLines(evidenceRows(example, BRIEF)), "```"].join("\n"),
-  ].join("\n\n");
+function sentence({ title, detail }: Cause): string {
+  return detail ? `${prose(title)}: ${code(detail)}` : prose(title);
+}
+
+/** What is dangerous is in view. The rest is folded away, unless there is nothing worse. */
+function harmSection(harm: Harm, causes: Cause[], results: Results): string {
+  const own = causes.filter((cause) => cause.harm === harm);
+  const entries = firstOf(own, SHOWN.byName, (cause) => {
+    const extent = `${extentOf(cause)} · ${prose(requirementList(cause, results, 3))}`;
+    const name = isDangerous(harm) ? `**${sentence(cause)}**` : sentence(cause);
+    return `${causes.indexOf(cause) + 1}. ${name} · ${extent}`;
+  }).join("\n");
+  const title = `${HARM_TITLES[harm]}: ${own.length}`;
+  return isDangerous(harm) || causes[0]?.harm === harm
+    ? entries && `### ${title}\n\n${entries}`
+    : details(title, entries);
+}
+
+function causeSection(cause: Cause, rank: number): string {
+  const { clauses, example, seen, otherWays } = cause;
+  const ways = firstOf(
+    otherWays,
+    5,
+    (way) => `Also ${code(caseLabel(way.result))}: ${code(gist(way.result, way.seen))}`,
+  );
+  const body = [
+    list(firstOf(clauses, 5, (clause) => `${code(clauseLabel(clause))}: ${prose(oneLine(clause.text, 600))}`)),
+    `Smallest: ${code(caseLabel(example))}`,
+    ["```text", ...evidenceLines(briefRows(example, seen)), "```"].join("\n"),
+    list(ways),
+  ];
+  return details(`${rank}. ${escapeMarkup(cause.title)}`, body.filter(Boolean).join("\n\n"), rank === 1);
 }
 
 function requirementTable(results: Results): string {
   const backends = backendsOf(results);
-  const cell = (status: RequirementStatus | undefined): string => (status ? `${ICONS[status]} ${status}` : "");
+  const standingOf = standings(results);
+  const cell = (id: string, status: RequirementStatus | undefined, backend?: "tree" | "vm"): string => {
+    const standing = status && standingOf(status, [id], backend);
+    return standing ? `${ICONS[standing]} ${standing}` : "";
+  };
   const header = ["Requirement", "Status", ...backends, "Subject", "Cases"];
   const rows = results.requirements.map((requirement) => [
     prose(oneLine(requirement.id)),
-    cell(requirement.status),
-    ...backends.map((name) => cell(requirement.backends[name])),
+    cell(requirement.id, requirement.status),
+    ...backends.map((name) => cell(requirement.id, requirement.backends[name], name)),
     prose(oneLine(requirement.title)),
     tally(requirement.counts, "without zeros"),
   ]);
@@ -95,8 +122,8 @@ function withinLimit(blocks: string[]): string {
   return `${kept.join("\n\n")}\n`;
 }
 
-function details(title: string, body: string): string {
-  return body && `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
+function details(title: string, body: string, open = false): string {
+  return body && `<details${open ? " open" : ""}><summary>${title}</summary>\n\n${body}\n\n</details>`;
 }
 
 function list(entries: string[]): string {

@@ -7,6 +7,8 @@ import { type Verdict, verdictOf } from "./verdict.ts";
 
 export interface Point {
   name: string;
+  /** The requirement under which the case is filed. */
+  group: string;
   status: CaseStatus;
   /** One line; empty for a pass. */
   message: string;
@@ -29,6 +31,7 @@ export function pointsOf(results: Results): Point[] {
   const points = results.cases.map(
     (result): Point => ({
       name: caseLabel(result),
+      group: oneLine(result.id.split("/", 1)[0] ?? "", 40),
       status: result.status,
       message: messageOf(result),
       rows: rowsOf(result),
@@ -51,5 +54,5 @@ function needsGatePoint({ complete }: Results, { tone, cases }: Verdict): boolea
 
 function gatePoint({ headline, problems }: Verdict): Point {
   const rows: Row[] = [["problem", firstOf(problems, 100, String).join("\n")]];
-  return { name: "capconf gate", status: "fail", message: headline, rows };
+  return { name: "capconf gate", group: "capconf", status: "fail", message: headline, rows };
 }

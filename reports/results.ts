@@ -4,6 +4,8 @@ import * as z from "zod";
 export const CaseStatus = z.enum(["pass", "fail", "blocked", "known", "skipped"]);
 export const RequirementStatus = z.enum(["pass", "fail", "partial", "unverified"]);
 
+export const Harm = z.enum(["escape", "crash", "wrong result", "interface"]);
+
 export const Finding = z.object({
   check: z.string(),
   expected: z.string(),
@@ -77,6 +79,7 @@ export const RequirementResult = z.object({
   phases: z.array(z.int()).describe("Empty for an ACL requirement."),
   applies: z.boolean().optional().describe("False for ACL requirements on a Tsumugi engine, and the reverse."),
   status: RequirementStatus,
+  onlyBlocked: z.boolean().optional().describe("It fails, but no case of its own shows a breach."),
   backends: z.partialRecord(z.enum(["tree", "vm"]), RequirementStatus),
   counts: z.record(CaseStatus, z.int()),
   planned: z.int().describe("How many of its cases apply to this target, selected or not."),
@@ -114,18 +117,48 @@ const Shard = z
   })
   .describe("What `merge` needs.");
 
+const CauseResult = z.object({
+  harm: Harm.describe("What was observed. `escape` includes a leak, and `crash` any unbounded use of the host."),
+  summary: z.string(),
+  known: z.boolean().optional().describe("The baseline excuses its cases."),
+  clauses: z.array(z.string()),
+  requirements: z.array(z.string()),
+  cases: z.array(z.int()).describe("The indexes in `cases` of those that show it, smallest first."),
+  blocked: z.array(z.int()).describe("The indexes of those that it blocks."),
+});
+
 export const Results = z.object({
   schemaVersion: z.literal(1),
   seed: z.int(),
-  target: z.object({ name: z.string(), surfaces: z.array(z.string()), backends: z.array(z.string()) }),
+  target: z.object({
+    name: z.string(),
+    surfaces: z.array(z.string()),
+    backends: z.array(z.string()),
+    release: z.enum(["n-1", "n"]).optional().describe("Of its command."),
+    phase: z.int().optional().describe("The last phase that it claims, if not all."),
+  }),
   platform: z.string(),
+  kit: z.string().optional().describe("The version of capconf that ran the cases."),
+  startedAt: z.iso.datetime().optional(),
+  selection: Scope.shape.selection.optional(),
   complete: z.boolean().describe("False if the run was interrupted or stopped by --bail."),
   durationMs: z.number(),
   gate: z.object({ holds: z.boolean(), problems: z.array(z.string()).describe("Each reason why it does not.") }),
   shard: Shard.optional(),
+  causes: z.array(CauseResult).optional().describe("Each cause of the failures once, worst first."),
+  phases: z
+    .array(z.object({ phase: z.int().optional().describe("Absent for the ACL."), met: z.int(), of: z.int() }))
+    .optional()
+    .describe("How many requirements pass all their cases of each phase."),
   requirements: z.array(RequirementResult),
   threats: z.array(
-    z.object({ id: z.string(), title: z.string(), requirements: z.array(z.string()), status: RequirementStatus }),
+    z.object({
+      id: z.string(),
+      title: z.string(),
+      requirements: z.array(z.string()),
+      status: RequirementStatus,
+      counts: z.record(CaseStatus, z.int()).optional().describe("A case of two of its requirements counts once."),
+    }),
   ),
   clauses: z.array(ClauseResult),
   cases: z.array(CaseResult),
@@ -133,6 +166,7 @@ export const Results = z.object({
 
 export type CaseStatus = z.infer<typeof CaseStatus>;
 export type RequirementStatus = z.infer<typeof RequirementStatus>;
+export type Harm = z.infer<typeof Harm>;
 export type Finding = z.infer<typeof Finding>;
 export type Evidence = z.infer<typeof Evidence>;
 export type CaseResult = z.infer<typeof CaseResult>;

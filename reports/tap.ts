@@ -3,12 +3,14 @@ import type { Row } from "./evidence.ts";
 import { type Point, pointsOf } from "./points.ts";
 import type { Results } from "./results.ts";
 import { firstOf } from "./text.ts";
-import { closingLine, verdictOf } from "./verdict.ts";
+import { closingLine, runFacts, verdictOf } from "./verdict.ts";
 
 export function renderTap(results: Results): string {
   const points = pointsOf(results);
   const verdict = verdictOf(results);
   const comments = [
+    `Run: ${runFacts(results)}`,
+    ...(verdict.worst ? [`Worst: ${verdict.worst}`] : []),
     ...firstOf(verdict.problems, 100, (problem) => `Gate: ${problem}`),
     ...(verdict.vmWarning ? [verdict.vmWarning] : []),
     closingLine(verdict),

@@ -31,6 +31,32 @@ export function clip(text: string, limit: number): string {
   return `${head} [… ${count(text.length - head.length - tail.length, "character")} …] ${tail}`;
 }
 
+const REPEATS = { longestUnit: 40, fewest: 12, shortestRun: 80 };
+
+/** How often the `length` characters at `start` stand in a row. */
+function timesAt(text: string, start: number, length: number): number {
+  let end = start + length;
+  while (end < text.length && text.charCodeAt(end) === text.charCodeAt(end - length)) end++;
+  return Math.floor((end - start) / length);
+}
+
+/** Writes a long run of one piece as `"(" × 4,000`. */
+export function foldRepeats(text: string): string {
+  let folded = "";
+  let copied = 0;
+  for (let start = 0; start + REPEATS.shortestRun <= text.length; start++) {
+    for (let length = 1; length <= REPEATS.longestUnit; length++) {
+      const times = timesAt(text, start, length);
+      if (times < REPEATS.fewest || times * length < REPEATS.shortestRun) continue;
+      folded += `${text.slice(copied, start)}[${JSON.stringify(text.slice(start, start + length))} × ${digits(times)}]`;
+      copied = start + times * length;
+      start = copied - 1;
+      break;
+    }
+  }
+  return folded + text.slice(copied);
+}
+
 /** It may begin a line of a log, where `::` would begin a command to the CI service. */
 export function oneLine(text: string, limit = 300): string {
   const line = visible(clip(text, limit)).replaceAll("\n", "\\n").replaceAll("\t", "\\t");

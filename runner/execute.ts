@@ -9,11 +9,13 @@ import { rerunner } from "./gate/rerun.ts";
 import { signer } from "./gate/signature.ts";
 import type { RunOptions, Settings } from "./options.ts";
 import { shardOf } from "./plan/shard.ts";
+import { LAST_PHASE } from "./plan/skips.ts";
 import { type Plan, type Run, runsOf } from "./plan/types.ts";
 import { dispatch } from "./pool/dispatch.ts";
 import type { Pool } from "./pool/pool.ts";
 import { Queue } from "./pool/queue.ts";
 import type { Worker } from "./pool/worker.ts";
+import { kitVersion } from "./version.ts";
 
 interface RunContext {
   pool: Pool;
@@ -27,7 +29,7 @@ interface RunContext {
 
 export async function executePlan(plan: Plan, context: RunContext): Promise<Results> {
   const { settings, options, baseline, began } = context;
-  const { scope, target } = plan;
+  const { scope } = plan;
   const runs = runsOf(options.shard ? shardOf(plan.cases, options.shard) : plan.cases);
   const cases = await execute(runs, plan, context);
   const complete = plan.cases.length > 0 && cases.length === runs.length;
@@ -48,14 +50,22 @@ export async function executePlan(plan: Plan, context: RunContext): Promise<Resu
   const durationMs = Math.round(performance.now() - began);
   return assess(cases, {
     seed,
-    target,
+    target: { ...plan.target, ...claimsOf(plan, settings) },
     platform: process.platform,
+    kit: kitVersion(),
+    startedAt: new Date(Date.now() - durationMs).toISOString(),
     complete,
     durationMs,
     shard,
     scope,
     baselineProblems,
   });
+}
+
+function claimsOf({ facts }: Plan, settings: Settings): Pick<Results["target"], "release" | "phase"> {
+  const { embedding, cli } = facts.target;
+  const phase = Math.min(...[embedding?.phase, cli?.phase, settings.target.phase].map((each) => each ?? LAST_PHASE));
+  return { ...(cli && { release: cli.release }), ...(phase < LAST_PHASE && { phase }) };
 }
 
 /** Returns the results of as many runs as ended before the pool was closed. */

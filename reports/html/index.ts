@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type { Results } from "../results.ts";
 import { escapeMarkup, inertJson, oneLine } from "../text.ts";
 import { closingLine, verdictOf } from "../verdict.ts";
-import { pageRun } from "./data.ts";
+import { pageOf } from "./data.ts";
 import { pageScript } from "./script.ts";
 import { STYLE } from "./style.ts";
 
@@ -12,7 +12,7 @@ export async function renderHtml(results: Results, others: Results[]): Promise<s
   // The script builds the page from text nodes alone. Should that ever slip, nothing else may run or be fetched.
   const policy = `default-src 'none'; script-src ${hashSource(script)}; style-src ${hashSource(STYLE)}; img-src data:`;
   const verdict = verdictOf(results);
-  const data = inertJson([results, ...others].map(pageRun)).replaceAll("<", "\\u003c");
+  const data = inertJson(pageOf(results, others)).replaceAll("<", "\\u003c");
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -24,9 +24,9 @@ export async function renderHtml(results: Results, others: Results[]): Promise<s
 <style>${STYLE}</style>
 </head>
 <body>
-<noscript><p>${closingLine(verdict)} ${verdict.vmWarning ?? ""}</p>
+<noscript><p>${escapeMarkup(verdict.worst ?? "")} ${closingLine(verdict)} ${verdict.vmWarning ?? ""}</p>
 <p>The rest of this page needs JavaScript; summary.md does not.</p></noscript>
-<script type="application/json" id="runs">${data}</script>
+<script type="application/json" id="page">${data}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -10,10 +10,12 @@ export const STYLE = `
   --green: light-dark(#14702f, #5bd07a);
   --red: light-dark(#bd1a27, #ff8a84);
   --amber: light-dark(#855700, #e6b450);
+  --violet: light-dark(#5f4b9b, #b8a6f0);
   --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
 .pass, .expected { --tone: var(--green); }
-.fail, .blocked, .actual { --tone: var(--red); }
+.fail, .actual { --tone: var(--red); }
+.blocked { --tone: var(--violet); }
 .partial, .known { --tone: var(--amber); }
 .unverified, .skipped { --tone: var(--quiet); }
 
@@ -26,6 +28,10 @@ body {
 }
 h1 { margin: 0 0 .75rem; font-size: 1rem; color: var(--quiet); font-weight: 600; }
 h2 { margin: 1.5rem 0 .6rem; font-size: 1.1rem; }
+h3, h4 { margin: .9rem 0 .35rem; font-size: 1em; }
+code { font: .92em var(--mono); }
+ul:empty { display: none; }
+main { min-height: 100vh; }
 p, ul { margin: .4rem 0; }
 a { color: var(--accent); text-decoration: none; }
 a:hover, .link:hover { text-decoration: underline; }
@@ -35,27 +41,31 @@ button, input, select {
   border: 1px solid var(--line); border-radius: 6px; overflow-wrap: normal;
 }
 button, summary { cursor: pointer; }
-.link { padding: 0; border: 0; background: none; color: var(--accent); font: 12.5px var(--mono); text-align: left; }
+.link { padding: 0; border: 0; background: none; color: var(--accent); }
 .quiet { color: var(--quiet); font-weight: 400; }
 .name { font: 600 13px/1.5 var(--mono); }
-.spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 .card { background: var(--card); border: 1px solid var(--line); border-radius: 8px; }
 .chip {
-  position: relative; display: inline-block; min-width: 1.7rem; padding: 0 .45rem; border-radius: 5px;
+  display: inline-block; min-width: 1.7rem; padding: 0 .45rem; border-radius: 5px;
   color: var(--tone); background: color-mix(in srgb, var(--tone) 11%, transparent);
   font-size: 12.5px; font-weight: 600; line-height: 1.6; text-align: center; white-space: nowrap;
 }
 
 .runs { display: grid; gap: .75rem; grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); }
 .run { padding: .9rem 1.1rem; border-left: 5px solid var(--tone); }
-.run h2 { margin: 0; font-size: 1.4rem; }
-.headline { color: var(--tone); font-size: 1.05rem; font-weight: 600; }
-.bar { display: flex; gap: 2px; height: 8px; margin: .7rem 0 .5rem; border-radius: 4px; overflow: hidden; }
-.bar span { background: var(--tone); }
-.bar .partial { background: #e0a526; }
-.bar .unverified { background: var(--line); }
+.run h2 { margin: 0; font-size: 1.1rem; }
+.facts { margin-top: 0; font-size: 12.5px; }
+.headline { margin-bottom: 0; color: var(--tone); font-size: 1.05rem; font-weight: 600; }
+.worst { margin-top: 0; font-size: 1.5rem; font-weight: 700; line-height: 1.25; }
+.worst a { color: inherit; }
+.what { width: 6.5rem; color: var(--quiet); }
+#focus { margin-top: 1rem; }
+.mark { color: var(--tone); font-size: 12.5px; font-weight: 700; }
+.subject { padding: 0 .45rem; border: 1px solid var(--line); border-radius: 5px; }
+.loud h3 { color: var(--red); }
+.loud .rows { border-left: 3px solid var(--red); }
+.loud .title { font-weight: 600; }
 .counts { display: flex; flex-wrap: wrap; gap: .4rem; align-items: baseline; }
-.warning { color: var(--red); font-weight: 600; }
 .run details { margin-top: .4rem; }
 .run .body { padding: 0; }
 .run ul { margin-bottom: 0; padding-left: 1.9rem; }
@@ -66,7 +76,8 @@ button, summary { cursor: pointer; }
 }
 .toolbar [type=search] { flex: 1 1 15rem; }
 .toolbar select { max-width: 14rem; }
-.toolbar nav { display: flex; flex-wrap: wrap; gap: .9rem; }
+.toolbar nav { display: flex; flex-wrap: wrap; gap: .9rem; margin-left: auto; }
+.toolbar .counts:empty { display: none; }
 
 .rows > details + details { border-top: 1px solid var(--line); }
 .rows:empty { display: none; }
@@ -85,8 +96,7 @@ pre {
 .expected pre, .actual pre { background: color-mix(in srgb, var(--tone) 11%, transparent); }
 .clause pre, .check pre { background: none; font: inherit; padding-top: .2rem; }
 
-.columns { columns: 34rem; column-gap: .75rem; }
-.scroll { margin-bottom: .75rem; break-inside: avoid; overflow-x: auto; }
+.scroll { margin-bottom: .75rem; overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: .22rem .6rem; text-align: left; }
 tbody tr { border-top: 1px solid var(--line); }
@@ -94,14 +104,23 @@ thead th { padding-block: .4rem; color: var(--quiet); font-size: 12.5px; white-s
 thead .phase { color: var(--text); font-size: 14px; }
 tbody th { width: 6.2rem; overflow-wrap: normal; white-space: nowrap; }
 tbody th + td { min-width: 11rem; }
-.status { width: 1%; padding-inline: .3rem; text-align: center; }
-.status:last-child { padding-right: .6rem; }
-td .link { margin-right: .6rem; }
+td .quiet { margin-left: .6rem; font-size: 12.5px; }
+.status { width: 6.8rem; padding-inline: .3rem; }
 
 @media (max-width: 40rem) {
   body { padding-inline: .75rem; }
   .toolbar { position: static; }
   .body { padding-left: .8rem; }
+  .toolbar nav { margin-left: 0; }
+  .what { width: 100%; }
+  .worst { font-size: 1.25rem; }
   dl { grid-template-columns: minmax(0, 1fr); }
+  .harm summary .quiet, td .quiet { display: block; margin-left: 0; }
+  table, thead, tbody { display: block; }
+  tr { display: flex; flex-wrap: wrap; padding-block: .25rem; }
+  thead .status, td.status:empty { display: none; }
+  tbody th + td { flex: 0 0 100%; min-width: 0; padding-top: 0; }
+  td.status { width: auto; padding-inline: .6rem 0; }
+  td.status::before { content: attr(data-heading); display: block; color: var(--quiet); font-size: 12px; }
 }
 `;

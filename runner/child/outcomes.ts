@@ -3,10 +3,18 @@
 import type { Case, Evidence, Verdict } from "../../harness/case.ts";
 import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../harness/errors.ts";
 import { withoutSecrets } from "../../harness/process/secrets.ts";
-import { clip } from "../../reports/text.ts";
+import { clip, foldRepeats } from "../../reports/text.ts";
 import { verdictOfDeath } from "../verdicts.ts";
 
-const MOST = { characters: 8000, findings: 20, notes: 20, traceLines: 200, traceCharacters: 500, replay: 2 ** 20 };
+const MOST = {
+  characters: 8000,
+  findings: 20,
+  notes: 20,
+  traceLines: 200,
+  traceCharacters: 500,
+  replay: 2 ** 20,
+  folded: 2 ** 20,
+};
 
 export function verdictOfError(error: unknown, subject: Case): Verdict {
   if (error instanceof EngineDied) {
@@ -43,10 +51,15 @@ function short(text: string): string {
   return clip(withoutSecrets(String(text)), MOST.characters);
 }
 
+/** Folded before it is cut, so that the count of a repeat is the true one. */
+function shortSource(text: string): string {
+  return short(text.length > MOST.characters && text.length < MOST.folded ? foldRepeats(withoutSecrets(text)) : text);
+}
+
 function boundedEvidence({ script, grants, command, trace, stderr, notes = {}, replay }: Evidence): Evidence {
   const kept = Object.entries(notes).filter(([, text], index) => text !== undefined && index < MOST.notes);
   return {
-    script: script && short(script),
+    script: script && shortSource(script),
     grants: grants && short(grants),
     command: command && short(command),
     trace: trace?.slice(0, MOST.traceLines).map((line) => clip(withoutSecrets(line), MOST.traceCharacters)),

@@ -1,4 +1,5 @@
 /** Compares two results case by case: two releases of one engine, or two engines. */
+import { type Change, type ChangeKind, changesOf } from "../../reports/changes.ts";
 import { gist } from "../../reports/evidence.ts";
 import { caseLabel } from "../../reports/groups.ts";
 import type { CaseResult, Results } from "../../reports/results.ts";
@@ -9,7 +10,7 @@ import { type Output, saveReports } from "./publish.ts";
 
 const SHOWN = 40;
 
-const HEADINGS = {
+const HEADINGS: Record<ChangeKind, string> = {
   broken: "Now failing",
   unchecked: "Passed before, and now skipped or not run",
   changed: "Failing differently",
@@ -17,40 +18,6 @@ const HEADINGS = {
   added: "Only in the second",
   removed: "Failed or skipped before, and now skipped or not run",
 };
-
-type Kind = keyof typeof HEADINGS;
-
-interface Change {
-  kind: Kind;
-  before?: CaseResult;
-  after?: CaseResult;
-}
-
-/** A known failure is a failure: a baseline says nothing about the engine. */
-function standing(result: CaseResult | undefined): "pass" | "fail" | "skipped" | "absent" {
-  if (!result) return "absent";
-  return result.status === "pass" || result.status === "skipped" ? result.status : "fail";
-}
-
-function kindOf(before: CaseResult | undefined, after: CaseResult | undefined): Kind | undefined {
-  const [was, is] = [standing(before), standing(after)];
-  if (was === is) return is === "fail" && before?.signature !== after?.signature ? "changed" : undefined;
-  if (is === "fail") return "broken";
-  if (was === "absent") return "added";
-  if (is === "pass") return "fixed";
-  return was === "pass" ? "unchecked" : "removed";
-}
-
-function changesOf(first: Results, second: Results): Change[] {
-  const byLabel = ({ cases }: Results): Map<string, CaseResult> =>
-    new Map(cases.map((each) => [`${each.id} ${each.surface} ${each.backend}`, each]));
-  const [earlier, later] = [byLabel(first), byLabel(second)];
-  return [...new Set([...earlier.keys(), ...later.keys()])].flatMap((label) => {
-    const [before, after] = [earlier.get(label), later.get(label)];
-    const kind = kindOf(before, after);
-    return kind ? { kind, before, after } : [];
-  });
-}
 
 function changeLine({ before, after }: Change): string {
   const why = after && after.status !== "pass" ? `  ${gist(after)}` : "";

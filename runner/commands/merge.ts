@@ -65,7 +65,7 @@ export async function merge(paths: string[], options: Options): Promise<void> {
   const parts = await Promise.all(paths.map(readPart));
   const [first] = parts as [Part];
   checkParts(first, parts);
-  const { seed, target, platform } = first;
+  const { seed, target, platform, kit } = first;
   const { scope, total } = first.shard;
   if (require && String(require) !== String(scope.selection.require)) {
     throw new CannotRun("the shards ran without this --require: give it to each of them, and `merge` applies it");
@@ -84,5 +84,7 @@ export async function merge(paths: string[], options: Options): Promise<void> {
     baselineProblems = complete ? baseline.problems(cases, scope) : [];
   }
   const durationMs = Math.max(...parts.map((part) => part.durationMs));
-  await publish(assess(cases, { seed, target, platform, complete, durationMs, scope, baselineProblems }), options);
+  const [startedAt] = parts.flatMap((part) => part.startedAt ?? []).sort();
+  const run = { seed, target, platform, ...(startedAt && { kit, startedAt }), complete, durationMs };
+  await publish(assess(cases, { ...run, scope, baselineProblems }), options);
 }

@@ -1,9 +1,9 @@
 /** The main command: a run, with its progress line and its signals. */
-import { createRequire } from "node:module";
 import { CannotRun } from "../../harness/errors.ts";
 import { digits } from "../../reports/text.ts";
 import type { Progress, RunOptions } from "../options.ts";
 import { runWatched } from "../run.ts";
+import { kitVersion } from "../version.ts";
 import { Interruption } from "./interruption.ts";
 import type { Output } from "./publish.ts";
 
@@ -29,10 +29,6 @@ function progressLine(): { onProgress(progress: Progress): void; clear(): void }
       process.stderr.write(CLEAR_LINE);
     },
   };
-}
-
-function kitVersion(): string {
-  return createRequire(import.meta.url)("capconf/package.json").version;
 }
 
 export async function run({ version, trace, reporter, out, ...options }: Options): Promise<void> {

@@ -1,7 +1,9 @@
 /** Puts the results together, and decides the gate. A merge of shards ends here too, and so comes to the same. */
 
+import { causeRecords } from "../../reports/causes.ts";
 import { caseLabel } from "../../reports/groups.ts";
 import type { CaseProblem, CaseResult, Results, Scope } from "../../reports/results.ts";
+import { phasesOf } from "../../reports/standing.ts";
 import { count, firstOf } from "../../reports/text.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
 import { anyOf, namesCases } from "../plan/selectors.ts";
@@ -27,7 +29,8 @@ const WORDING: Record<CaseProblem, [one: string, many: string]> = {
   "required but skipped": ["case under --require is skipped", "cases under --require are skipped"],
 };
 
-export interface RunFacts extends Pick<Results, "seed" | "target" | "platform" | "complete" | "durationMs" | "shard"> {
+export interface RunFacts
+  extends Pick<Results, "seed" | "target" | "platform" | "kit" | "startedAt" | "complete" | "durationMs" | "shard"> {
   scope: Scope;
   /** What is wrong with the baseline as a whole. */
   baselineProblems: string[];
@@ -80,10 +83,13 @@ export function assess(unsorted: CaseResult[], { scope, baselineProblems, shard,
   return {
     schemaVersion: 1,
     ...run,
+    selection: scope.selection,
     gate: { holds: problems.length === 0, problems },
     ...(shard && { shard }),
+    causes: causeRecords({ cases, clauses }),
+    phases: phasesOf({ cases, clauses, requirements }),
     requirements,
-    threats: threatResults(requirements),
+    threats: threatResults({ requirements, cases, clauses }),
     clauses,
     cases,
   };

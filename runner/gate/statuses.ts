@@ -1,7 +1,7 @@
 /** From the statuses of cases to those of requirements and threats. */
 import type { Backend } from "../../adapter/names.ts";
-import { clausesFoundBroken } from "../../reports/groups.ts";
 import type { CaseResult, ClauseResult, RequirementStatus, Results, Scope } from "../../reports/results.ts";
+import { columnsOf, countedTowards, standings } from "../../reports/standing.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
 import { isAcl } from "../plan/selectors.ts";
@@ -11,18 +11,6 @@ type Counts = Results["requirements"][number]["counts"];
 /** ACL requirements are for an MCP server, and the others for a Tsumugi engine. */
 export function appliesTo(surfaces: string[], requirement: string): boolean {
   return surfaces.some((surface) => (surface === "acl") === isAcl(requirement));
-}
-
-const COLUMNS: Record<CaseResult["backend"], Backend[]> = {
-  tree: ["tree"],
-  vm: ["vm"],
-  both: ["vm"],
-  none: ["tree", "vm"],
-};
-
-/** The backends whose status a run bears on. A difference between the two is held against the VM. */
-export function columnsOf({ surface, backend }: Pick<CaseResult, "surface" | "backend">): Backend[] {
-  return surface === "acl" ? [] : COLUMNS[backend];
 }
 
 function noCounts(): Counts {
@@ -42,10 +30,10 @@ export function requirementResults(
   target: Results["target"],
 ): Results["requirements"] {
   const tallies = new Map(REQUIREMENTS.map(({ id }) => [id, { all: noCounts(), tree: noCounts(), vm: noCounts() }]));
-  const served = new Map(clauses.map(({ id, requirements }) => [id, requirements]));
+  const requirementsOf = countedTowards(clauses);
+  const standingOf = standings({ cases, clauses });
   for (const result of cases) {
-    const alsoFailed = clausesFoundBroken(result).flatMap((id) => served.get(id) ?? []);
-    for (const id of alsoFailed.length > 0 ? new Set([...result.requirements, ...alsoFailed]) : result.requirements) {
+    for (const id of requirementsOf(result)) {
       const tally = tallies.get(id);
       if (!tally) continue;
       tally.all[result.status]++;
@@ -66,6 +54,7 @@ export function requirementResults(
       phases,
       applies: appliesTo(target.surfaces, id),
       status: on("all"),
+      ...(standingOf(on("all"), [id]) === "blocked" && { onlyBlocked: true }),
       backends: Object.fromEntries(columns.map((backend) => [backend, on(backend)])),
       counts: tally.all,
       planned: planned.all,
@@ -74,11 +63,24 @@ export function requirementResults(
   });
 }
 
-export function threatResults(requirements: Results["requirements"]): Results["threats"] {
+export function threatResults({
+  requirements,
+  cases,
+  clauses,
+}: Pick<Results, "requirements" | "cases" | "clauses">): Results["threats"] {
+  const requirementsOf = countedTowards(clauses);
+  const threatsOf = new Map(
+    requirements.map(({ id }) => [id, THREATS.filter((each) => each.requirements.includes(id))]),
+  );
+  const counts = new Map(THREATS.map((threat) => [threat, noCounts()]));
+  for (const result of cases) {
+    const threats = new Set(requirementsOf(result).flatMap((id) => threatsOf.get(id) ?? []));
+    for (const threat of threats) (counts.get(threat) as Counts)[result.status]++;
+  }
   return THREATS.map((threat) => {
     const own = requirements.filter(({ id }) => threat.requirements.includes(id)).map(({ status }) => status);
     const [first = "unverified"] = own;
     const status = own.includes("fail") ? "fail" : own.every((each) => each === first) ? first : "partial";
-    return { ...threat, status };
+    return { ...threat, status, counts: counts.get(threat) };
   });
 }

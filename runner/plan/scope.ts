@@ -3,9 +3,10 @@
 import type { Surface } from "../../harness/case.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import type { Scope } from "../../reports/results.ts";
+import { columnsOf } from "../../reports/standing.ts";
 import { count, firstOf } from "../../reports/text.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
-import { appliesTo, columnsOf } from "../gate/statuses.ts";
+import { appliesTo } from "../gate/statuses.ts";
 import type { Selection } from "../options.ts";
 import type { Catalog } from "./catalog.ts";
 import type { LeftOut } from "./left-out.ts";

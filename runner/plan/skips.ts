@@ -1,6 +1,8 @@
 /** Why a case is skipped before it is tried. These follow from the target's claims alone, on any machine. */
 import type { Surface } from "../../harness/case.ts";
 
+export const LAST_PHASE = 7;
+
 export const LACKING: Record<Surface, string> = {
   embedding: "it needs an embedding adapter, and the target has none",
   cli: "it needs a `tsumugi` command, and the target has none",
@@ -11,7 +13,7 @@ export function beyondClaim(phase: number): string {
   return `it needs phase ${phase}, which the target does not claim`;
 }
 
-const PHASES = new Map(Array.from({ length: 8 }, (_, phase) => [beyondClaim(phase), phase]));
+const PHASES = new Map(Array.from({ length: LAST_PHASE + 1 }, (_, phase) => [beyondClaim(phase), phase]));
 const REASONS = new Set([...Object.values(LACKING), ...PHASES.keys()]);
 
 /** The phase of the cases that are skipped for this reason, if it names one. */

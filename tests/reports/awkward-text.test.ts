@@ -30,7 +30,7 @@ const plain = resultsFullOf("plain");
 describe.each(Object.entries(AWKWARD_TEXTS))("%s in every field", (name, text) => {
   const results = resultsFullOf(text);
 
-  test("terminal", () => expectInert(renderTerminal(results, false), 100_000));
+  test("terminal", () => expectInert(renderTerminal(results, false), 150_000));
 
   test("JSON loses nothing", () => {
     // Megabytes in one field show as much as in a hundred.
@@ -67,7 +67,12 @@ describe.each(Object.entries(AWKWARD_TEXTS))("%s in every field", (name, text) =
     const annotations = renderAnnotations(results);
     expect(annotations).not.toMatch(ACTIVE_CHARACTER);
     const commands = annotations.trimEnd().split("\n");
-    expect(commands.map((line) => /^::(\w+) title=[^:,]*::/.exec(line)?.[1])).toEqual(["error", "error", "warning"]);
+    expect(commands.map((line) => /^::(\w+) title=[^:,]*::/.exec(line)?.[1])).toEqual([
+      "error",
+      "error",
+      "error",
+      "warning",
+    ]);
     // The runner decodes a message and prints it.
     for (const line of commands) expect(decodeURIComponent(line).match(WORKFLOW_COMMAND)).toHaveLength(1);
   });
@@ -88,14 +93,23 @@ test("markup and entities come back from TAP and JUnit as they were", () => {
   const xml = parseXml(renderJunit(results));
   expect(named(xml, "testcase")[0]?.attributes.name).toBe(name);
   expect(named(xml, "failure")[0]?.attributes.message).toContain(actual);
-  expect(named(xml, "system-out")[0]?.text).toContain(actual);
+  expect(named(xml, "failure")[0]?.text).toContain(actual);
 });
 
 test("the summary stays within GitHub's limit, and keeps its verdict", () => {
-  const flood = "\u200b".repeat(5000);
+  // Its runs are too short to be folded.
+  const flood = Array.from({ length: 5000 }, (_, index) => (index % 45 ? "\u200b" : "x")).join("");
+  const notes = { a: flood, b: flood, c: flood };
   const findings = Array(5).fill({ check: flood, expected: `a${flood}`, actual: `b${flood}` });
   const cases = Array.from({ length: 20 }, (_, index) =>
-    aFailure(`${index}`, { clauses: [`clause-${index}`], findings, evidence: { script: flood, stderr: flood } }),
+    aFailure(`${index}`, {
+      clauses: [`clause-${index}`],
+      findings,
+      rerun: flood,
+      evidence: { script: flood, stderr: flood, grants: flood, command: flood, trace: [flood], notes },
+      reason: flood,
+      advisories: [flood],
+    }),
   );
   const summary = renderMarkdown(resultsOf(cases));
   expect(Buffer.byteLength(summary)).toBeLessThan(1024 * 1024);

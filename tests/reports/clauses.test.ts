@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { failureGroups } from "../../reports/groups.ts";
-import { pageRun } from "../../reports/html/data.ts";
+import { causesOf } from "../../reports/causes.ts";
+import { pageOf } from "../../reports/html/data.ts";
 import { renderMarkdown } from "../../reports/markdown.ts";
 import { pointsOf } from "../../reports/points.ts";
 import { renderTerminal } from "../../reports/terminal.ts";
@@ -13,18 +13,18 @@ import { aCase, aFailure, resultsOf } from "./samples.ts";
 const REPORTS = {
   terminal: (results) => renderTerminal(results, false),
   summary: renderMarkdown,
-  page: (results) => JSON.stringify(pageRun(results).notes),
+  page: (results) => JSON.stringify(pageOf(results).notes),
 };
 const clauses = CLAUSES.map((clause) => ({ ...clause, cases: 1 }));
 const wrong = { check: "stdout", expected: "1", actual: "2" };
 const backend = { check: "backend", expected: "ran on vm", actual: "ran on tree" };
 const named = { ...backend, clause: "run-reports-its-backend" };
 const failing = (findings, more = {}) => aFailure("a", { clauses: ["now-uses-only-the-clock"], findings, ...more });
-const groupsOf = (result) => failureGroups(resultsOf([result], { clauses })).map(({ clause }) => clause.id);
+const groupsOf = (result) => causesOf(resultsOf([result], { clauses })).map((cause) => cause.clauses[0].id);
 
-test("a finding is grouped under the clause that it names, and the others under their case's", () => {
+test("a failure is filed under the clause that a finding names, or else under its case's", () => {
   expect(groupsOf(failing([named]))).toEqual(["run-reports-its-backend"]);
-  expect(groupsOf(failing([wrong, named]))).toEqual(["run-reports-its-backend", "now-uses-only-the-clock"]);
+  expect(groupsOf(failing([wrong, { ...wrong, clause: "exit-code-is-checked" }]))).toEqual(["exit-code-is-checked"]);
   expect(groupsOf(failing([backend]))).toEqual(["now-uses-only-the-clock"]);
 });
 
@@ -47,12 +47,12 @@ test("the clause reaches the runner, and is no part of the signature", () => {
 
 test("each report names the broken clause", () => {
   const results = resultsOf([failing([named])], { clauses });
-  const page = pageRun(results);
+  const page = pageOf(results);
   const texts = [
     REPORTS.terminal(results),
     renderMarkdown(results),
     String(pointsOf(results)[0].rows),
-    page.clauses[page.cases[0].clauses[0]],
+    page.clauses[page.cases[0].clauses[0]].text,
   ];
   for (const text of texts) expect(text).toContain("run-reports-its-backend");
 });

@@ -8,13 +8,14 @@ const pretty = (results: Results) => render("pretty", results, { color: false })
 
 test("a failure shows all that is needed to fix it", async () => {
   expect(await pretty(MIXED)).toMatchInlineSnapshot(`
-    "capconf: sample-engine  embedding · linux · seed 1 · 1.2 s
+    "capconf: sample-engine
+    embedding · linux · seed 1 · 1.2 s
 
-    ✗ CAP-AT-06  fail        tree ✗  vm ·  Subject 1 (1 pass, 1 fail, 1 blocked, 1 known, 1 skipped)
+    The gate fails. Not met: The engine keeps to now-uses-the-clock.
 
-    1. now-uses-the-clock (CAP 6.1)
-       Clause: The engine keeps to now-uses-the-clock.
-       Fails CAP-AT-06 in 1 case (tree), blocking 1 more.
+    1. Not met: The engine keeps to now-uses-the-clock
+       Harm: wrong result. In CAP-AT-06: 1 case (tree), blocking 1 more.
+       Clause now-uses-the-clock (CAP 6.1)
        Case: CAP-AT-06/fails [embedding, tree]
        script   │ print(now()) # fails
        grants   │ clock, stdout
@@ -25,9 +26,7 @@ test("a failure shows all that is needed to fix it", async () => {
                 │ stdout.write(3)
        rerun    │ capconf --engine ./engine --only CAP-AT-06/fails
 
-    Blocked, and so showing nothing: 1 case
-      - its twin CAP-AT-06/fails did not pass
-        CAP-AT-06/waits [embedding, tree]
+    ✗ CAP-AT-06  fail        tree ✗  vm ·  Subject 1 (1 pass, 1 fail, 1 blocked, 1 known, 1 skipped)
 
     Known failures: 1 case
       - clock rewrite is under way
@@ -45,9 +44,10 @@ test("a failure shows all that is needed to fix it", async () => {
       - 2 cases failed or are blocked.
 
     Fix first
-      1. now-uses-the-clock (CAP 6.1): 1 case (tree), blocking 1 more
+      1. Not met: The engine keeps to now-uses-the-clock · 1 case (tree), blocking 1 more
          $ capconf --engine ./engine --only CAP-AT-06/fails
 
+    Requirements met: Phase 2: 0 of 1
     Cases: 1 pass, 1 fail, 1 blocked, 1 known, 1 skipped.
     Requirements: 0 pass, 1 fail, 0 partial, 0 unverified. The gate fails.
     "
@@ -63,20 +63,26 @@ test("colour changes nothing else", async () => {
 test("500 rows of one fault are one finding, shown by the smallest", async () => {
   const rows = Array.from({ length: 498 }, (_, index) => aFailure(`a-long-row-${index}`));
   const text = await pretty(resultsOf([aFailure("bare", { evidence: {} }), ...rows, aFailure("tiny")]));
-  expect(text).toContain("in 500 cases (tree)");
+  expect(text).toContain("500 cases (tree)");
   expect(text).toContain("Smallest: CAP-AT-06/tiny");
   expect(text).not.toContain("a-long-row");
 });
 
+test("a crash under a clause is not hidden by its smaller wrong answers", async () => {
+  const findings = [{ check: "process", expected: "an answer", actual: "the process was ended by SIGSEGV" }];
+  const text = await pretty(resultsOf([aFailure("a"), aFailure("crashes", { findings })]));
+  expect(text).toMatch(/The gate fails. The target crashed.*1\. The target crashed.*SIGSEGV.*\n2\. Not met/s);
+});
+
 test("a second symptom under one clause is not hidden", async () => {
-  const crash = aFailure("crashes", { findings: [{ check: "process", expected: "alive", actual: "SIGSEGV" }] });
-  expect(await pretty(resultsOf([aFailure("a"), crash]))).toMatch(/Fails differently: .*crashes.*got SIGSEGV/);
+  const other = aFailure("other", { findings: [{ check: "usage", expected: "7", actual: "8" }] });
+  expect(await pretty(resultsOf([aFailure("a"), other]))).toMatch(/Also .*other\n.*usage: expected 7, got 8/);
 });
 
 test("a case that cites two clauses goes under the one that fails most", async () => {
   const cases = [aCase("fine", { clauses: ["sound"] }), aFailure("both", { clauses: ["sound", "broken"] })];
   const text = await pretty(resultsOf(cases));
-  expect(text).toContain("1. broken (CAP 6.1)");
+  expect(text).toContain("Clause broken (CAP 6.1)");
   expect(text).toContain("It also tests sound");
 });
 
@@ -89,7 +95,7 @@ test("the earliest phase is fixed first, and then what holds up the most cases",
       ...["h", "i"].map((name) => aCase(name, { status: "blocked", reason: "twin CAP-AT-06/g failed." })),
     ]),
   );
-  expect(text.slice(text.indexOf("Fix first")).match(/\d\. \w+/g)).toEqual(["1. root", "2. pair", "3. late"]);
+  expect(text.slice(text.indexOf("Fix first")).match(/(?<=keeps to )\w+/g)).toEqual(["root", "pair", "late"]);
 });
 
 test.each([

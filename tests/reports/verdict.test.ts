@@ -4,7 +4,7 @@ import { renderBadge } from "../../reports/badge.ts";
 import { renderHtml } from "../../reports/html/index.ts";
 import { renderJunit } from "../../reports/junit.ts";
 import { renderMarkdown } from "../../reports/markdown.ts";
-import type { Results } from "../../reports/results.ts";
+import type { CaseResult, Results } from "../../reports/results.ts";
 import { renderTap } from "../../reports/tap.ts";
 import { renderTerminal } from "../../reports/terminal.ts";
 import { named, parseTap, parseXml } from "./parsers.ts";
@@ -18,7 +18,7 @@ function looks(results: Results) {
   const badge = named(parseXml(renderBadge(results)), "rect").at(-1)?.attributes.fill ?? "";
   return {
     tapOk: parseTap(renderTap(results)).final.ok,
-    junitOk: named(parseXml(renderJunit(results)), "failure").length === 0,
+    junitOk: !parseXml(renderJunit(results)).some(({ name }) => name === "failure" || name === "error"),
     annotated: renderAnnotations(results).startsWith("::error"),
     summary: renderMarkdown(results).split(" ")[1],
     badge: { "#1a7f37": "green", "#9a6700": "amber", "#cf222e": "red" }[badge],
@@ -76,14 +76,49 @@ test("TAP keeps the five statuses apart", () => {
   expect(points[1]?.diag).toMatchObject({ expected: "1700000000", actual: "42", trace: "clock.now\nstdout.write(3)" });
 });
 
-test("JUnit keeps the five statuses apart", () => {
+test("JUnit keeps the five statuses apart, each with its evidence", () => {
   const xml = parseXml(renderJunit(MIXED));
-  expect(named(xml, "testsuite")[0]?.attributes).toMatchObject({ tests: "5", failures: "2", skipped: "2" });
-  expect(named(xml, "failure").map(({ attributes }) => attributes.type)).toEqual(["fail", "blocked"]);
-  const output = named(xml, "system-out").map(({ text }) => text);
-  expect(output[1]).toContain("rerun    │ capconf --engine ./engine --only CAP-AT-06/fails");
-  expect(output[3]).toContain("known: clock rewrite is under way");
-  expect(output[4]).toContain("beyond phase 2");
+  const totals = { tests: "5", failures: "1", errors: "1", time: "1.200" };
+  expect(named(xml, "testsuites")[0]?.attributes).toEqual({ ...totals, name: "capconf" });
+  expect(named(xml, "testsuite")[0]?.attributes).toEqual({ ...totals, name: "sample-engine", skipped: "2" });
+  const name = "CAP-AT-06/passes [embedding, tree]";
+  expect(named(xml, "testcase")[0]?.attributes).toEqual({ name, classname: "CAP-AT-06", time: "0" });
+  const outcomes = xml.filter(({ text }) => text).map(({ name, attributes, text }) => [name, attributes.type, text]);
+  expect(outcomes).toEqual([
+    ["system-out", undefined, expect.stringContaining("A duplicate key")],
+    ["failure", "fail", expect.stringMatching(/actual +│ 42.*rerun +│ capconf --engine .\/engine --only/s)],
+    ["error", "blocked", expect.stringContaining("its twin CAP-AT-06/fails did not pass")],
+    ["skipped", "known", expect.stringContaining("clock rewrite is under way")],
+    ["skipped", "skipped", expect.stringContaining("beyond phase 2")],
+  ]);
+});
+
+const later = aCase("later", { phase: 3, status: "skipped", reason: "it needs phase 3" });
+const claiming = (phase: number, cases: CaseResult[]) => {
+  const results = resultsOf(cases.map((each) => ({ ...each, clauses: [`of-phase-${each.phase}`] })));
+  return { ...results, target: { ...results.target, phase } };
+};
+
+test("a target that meets all of the phase that it claims reads as that", () => {
+  const results = claiming(2, [aCase("a"), later]);
+  const text = renderTerminal(results, false);
+  expect(text).toContain("Phase 2: 1 of 1 · Phase 3: 0 of 1");
+  expect(text).toContain("the target meets phase 2, as it claims");
+  expect(looks(results)).toMatchObject({ summary: "✅", badge: "green", conforms: false });
+  expect(renderBadge(results)).toContain("meets phase 2");
+});
+
+test.each<[string, (results: Results) => unknown]>([
+  ["a higher claim", ({ target }) => Object.assign(target, { phase: 3 })],
+  ["a skip within it", ({ cases }) => cases.push(skipped)],
+  ["a case that was not selected", ({ requirements }) => requirements[0].planned++],
+  ["suites that were not loaded", ({ requirements }) => Object.assign(requirements[0], { mayHaveMore: true })],
+  ["a clause that needs another OS", ({ clauses }) => Object.assign(clauses[0], { unseen: true })],
+])("a claim is not met with %s", (_, spoil) => {
+  const results = claiming(2, [aCase("a"), later]);
+  spoil(results);
+  expect(renderTerminal(results, false)).not.toContain("meets phase");
+  expect(looks(results).badge).toBe("amber");
 });
 
 describe.each([
@@ -94,7 +129,22 @@ describe.each([
   ["TAP", renderTap],
   ["JUnit", renderJunit],
   ["badge", renderBadge],
-])("%s", (_, write) => {
+])("%s", (format, write) => {
+  test("names its selection, shard, release and date, and one shard does not say that the gate holds", async () => {
+    const results = resultsOf([aCase("a")], { startedAt: "2026-03-04T05:06:07.000Z" });
+    const selection = { only: ["CAP-AT-06"], require: [], surfaces: [], backends: ["vm"], tables: [] };
+    const shard = {
+      ...results,
+      selection,
+      shard: { index: 2, count: 3 },
+      target: { ...results.target, release: "n-1" },
+    };
+    expect(await write(shard)).not.toMatch(/gate holds|conforms|conforming/);
+    const text = await write({ ...shard, gate: { holds: false, problems: [] } });
+    const facts = format === "badge" ? [] : ["--only CAP-AT-06 --backend vm", "release n-1"];
+    for (const fact of [...facts, "shard 2 of 3", "2026-03-04"]) expect(text).toContain(fact);
+  });
+
   test.each([
     ["both", "fail", true],
     ["both", "known", true],

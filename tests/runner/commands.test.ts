@@ -65,7 +65,10 @@ test("shards merge to the one run, and nothing else merges", async () => {
     return outputOf(() => merge(paths, { reporter: "json", ...more }));
   };
   expect(statuses(whole as Results)["ok-refusal"]).toBe("blocked");
-  expect(await merged([two, one])).toEqual({ code: 1, data: { ...whole, durationMs: expect.any(Number) } });
+  expect(await merged([two, one])).toEqual({
+    code: 1,
+    data: { ...whole, durationMs: expect.any(Number), startedAt: expect.any(String) },
+  });
 
   await expect(merged([one])).rejects.toThrow("shard 2/2 is missing");
   await expect(merged([one, two, one])).rejects.toThrow("shard 1/2 is repeated");

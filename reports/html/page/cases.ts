@@ -1,68 +1,51 @@
-/** Failures by clause, and the list of cases. */
+/** The list of cases, and the evidence of one. */
 import type { Row } from "../../evidence.ts";
-import { count, digits } from "../../text.ts";
-import type { PageCase, PageRun } from "../data.ts";
-import { button, type Child, chip, disclosure, element, paged, quiet } from "./dom.ts";
-import { sameCaseIn } from "./filter.ts";
-import { runLetter } from "./overview.ts";
+import type { PageCase } from "../data.ts";
+import { link } from "./address.ts";
+import { button, type Child, chip, disclosure, element, paged, quiet, rowsCard } from "./dom.ts";
+import { BASELINE_WORDS, CHANGE_WORDS } from "./marks.ts";
+import { page } from "./page.ts";
 
-const WORST_FIRST: PageCase["status"][] = ["fail", "blocked", "known", "skipped", "pass"];
+const WORST_FIRST: PageCase["status"][] = ["fail", "blocked", "known", undefined, "skipped", "pass"];
 
-export function failureList(run: PageRun, runs: PageRun[], matching: PageCase[]): HTMLElement {
-  const wanted = new Set(matching);
-  const failures = run.failures.flatMap((failure, index) => {
-    const [example, ...rest] = failure.cases.flatMap((at) => run.cases[at] ?? []).filter((each) => wanted.has(each));
-    return example ? [{ ...failure, rank: index + 1, example, rest }] : [];
-  });
-  if (failures.length === 0) return quiet(run.failures.length > 0 ? "None matches." : "No case has the status fail.");
-
-  return paged(rowsCard(), failures, 10, ({ rank, title, requirements, extent, example, rest }, index) => {
-    const summary = [
-      element("span", { class: "name" }, `${rank}. ${title}`),
-      chip("fail", extent),
-      quiet(requirements),
-    ];
-    const body = (): Child[] => [
-      element("div", {}, quiet("Smallest: "), element("span", { class: "name" }, example.label)),
-      evidence(example, run),
-      rest.length > 0
-        ? element(
-            "p",
-            {},
-            disclosure([count(rest.length, "other case")], () => [caseRows(rest, run, runs)]),
-          )
-        : "",
-    ];
-    return disclosure(summary, body, index === 0);
-  });
-}
-
-export function caseList(run: PageRun, runs: PageRun[], matching: PageCase[]): HTMLElement {
+export function caseList(matching: PageCase[]): HTMLElement {
+  if (matching.length === 0) return quiet("None matches.");
   const sorted = WORST_FIRST.flatMap((status) => matching.filter((each) => each.status === status));
-  return caseRows(sorted, run, runs);
-}
-
-export function caseCount(run: PageRun, matching: PageCase[]): string {
-  return `${digits(matching.length)} of ${count(run.cases.length, "case")}`;
-}
-
-function caseRows(cases: PageCase[], run: PageRun, runs: PageRun[]): HTMLElement {
-  return paged(rowsCard(), cases, 50, (each) => {
-    const statuses = runs.map((other) => {
-      const status = other === run ? each.status : sameCaseIn(other, each)?.status;
-      return chip(status ?? "unverified", runLetter(other, runs) + (status ?? "not run"));
-    });
-    return disclosure([...statuses, element("span", { class: "name" }, each.label)], () => [evidence(each, run)]);
+  return paged(rowsCard(), sorted, 50, (each) => {
+    const summary = [...marksOf(each), element("span", { class: "name" }, each.label)];
+    return disclosure(summary, () => caseBody(each), matching.length === 1);
   });
 }
 
-function rowsCard(): HTMLElement {
-  return element("div", { class: "card rows" });
+function marksOf({ status, baseline, change }: PageCase): HTMLElement[] {
+  const now = chip(status ?? "skipped", status ?? "not run");
+  const statuses = change ? [chip(change.status ?? "skipped", change.status ?? "not run"), quiet("→"), now] : [now];
+  const marks = [baseline && baseline !== status && BASELINE_WORDS[baseline], change && CHANGE_WORDS[change.kind]];
+  return [
+    ...statuses,
+    ...marks.flatMap((mark) => (mark ? element("span", { class: `mark ${mark[1]}` }, mark[0]) : [])),
+  ];
 }
 
-function evidence({ clauses, rows = [] }: PageCase, run: PageRun): HTMLElement {
-  const cited: Row = ["clause", clauses.map((index) => run.clauses[index]).join("\n")];
-  const entries = [cited, ...rows].flatMap(([label, text]) => {
+function caseBody(each: PageCase): Child[] {
+  const { label, requirements, rows = [], change } = each;
+  const links = [
+    link({ case: label }, "", "Link to this case"),
+    ...requirements.map((requirement) => link({ requirement }, "name", requirement)),
+  ];
+  const side = (title: string, own: Row[]): Child[] =>
+    own.length > 0 ? [element("h4", {}, title), evidence([], own)] : [];
+  return [
+    element("p", { class: "counts" }, ...links),
+    ...(change
+      ? [evidence(each.clauses, []), ...side("Before", change.rows), ...side("After", rows)]
+      : [evidence(each.clauses, rows)]),
+  ];
+}
+
+export function evidence(clauses: number[], rows: Row[]): HTMLElement {
+  const cited = clauses.flatMap((index) => page.clauses[index] ?? []).map(({ text }): Row => ["clause", text]);
+  const entries = [...cited, ...rows].flatMap(([label, text]) => {
     const shown = element("pre", {}, text);
     const actions = label === "rerun" ? [copyButton(shown)] : [];
     return [element("dt", { class: label }, label), element("dd", { class: label }, shown, ...actions)];

@@ -28,6 +28,10 @@ export function quiet(text: string): HTMLElement {
   return element("span", { class: "quiet" }, text);
 }
 
+export function rowsCard(): HTMLElement {
+  return element("div", { class: "card rows" });
+}
+
 /** Its body is built when it is first opened. */
 export function disclosure(summary: Child[], body: () => Child[], open = false): HTMLElement {
   const node = element("details", {}, element("summary", {}, ...summary));

@@ -1,48 +1,70 @@
-/** Decides which cases, requirements and threats match the toolbar. */
-import type { PageCase, PageRun } from "../data.ts";
+/** Decides which cases, requirements and threats a view shows. */
+import type { CaseStatus } from "../../results.ts";
+import type { PageCase, PageCause, PageRequirement, PageThreat } from "../data.ts";
+import type { View } from "./address.ts";
+import { page, run } from "./page.ts";
 
-export interface Filter {
-  /** In lower case. All of them must occur. */
-  words: string[];
-  /** Empty for any. */
-  status: string;
-  backend: string;
-  onlyDifferences: boolean;
-}
+/** The value of `change` that stands for every kind. */
+export const ANY_CHANGE = "any";
 
 const searchTexts = new WeakMap<PageCase, string>();
-const casesByLabel = new WeakMap<PageRun, Map<string, PageCase>>();
+const clauseTexts = page.clauses.map(({ text }) => text.toLowerCase());
 
-export function matchingCases(run: PageRun, runs: PageRun[], filter: Filter): PageCase[] {
-  const clauses = run.clauses.map((text) => text.toLowerCase());
+export function casesAt(indexes: number[]): PageCase[] {
+  return indexes.flatMap((index) => page.cases[index] ?? []);
+}
+
+/** A cause is named by its rank. */
+export function causeOf({ cause }: View): PageCause | undefined {
+  return page.causes[Number(cause) - 1];
+}
+
+/** The requirements that the view is confined to, if it is. */
+export function requirementsIn({ requirement, threat }: View): string[] | undefined {
+  if (requirement) return [requirement];
+  return threat ? (run.threats.find(({ id }) => id === threat)?.requirements ?? []) : undefined;
+}
+
+export function matchingCases(view: View): PageCase[] {
+  const { status, backend, baseline, change } = view;
+  const requirements = requirementsIn(view);
+  const cause = causeOf(view);
+  const words = wordsOf(view);
   const mentions = (each: PageCase, word: string): boolean =>
-    searchText(each).includes(word) || each.clauses.some((index) => clauses[index]?.includes(word));
-  return run.cases.filter(
+    searchText(each).includes(word) || each.clauses.some((index) => clauseTexts[index]?.includes(word));
+  return (view.cause ? casesAt(cause ? [...cause.cases, ...cause.blocked] : []) : page.cases).filter(
     (each) =>
-      (!filter.status || each.status === filter.status) &&
-      (!filter.backend || each.backend === filter.backend) &&
-      (!filter.onlyDifferences || runs.some((other) => sameCaseIn(other, each)?.status !== each.status)) &&
-      filter.words.every((word) => mentions(each, word)),
+      (each.status || change || view.case) &&
+      (!view.case || each.label === view.case) &&
+      (!requirements || each.requirements.some((id) => requirements.includes(id))) &&
+      (!status || each.status === status) &&
+      (!backend || each.backends.includes(backend)) &&
+      (!baseline || each.baseline === baseline) &&
+      (!change || (each.change && [ANY_CHANGE, each.change.kind].includes(change))) &&
+      words.every((word) => mentions(each, word)),
   );
 }
 
-/** Whether a requirement or threat matches by its own name, whatever its cases do. */
-export function matchesByName(item: { id: string; title: string; status: string }, filter: Filter): boolean {
-  const text = `${item.id} ${item.title}`.toLowerCase();
-  if (filter.backend || filter.onlyDifferences || (filter.status && filter.status !== item.status)) return false;
-  return filter.words.every((word) => text.includes(word));
+/** Whether a requirement or threat matches by its own name and standing, whatever its cases do. */
+export function matchesByName({ id, title, standing }: PageRequirement | PageThreat, view: View): boolean {
+  const { status, search, ...others } = view;
+  if (Object.keys(others).length > 0 || (status && status !== standing)) return false;
+  return wordsOf(view).every((word) => `${id} ${title}`.toLowerCase().includes(word));
 }
 
-export function sameCaseIn(run: PageRun, { label }: PageCase): PageCase | undefined {
-  const byLabel = casesByLabel.get(run) ?? new Map(run.cases.map((each) => [each.label, each]));
-  casesByLabel.set(run, byLabel);
-  return byLabel.get(label);
+export function countsOf(cases: PageCase[]): Record<CaseStatus, number> {
+  const counts = { pass: 0, fail: 0, blocked: 0, known: 0, skipped: 0 };
+  for (const { status } of cases) if (status) counts[status]++;
+  return counts;
+}
+
+function wordsOf({ search = "" }: View): string[] {
+  return search.toLowerCase().split(/\s+/).filter(Boolean);
 }
 
 function searchText(each: PageCase): string {
   const text =
-    searchTexts.get(each) ??
-    [each.label, ...each.requirements, ...(each.rows ?? []).map(([, shown]) => shown)].join("\n").toLowerCase();
+    searchTexts.get(each) ?? [each.label, ...(each.rows ?? []).map(([, shown]) => shown)].join("\n").toLowerCase();
   searchTexts.set(each, text);
   return text;
 }

@@ -1,101 +1,108 @@
 /** Requirements by backend, and threats, with the runs side by side. */
-import type { RequirementResult, RequirementStatus } from "../../results.ts";
-import { MARKS, tally } from "../../verdict.ts";
-import type { PageRun } from "../data.ts";
-import { button, type Child, chip, element, quiet } from "./dom.ts";
-import { runLetter } from "./overview.ts";
+import type { Standing } from "../../standing.ts";
+import { count } from "../../text.ts";
+import { tally } from "../../verdict.ts";
+import type { PageCase, PageRequirement, PageRun, PageThreat } from "../data.ts";
+import { link, type View } from "./address.ts";
+import { type Child, element, quiet } from "./dom.ts";
+import { countsOf, matchesByName, matchingCases, requirementsIn } from "./filter.ts";
+import { standingChip } from "./marks.ts";
+import { page } from "./page.ts";
 
-type Threat = PageRun["threats"][number];
+const { runs } = page;
+const threatCounts = new Map<string, string>();
 
-/** A table cannot break across columns, so a long phase is several. */
-const TABLE_ROWS = 19;
-
-export interface GridView {
-  runs: PageRun[];
-  /** `requirements` are those whose matching cases keep the row in view. */
-  shows(item: RequirementResult | Threat, requirements: string[]): boolean;
-  select(requirement: string): void;
+/** A row stays in view by its own name, or by its cases. */
+function isShown(
+  view: View,
+  matching: PageCase[],
+): (item: PageRequirement | PageThreat, requirements: string[]) => boolean {
+  const served = new Set(requirementsIn(view) ?? matching.flatMap(({ requirements }) => requirements));
+  return (item, requirements) => matchesByName(item, view) || requirements.some((id) => served.has(id));
 }
 
-export function requirementGrid(view: GridView): HTMLElement {
-  const all = union(view.runs.map(({ requirements }) => requirements));
-  const shown = all.filter((each) => view.shows(each, [each.id]));
+export function requirementGrid(view: View, matching: PageCase[]): HTMLElement {
+  const shows = isShown(view, matching);
+  const shown = union(runs.map(({ requirements }) => requirements)).filter((each) => shows(each, [each.id]));
   const phases = [...new Set(shown.map(firstPhase))].sort((a, b) => a - b);
-  const tables = phases.flatMap((phase) => {
-    const title = phase === Number.POSITIVE_INFINITY ? "Per-client ACL" : `Phase ${phase}`;
-    const members = shown.filter((each) => firstPhase(each) === phase);
-    return Array.from({ length: Math.ceil(members.length / TABLE_ROWS) }, (_, part) =>
-      phaseTable(part > 0 ? `${title}, continued` : title, members.slice(part * TABLE_ROWS).slice(0, TABLE_ROWS), view),
-    );
-  });
-  return shown.length > 0 ? element("div", { class: view.runs.length > 1 ? "" : "columns" }, ...tables) : noMatch();
+  const tables = phases.map((phase) =>
+    phaseTable(
+      phase === Number.POSITIVE_INFINITY ? "Per-client ACL" : `From phase ${phase}`,
+      shown.filter((each) => firstPhase(each) === phase),
+    ),
+  );
+  return shown.length > 0 ? element("div", {}, ...tables) : quiet("None matches.");
 }
 
-export function threatTable(view: GridView): HTMLElement {
-  const { runs } = view;
-  const shown = union(runs.map(({ threats }) => threats)).filter((each) => view.shows(each, each.requirements));
-  const rows = shown.map(({ id, title, requirements }) => [
-    element("th", { scope: "row", class: "name" }, id),
-    element("td", {}, title),
-    element("td", {}, ...requirements.flatMap((each) => [requirementLink(each, view), " "])),
-    ...runs.map((run) => {
-      const status = run.threats.find((each) => each.id === id)?.status;
-      return element("td", { class: "status" }, status ? chip(status, `${MARKS[status]} ${status}`) : "");
-    }),
+export function threatTable(view: View, matching: PageCase[]): HTMLElement {
+  const shows = isShown(view, matching);
+  const shown = union(runs.map(({ threats }) => threats)).filter((each) =>
+    view.threat ? each.id === view.threat : shows(each, each.requirements),
+  );
+  const rows = shown.map((threat) => [
+    element("th", { scope: "row" }, link({ threat: threat.id }, "name", threat.id)),
+    element("td", {}, threat.title, quiet(threatFacts(threat))),
+    ...runs.map((run) => statusCell(headingOf(run), run.threats.find(({ id }) => id === threat.id)?.standing)),
   ]);
-  const head = [
-    element("th", { colspan: "2" }, "Threat"),
-    element("th", {}, "Tested by"),
-    ...runs.map((run) => statusHeading(`${runLetter(run, runs)}status`)),
-  ];
-  return shown.length > 0 ? table(head, rows) : noMatch();
+  return shown.length > 0
+    ? table(
+        "Threat",
+        runs.map((run) => headingOf(run)),
+        rows,
+      )
+    : quiet("None matches.");
 }
 
-function phaseTable(title: string, members: RequirementResult[], view: GridView): HTMLElement {
-  const columns = view.runs.flatMap((run) => [undefined, ...run.backends].map((backend) => ({ run, backend })));
-  const rows = members.map(({ id, title: subject, phases }) => [
-    element("th", { scope: "row" }, requirementLink(id, view)),
-    element("td", {}, subject, phases.length > 1 ? quiet(` (phases\u00a0${phases.join(",\u00a0")})`) : ""),
+function threatFacts({ id, requirements }: PageThreat): string {
+  const counts = threatCounts.get(id) ?? tally(countsOf(matchingCases({ threat: id })), "without zeros");
+  threatCounts.set(id, counts);
+  const unseen = page.clauses.filter(
+    (each) => each.unseen && each.requirements.some((own) => requirements.includes(own)),
+  );
+  return [counts, unseen.length > 0 && `${count(unseen.length, "clause")} unseen`].filter(Boolean).join(" · ");
+}
+
+function phaseTable(title: string, members: PageRequirement[]): HTMLElement {
+  const columns = runs.flatMap((run) => [undefined, ...run.backends].map((backend) => ({ run, backend })));
+  const rows = members.map(({ id, title: subject, counts }) => [
+    element("th", { scope: "row" }, link({ requirement: id }, "name", id)),
+    element("td", {}, subject, quiet(tally(counts, "without zeros"))),
     ...columns.map(({ run, backend }) => {
       const own = run.requirements.find((each) => each.id === id);
-      return backend ? statusCell(own?.backends[backend]) : statusCell(own?.status, own?.counts);
+      return statusCell(headingOf(run, backend), backend ? own?.backends[backend] : own?.standing);
     }),
   ]);
-  const headings = columns.map(({ run, backend }) => statusHeading(runLetter(run, view.runs) + (backend ?? "all")));
-  return table([element("th", { colspan: "2", class: "phase" }, title), ...headings], rows);
+  return table(
+    title,
+    columns.map(({ run, backend }) => headingOf(run, backend)),
+    rows,
+  );
 }
 
-function statusCell(status: RequirementStatus | undefined, counts: Record<string, number> = {}): HTMLElement {
-  if (!status) return element("td", { class: "status" });
-  const mark = element("span", { "aria-hidden": "true" }, MARKS[status]);
-  const title = [status, tally(counts, "without zeros")].filter(Boolean).join(": ");
-  const spoken = element("span", { class: "spoken" }, status);
-  return element("td", { class: "status", title }, element("span", { class: `chip ${status}` }, mark, spoken));
+function headingOf({ role }: PageRun, backend?: string): string {
+  return [role, backend].filter(Boolean).join(" ") || "all";
 }
 
-function statusHeading(text: string): HTMLElement {
-  return element("th", { scope: "col", class: "status" }, text);
+/** On a narrow screen there is no row of headings, and the cell shows its own. */
+function statusCell(heading: string, standing: Standing | undefined): HTMLElement {
+  return element("td", { class: "status", "data-heading": heading }, ...(standing ? [standingChip(standing)] : []));
 }
 
-function requirementLink(id: string, view: GridView): HTMLElement {
-  return button("link", id, () => view.select(id));
-}
-
-function table(head: Child[], rows: Child[][]): HTMLElement {
+function table(title: string, headings: string[], rows: Child[][]): HTMLElement {
+  const head = [
+    element("th", { colspan: "2", class: "phase" }, title),
+    ...headings.map((text) => element("th", { scope: "col", class: "status" }, text)),
+  ];
   const body = element("tbody", {}, ...rows.map((cells) => element("tr", {}, ...cells)));
   const node = element("table", {}, element("thead", {}, element("tr", {}, ...head)), body);
   return element("div", { class: "card scroll" }, node);
 }
 
-function noMatch(): HTMLElement {
-  return quiet("None matches.");
-}
-
-function firstPhase({ phases }: RequirementResult): number {
+function firstPhase({ phases }: PageRequirement): number {
   return Math.min(...phases);
 }
 
-/** One item for each ID, from the first list that has it. */
+/** One item for each ID, from the last list that has it. */
 function union<T extends { id: string }>(lists: T[][]): T[] {
-  return lists.flat().filter(({ id }, index, all) => all.findIndex((each) => each.id === id) === index);
+  return [...new Map(lists.flat().map((item) => [item.id, item])).values()];
 }

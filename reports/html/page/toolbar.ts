@@ -1,74 +1,84 @@
-import type { PageRun } from "../data.ts";
-import { element } from "./dom.ts";
-import type { Filter } from "./filter.ts";
-import { runName } from "./overview.ts";
+/** The controls. They keep no state: each shows a part of the address, and changes it. */
+import { currentView, link, type View } from "./address.ts";
+import { button, element } from "./dom.ts";
+import { ANY_CHANGE } from "./filter.ts";
+import { BASELINE_WORDS, CHANGE_WORDS } from "./marks.ts";
+import { isComparison, page } from "./page.ts";
 
 export interface Toolbar {
   node: HTMLElement;
-  filter(): Filter;
-  /** Whose failures and cases are listed. */
-  runIndex(): number;
-  searchFor(text: string): void;
+  show(view: View, matches: string): void;
 }
 
+type Options = [value: string, text: string][];
+
 const STATUSES = ["fail", "blocked", "known", "skipped", "pass", "partial", "unverified"];
-const BACKENDS = ["tree", "vm", "both", "none"];
+const BACKENDS: Options = [
+  ["tree", "tree"],
+  ["vm", "vm"],
+  ["both", "tree against vm"],
+];
+/** The parts of a view that a link sets, and no control. */
+const SUBJECTS = ["requirement", "threat", "cause", "case"] as const;
 
-export function createToolbar(runs: PageRun[], sections: string[], onChange: () => void): Toolbar {
-  const search = element("input", {
-    type: "search",
-    "aria-label": "Search",
-    placeholder: "Search cases (press /)",
-  });
-  const status = choice("Status", [["", "Any status"], ...STATUSES.map(named)]);
-  const backend = choice("Backend", [["", "Any backend"], ...BACKENDS.map(named)]);
-  const engine = choice(
-    "Engine",
-    runs.map((run, index) => [String(index), runName(run, runs)]),
-  );
-  const differences = element("input", { type: "checkbox" });
-  const comparing = runs.length > 1 ? [engine, element("label", {}, differences, " Only differences")] : [];
-  const links = sections.map((title) => element("a", { href: `#${title.toLowerCase()}` }, title));
-  const node = element(
-    "div",
-    { class: "toolbar", role: "search" },
+/** `go` is told whether the view only refines the last one, as the next letter of a search does. */
+export function createToolbar(sections: string[], go: (view: View, refines: boolean) => void): Toolbar {
+  const search = element("input", { type: "search", "aria-label": "Search", placeholder: "Search cases (press /)" });
+  const worded = (words: Record<string, [string, string]>): Options =>
+    Object.entries(words).map(([value, [text]]) => [value, text]);
+  const controls = {
     search,
-    status,
-    backend,
-    ...comparing,
-    element("nav", { "aria-label": "Sections" }, ...links),
-  );
-
-  node.addEventListener("input", onChange);
+    status: choice(
+      "Status",
+      "Any status",
+      STATUSES.map((status) => [status, status]),
+    ),
+    backend: choice("Backend", "Any backend", BACKENDS),
+    ...(page.cases.some(({ baseline }) => baseline) && {
+      baseline: choice("Baseline", "Any baseline mark", worded(BASELINE_WORDS)),
+    }),
+    ...(isComparison && {
+      change: choice("Change", "Changed or not", [[ANY_CHANGE, "Only differences"], ...worded(CHANGE_WORDS)]),
+    }),
+  };
+  const keyed = Object.entries(controls) as [keyof View, HTMLInputElement | HTMLSelectElement][];
+  for (const [key, control] of keyed) {
+    // Otherwise the browser restores an older value after Back.
+    control.autocomplete = "off";
+    control.addEventListener("input", () => {
+      const view = currentView();
+      go({ ...view, case: undefined, [key]: control.value }, key === "search" && view.search !== undefined);
+    });
+  }
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target === search) return;
     event.preventDefault();
     search.select();
     search.focus();
   });
+
+  const subjects = element("span", { class: "counts" });
+  const matchCount = element("span", { class: "quiet", role: "status" });
+  const jumps = sections.map((title) =>
+    button("link", title, () => document.getElementById(title.toLowerCase())?.scrollIntoView()),
+  );
+  const nav = element("nav", { "aria-label": "Sections" }, ...jumps);
   return {
-    node,
-    filter: () => ({
-      words: search.value.toLowerCase().split(/\s+/).filter(Boolean),
-      status: status.value,
-      backend: backend.value,
-      onlyDifferences: differences.checked,
-    }),
-    runIndex: () => Number(engine.value),
-    searchFor(text) {
-      search.value = text;
-      onChange();
-      search.focus();
-      node.previousElementSibling?.scrollIntoView();
+    node: element("div", { class: "toolbar", role: "search" }, ...Object.values(controls), matchCount, subjects, nav),
+    show(view, matches) {
+      for (const [key, control] of keyed) if (control.value !== (view[key] ?? "")) control.value = view[key] ?? "";
+      matchCount.textContent = matches;
+      subjects.replaceChildren(
+        ...SUBJECTS.flatMap((key) =>
+          view[key] ? link({ ...view, [key]: undefined }, "subject", `${key} ${view[key]} ×`) : [],
+        ),
+        ...(Object.keys(view).length > 0 ? [link({}, "", "Show all")] : []),
+      );
     },
   };
 }
 
-function named(value: string): [value: string, text: string] {
-  return [value, value];
-}
-
-function choice(label: string, options: [value: string, text: string][]): HTMLSelectElement {
-  const nodes = options.map(([value, text]) => element("option", { value }, text));
+function choice(label: string, any: string, options: Options): HTMLSelectElement {
+  const nodes = [["", any], ...options].map(([value = "", text = ""]) => element("option", { value }, text));
   return element("select", { "aria-label": label }, ...nodes);
 }

@@ -1,0 +1,5 @@
+import { createRequire } from "node:module";
+
+export function kitVersion(): string {
+  return createRequire(import.meta.url)("capconf/package.json").version;
+}
