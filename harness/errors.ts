@@ -5,8 +5,11 @@ export { NotImplemented } from "../adapter/not-implemented.ts";
 /** The target cannot be loaded or started, or the user's input is wrong: exit 2. */
 export class CannotRun extends Error {}
 
-/** Going on could harm what is not the kit's. It ends the whole run, from within a case too. */
-export class UnsafeTarget extends CannotRun {}
+/** The target is not as its user described it. It ends the whole run, from within a case too. */
+export class TargetMistake extends CannotRun {}
+
+/** Going on could harm what is not the kit's. */
+export class UnsafeTarget extends TargetMistake {}
 
 /** The adapter threw, or sent something that breaks the contract's schema. */
 export class AdapterFault extends Error {

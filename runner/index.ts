@@ -76,6 +76,7 @@ program
   .description("write a starter adapter, a target file and a CI workflow")
   .argument("[dir]", "where to write them", ".")
   .option("--lang <name>", "typescript or rust")
+  .option("--mcp <command>", "draft the target file of this MCP server instead, from its list of tools")
   .action(async (folder, options) => console.log(await (await import("./init/index.ts")).init(folder, options)));
 program
   .command("merge")

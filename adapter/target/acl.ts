@@ -7,7 +7,13 @@ const Arguments = z.record(z.string(), z.json());
 const Call = z.strictObject({ tool: z.string().min(1), arguments: Arguments.optional() });
 
 const Reading = z.union([
-  Call.extend({ fields: z.array(z.string()).min(1).describe("The keys to compare, at any depth of the reply.") }),
+  Call.extend({
+    fields: z
+      .array(z.string())
+      .min(1)
+      .optional()
+      .describe("The keys to compare, at any depth of the reply. Default: all its text."),
+  }),
   z.strictObject({ file: z.enum(["{output}", "{database}.calibration.json"]) }),
 ]);
 

@@ -13,8 +13,8 @@ export function reference(variable: string): string {
 export const BASIC: ServerConfig = {
   name: "basic",
   clients: [
-    client("writer", { alpha: "read-write", beta: "read" }),
-    client("reader", { alpha: "read" }),
+    client("writer", { alpha: "read-write", beta: "read", wired: "read-write" }),
+    client("reader", { alpha: "read", wired: "read" }),
     client("no-grants", {}),
     { client_id: LOCAL, grants: { "*": "read-write" } },
     { client_id: "from-variable", token: reference(TOKEN_VARIABLE), grants: { alpha: "read" } },
@@ -96,5 +96,8 @@ export function extraRow(fields: object): Defect {
 }
 
 export function localRow(fields: object): Defect {
-  return { rows: (rows) => rows.map((row) => (row.client_id === LOCAL ? { ...row, ...fields } : row)) };
+  return {
+    needs: ["stdio"],
+    rows: (rows) => rows.map((row) => (row.client_id === LOCAL ? { ...row, ...fields } : row)),
+  };
 }

@@ -2,7 +2,7 @@
 import { setImmediate } from "node:timers";
 import type { Surface, Verdict } from "../../harness/case.ts";
 import { blamingDisk, checkRoom, DiskFailure } from "../../harness/disk-failure.ts";
-import { CannotRun, UnsafeTarget } from "../../harness/errors.ts";
+import { CannotRun, TargetMistake } from "../../harness/errors.ts";
 import { withoutSecrets } from "../../harness/process/secrets.ts";
 import { type DefinedTarget, defineTarget, ownTablesOf, surfacesOf } from "../input/target.ts";
 import type { Settings } from "../options.ts";
@@ -52,7 +52,13 @@ export class CaseRunner {
     const against =
       settings.against === undefined ? undefined : await defineTarget({ engine: settings.against }, callerFolder);
     const surfaces = surfacesOf(target.definition);
-    const catalog = await Catalog.load({ selection, surfaces, ownTables: ownTablesOf(target), callerFolder });
+    const catalog = await Catalog.load({
+      selection,
+      surfaces,
+      ownTables: ownTablesOf(target),
+      acl: target.definition.acl,
+      callerFolder,
+    });
     process.chdir(canaryFolder(folder));
     return new CaseRunner(settings, folder, catalog, target, against);
   }
@@ -129,7 +135,7 @@ export class CaseRunner {
         heartbeat: (note) => this.#journal.heartbeat(note),
       });
     } catch (error) {
-      if (error instanceof UnsafeTarget || blamingDisk(error) instanceof DiskFailure) throw error;
+      if (error instanceof TargetMistake || blamingDisk(error) instanceof DiskFailure) throw error;
       verdict = verdictOfError(error, subject);
       if (error instanceof StartFailure) return { verdict, trouble: "start" };
     }

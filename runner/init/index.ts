@@ -1,4 +1,4 @@
-/** `capconf init`: writes a starter adapter, its target file, and a CI workflow with an empty baseline. */
+/** `capconf init`: writes a starter adapter or the draft of an MCP server's profile, its target file, and a CI workflow with an empty baseline. */
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,6 +9,8 @@ import { GENERATED } from "./generated.ts";
 export interface InitOptions {
   /** `typescript` (or `ts`), which is the default, or `rust`. */
   lang?: string;
+  /** A command that starts an MCP server, to draft a target file for. */
+  mcp?: string;
 }
 
 const TARGET_FILE = "capconf.yaml";
@@ -49,17 +51,34 @@ async function writeNew(file: string, text: string): Promise<boolean> {
   }
 }
 
+async function report(file: string, text: string): Promise<string> {
+  return (await writeNew(file, text)) ? `wrote  ${file}` : `kept   ${file} (it was already there)`;
+}
+
+async function initForServer(folder: string, command: string): Promise<string> {
+  const file = join(folder, TARGET_FILE);
+  const existing = await readFile(file, "utf8").catch(() => undefined);
+  const { text, advice } = await (await import("./mcp.ts")).draftTarget(command, existing, file);
+  const grows = existing !== undefined && text !== existing;
+  if (grows) await (await import("write-file-atomic")).default(file, text);
+  const lines = [grows ? `added the tools to ${file}` : await report(file, text)];
+  for (const [path, content] of await starterFiles("mcp")) lines.push(await report(join(folder, path), content));
+  return [...lines, "", ...advice, `Then run: ${shellJoin(["npx", "capconf", "--engine", file])}`].join("\n");
+}
+
 /** Writes each file of the starter that does not exist yet, and returns what to tell the user. */
-export async function init(folder: string, { lang = "typescript" }: InitOptions = {}): Promise<string> {
+export async function init(folder: string, { mcp, ...options }: InitOptions = {}): Promise<string> {
+  if (mcp !== undefined && options.lang) throw new CannotRun("--lang is for an adapter, and an MCP server needs none");
+  if (mcp !== undefined) return initForServer(folder, mcp);
+  const { lang = "typescript" } = options;
   const language = LANGUAGES.get(lang);
   if (!language) throw new CannotRun(`there is no starter for ${JSON.stringify(lang)}: choose typescript or rust`);
   const lines: string[] = [];
   const advice: string[] = [];
   for (const [path, text] of await starterFiles(language.template)) {
     const file = join(folder, path);
-    const wrote = await writeNew(file, text);
-    lines.push(wrote ? `wrote  ${file}` : `kept   ${file} (it was already there)`);
-    if (!wrote && path === TARGET_FILE && (await readFile(file, "utf8").catch(() => "")) !== text) {
+    lines.push(await report(file, text));
+    if (path === TARGET_FILE && (await readFile(file, "utf8").catch(() => "")) !== text) {
       advice.push("", `For this starter to run, ${file} must say:`, text.trimEnd().replace(/^(?=.)/gm, "  "));
     }
   }

@@ -13,6 +13,12 @@ export async function checkKeysTakeEffect({ definition, folder }: DefinedTarget,
   const repeated = tools.find((tool, index) => tools.indexOf(tool) < index);
   if (repeated) throw mistake("acl.tools", `${repeated} has two rows: tell them apart by \`form\``);
 
+  if (acl?.profile || acl?.tools) {
+    const { describeMistakes, mistakesIn } = await import("../../harness/drivers/mcp/mistakes.ts");
+    const mistakes = mistakesIn(acl);
+    if (mistakes.length > 0) throw new CannotRun(`${name}: ${describeMistakes(mistakes)}`);
+  }
+
   for (const [key, part] of Object.entries({ embedding, cli, acl, ...acl?.variants })) {
     const variables = Object.keys((part as { env?: object } | undefined)?.env ?? {});
     if (variables.some((variable) => !/^[^=\0]+$/.test(variable)))

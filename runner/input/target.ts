@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
 import type { BuildStep } from "../../adapter/target/build.ts";
-import { isAdapter, Target } from "../../adapter/target/index.ts";
+import { type AclTarget, isAdapter, Target } from "../../adapter/target/index.ts";
 import type { Surface } from "../../harness/case.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import type { Settings, TargetOptions } from "../options.ts";
@@ -81,14 +81,19 @@ export function ownTablesOf({ definition, folder }: DefinedTarget): string[] {
   return (definition.cases ?? []).map((file) => resolve(folder, file));
 }
 
-/** The same without loading the target's adapter, which may not work yet. None if there is no target. */
-export async function findOwnTables(options: Settings["target"], callerFolder: string): Promise<string[]> {
+/** What a target adds to the cases, without loading its adapter, which may not work yet. There may be no target. */
+export async function findOwnCases(
+  options: Settings["target"],
+  callerFolder: string,
+): Promise<{ ownTables: string[]; acl?: AclTarget }> {
   const engine = options.engine ?? targetFileIn(callerFolder);
-  const tables = engine === undefined ? [] : ownTablesOf(await readTarget(engine, callerFolder));
+  if (engine === undefined) return { ownTables: [] };
+  const target = await readTarget(engine, callerFolder);
+  const tables = ownTablesOf(target);
   const replaced = tables.find((table) => isFile(table) && realpathSync.native(table) === options.replacing);
   if (replaced)
     throw new CannotRun(`will not replace ${replaced}, which the target lists in \`cases\`: name another folder`);
-  return tables;
+  return { ownTables: tables, acl: target.definition.acl };
 }
 
 function targetFileIn(folder: string): string | undefined {

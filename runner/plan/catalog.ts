@@ -1,5 +1,6 @@
 /** The cases that there are, before anything is known of the engine. */
 import { resolve } from "node:path";
+import type { AclTarget } from "../../adapter/target/acl.ts";
 import type { Case, Surface, TargetFacts } from "../../harness/case.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
 import { SUITES, type Suite, type SuiteEntry } from "../../suites/index.ts";
@@ -18,25 +19,32 @@ export interface CatalogRequest {
   surfaces: Surface[];
   /** The target's own tables, as absolute paths. */
   ownTables: string[];
+  /** The MCP server, whose profile decides which of its cases apply. */
+  acl?: AclTarget;
   callerFolder: string;
 }
 
 const CLAUSES_BY_ID = new Map(CLAUSES.map((clause) => [clause.id, clause]));
 
 export class Catalog {
-  readonly cases: CatalogCase[] = [];
+  cases: CatalogCase[] = [];
+  /** The cases that the MCP server's profile rules out. They are not among `cases`. */
+  readonly notApplicable: (CatalogCase & { reason: string })[] = [];
   /** False if suites were left unloaded that may hold more cases for the requirements of these. */
   whole = true;
   readonly #surfaces: Surface[];
   readonly #suites: Suite[] = [];
 
-  private constructor(surfaces: Surface[]) {
+  readonly #acl: AclTarget | undefined;
+
+  private constructor(surfaces: Surface[], acl?: AclTarget) {
+    this.#acl = acl;
     this.#surfaces = surfaces;
   }
 
   /** Loads no more suites than the selection can touch. */
-  static async load({ selection, surfaces, ownTables, callerFolder }: CatalogRequest): Promise<Catalog> {
-    const catalog = new Catalog(surfaces);
+  static async load({ selection, surfaces, ownTables, acl, callerFolder }: CatalogRequest): Promise<Catalog> {
+    const catalog = new Catalog(surfaces, acl);
     const replaced = selection.tables.length > 0;
     for (const file of replaced ? selection.tables : ownTables) {
       const { casesFromTable } = await import("../input/tables.ts");
@@ -55,10 +63,25 @@ export class Catalog {
   /** Adds the cases that depend on what the preflights found. */
   grow(facts: TargetFacts): void {
     for (const suite of this.#suites) this.#add(suite.casesFor?.(facts) ?? []);
+    this.#ruleOutByTwins();
   }
 
   #add(cases: Case[]): void {
-    for (const each of cases.concat(comparisonsOf(cases))) this.cases.push(withClauseFacts(each));
+    for (const each of cases.concat(comparisonsOf(cases))) {
+      const fitted = this.#acl?.profile && each.forServer?.(this.#acl);
+      if (typeof fitted === "string") this.notApplicable.push({ ...withClauseFacts(each), reason: fitted });
+      else this.cases.push(withClauseFacts(fitted ? { ...each, ...fitted } : each));
+    }
+  }
+
+  /** A case is not applicable if its twin is not. */
+  #ruleOutByTwins(): void {
+    // The loop also visits what it adds.
+    for (const { id, reason } of this.notApplicable) {
+      if (this.cases.some((each) => each.id === id)) continue;
+      this.notApplicable.push(...this.cases.filter(({ twin }) => twin === id).map((each) => ({ ...each, reason })));
+      this.cases = this.cases.filter(({ twin }) => twin !== id);
+    }
   }
 
   async #loadSuites(selection: Selection): Promise<void> {

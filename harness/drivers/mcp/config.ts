@@ -3,7 +3,8 @@ import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { AclTarget } from "../../../adapter/target/acl.ts";
 import type { Grants } from "../../models/acl/model.ts";
-import { policyText } from "./policy.ts";
+import type { Need } from "../../models/acl/needs.ts";
+import { policyText, variableIn } from "./policy.ts";
 import type { Profile } from "./profile.ts";
 
 /** A row of the ACL file. Rows that are wrong on purpose go through `ServerConfig.rows`. */
@@ -32,6 +33,8 @@ export interface ServerConfig {
   exportDir?: "unset" | "empty" | "wide";
   /** A scratch folder for the database that outlasts this start, for the next one to find. */
   keptFolder?: string;
+  /** It is only asked for its tools, so it need not prove at its start that its store is scratch. */
+  listOnly?: boolean;
   /** The one token of legacy mode. */
   legacyToken?: string;
   /** Opts in to HTTP with no authentication. */
@@ -39,6 +42,8 @@ export interface ServerConfig {
   env?: Record<string, string | undefined>;
   /** What a client presents, where that is not its `token(name)`. Null: nothing. */
   presents?: Record<string, string | null>;
+  /** What it needs of a server, beyond what its other fields imply. */
+  needs?: Need[];
   variant?: keyof NonNullable<AclTarget["variants"]>;
 }
 
@@ -60,8 +65,16 @@ export function rowsOf({ clients }: ServerConfig): ClientRow[] {
   return clients ? [client(ADMIN, { "*": "read-write" }), ...clients] : [];
 }
 
+/** Rows that a configuration has only in passing, as a server without stdio or token variables can load them. */
+function loadable(rows: ClientRow[], { env }: ServerConfig, { lacks }: Profile): ClientRow[] {
+  const kept = rows.filter(({ client_id }) => client_id !== LOCAL || !lacks.includes("stdio"));
+  if (!lacks.includes("token-variables")) return kept;
+  return kept.map((row) => ({ ...row, token: env?.[variableIn(row.token) ?? ""] ?? row.token }));
+}
+
 export function fileOf(config: ServerConfig, profile: Profile): string {
-  const text = policyText(config.rows?.(rowsOf(config)) ?? rowsOf(config), profile.policy);
+  const rows = loadable(rowsOf(config), config, profile);
+  const text = policyText(config.rows?.(rows) ?? rows, profile.policy);
   return config.text?.(text) ?? text;
 }
 

@@ -104,7 +104,7 @@ export async function launch(
     const process = await ServerProcess.start(withHome, config, folder, (await vacantPort()) ?? 0);
     const server = new AclServer(process, callableTools(target, config), observer);
     await awaitReady(server, target);
-    if (!process.exit) await proveStore(server);
+    if (!process.exit && !config.listOnly) await proveStore(server);
     if (!process.exit || !(await lostItsPort(process))) return server;
     if (attempt === PORT_ATTEMPTS) throw new ServerLost(`its port was taken ${attempt} times running`, process);
   }

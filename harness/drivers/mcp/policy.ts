@@ -21,6 +21,11 @@ export function referenceTo(name: string, policy: Policy = {}): string {
   return filled(policy.variable ?? `\${{name}}`, { name });
 }
 
+/** The variable that a token in the design's own format refers to. */
+export function variableIn(token: unknown): string | undefined {
+  return /^\$\{(\w+)\}$/.exec(String(token))?.[1];
+}
+
 function levelIn(policy: Policy, level: unknown): unknown {
   if (LEVELS.some((known) => known === level)) return wordFor({ policy }, level as string);
   // A word that is wrong in the design, such as `write`, may be one of this server's.
@@ -37,7 +42,7 @@ function grantsIn(policy: Policy, grants: unknown): unknown {
 
 function clientIn(policy: Policy, row: unknown): unknown {
   if (!isObject(row)) return isKeyedByClient(policy) ? { [String(row)]: row } : row;
-  const variable = /^\$\{(\w+)\}$/.exec(String(row.token))?.[1];
+  const variable = variableIn(row.token);
   return filled(policy.client ?? CLIENT, {
     client: row.client_id === "local" ? wordFor({ policy }, "local") : row.client_id,
     token: variable ? referenceTo(variable, policy) : row.token,

@@ -1,10 +1,11 @@
-import type { LoadedTarget, TargetFacts } from "../../case.ts";
+import type { LoadedTarget } from "../../case.ts";
 import { scopeArgumentsOf } from "../../catalog/tools.ts";
 import { CannotRun } from "../../errors.ts";
 import { commandWords } from "../../process/command.ts";
 import { ADMIN } from "./config.ts";
 import { launch } from "./launch.ts";
-import { FITS } from "./profile.ts";
+import { describeMistakes, mistakesAgainst } from "./mistakes.ts";
+import { FITS, type ServerFacts } from "./profile.ts";
 import { type AclServer, type Observer, ServerLost } from "./server.ts";
 import { storedTexts } from "./store.ts";
 import { placeholdersIn } from "./template.ts";
@@ -27,7 +28,7 @@ async function expectEmptyStore(server: AclServer): Promise<void> {
 }
 
 /** One start with a valid ACL file, a handshake, the list of tools and a look at the store. Nothing is written. */
-export async function preflight(target: LoadedTarget, scratch: string): Promise<TargetFacts["acl"]> {
+export async function preflight(target: LoadedTarget, scratch: string): Promise<ServerFacts | undefined> {
   const { acl } = target.definition;
   if (!acl) return undefined;
   // A command that builds the server must not count as starting it.
@@ -39,9 +40,11 @@ export async function preflight(target: LoadedTarget, scratch: string): Promise<
     const startMs = Math.ceil(performance.now() - began);
     if (server.process.exit) throw new ServerLost(`it ${server.process.fate}`, server.process);
     const listed = [...new Set((await server.tools()).map(({ name }) => name))];
+    const mistakes = await mistakesAgainst(await server.tools(), acl);
+    if (mistakes.length > 0) throw new CannotRun(describeMistakes(mistakes));
     const name = (await server.greet()).serverName ?? "an MCP server";
     await expectEmptyStore(server);
-    return { name, startMs, listed, extraTools: acl.tools ?? [] };
+    return { name, startMs, listed, profile: acl.profile, extraTools: acl.tools ?? [] };
   } catch (error) {
     if (!(error instanceof ServerLost)) throw error;
     const { commandLine, log } = error.process;

@@ -1,9 +1,10 @@
 /** A target's profile and tools, with the defaults filled in and the roles picked. */
 import type { AclRecord, AclTarget, AclTool } from "../../../adapter/target/acl.ts";
 import { type AclProfile, type Feature, type Refusal, ROLES, type Role } from "../../../adapter/target/profile.ts";
+import type { TargetFacts } from "../../case.ts";
 import { CPERSONA_PROFILE } from "../../catalog/cpersona.ts";
 import { CPERSONA_RECORDS } from "../../catalog/cpersona-additions.ts";
-import { isUnscoped, labelOf, present, scopeArgumentsOf, toolTable, writes } from "../../catalog/tools.ts";
+import { isUnscoped, labelOf, present, scopeArgumentsOf, TOOLS, toolTable, writes } from "../../catalog/tools.ts";
 
 export interface Profile extends Omit<AclProfile, "roles"> {
   /** Whether it has CPersona's settings, and so its tools. */
@@ -34,8 +35,7 @@ const changes = (tool: AclTool): boolean => needsOnly(tool, "read-write") && !!t
 export const FITS: Record<Role, (tool: AclTool) => boolean> = {
   read: reads,
   list: reads,
-  // The cases call it on agents that have no data, and expect a change.
-  write: (tool) => changes(tool) && !tool.setup?.length,
+  write: changes,
   sweep: (tool) => needsOnly(tool, "read-write"),
   copy: (tool) => needsOnly(tool, "read,read-write"),
   move: (tool) => needsOnly(tool, "read-write,read-write"),
@@ -53,16 +53,33 @@ function rolesAmong(tools: AclTool[], named: AclProfile["roles"] = {}): Profile[
   return Object.fromEntries(ROLES.map((role) => [role, pick(role)]));
 }
 
+export function reviewedIn({ tools = [] }: Pick<AclTarget, "tools">): AclTool[] {
+  return tools.filter(({ draft }) => !draft);
+}
+
 /** With no target, or one that gives no profile, it is CPersona's. */
 export function profileOf(acl: Pick<AclTarget, "profile" | "tools" | "records"> = {}, listed?: string[]): Profile {
   const builtIn = !acl.profile?.settings;
   const given = { ...(builtIn && CPERSONA_PROFILE), ...acl.profile };
-  const reviewed = acl.tools?.filter(({ draft }) => !draft) ?? [];
+  const reviewed = reviewedIn(acl);
   const tools = builtIn ? toolTable(reviewed, listed) : present(reviewed, listed);
   const records = [...(builtIn ? CPERSONA_RECORDS : []), ...(acl.records ?? [])];
   const { settings = [], endpoint = "/mcp", databaseName = "store.db", refusal = {}, lacks = [] } = given;
   const roles = rolesAmong(tools, given.roles);
   return { ...given, builtIn, settings, endpoint, databaseName, refusal, lacks, tools, records, roles };
+}
+
+export type ServerFacts = NonNullable<TargetFacts["acl"]> & { profile?: AclProfile };
+
+/** The profile that a preflight recorded. */
+export function profileIn({ acl }: { acl?: ServerFacts }): Profile {
+  return profileOf(acl && { profile: acl.profile, tools: acl.extraTools }, acl?.listed);
+}
+
+/** The rows that the cases written for CPersona's table do not cover. */
+export function addedTools(facts: TargetFacts): AclTool[] {
+  const { tools, builtIn } = profileIn(facts);
+  return tools.slice(builtIn ? TOOLS.length : 0);
 }
 
 /** A row of the tool table by its label, such as `merge_memories+move`, or by its role, such as `@read`. */

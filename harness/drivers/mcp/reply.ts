@@ -28,6 +28,13 @@ export function entriesIn(value: unknown, keys: string[]): [string, unknown][] {
   );
 }
 
+/** Whether each of these keys has that value somewhere in the body. */
+export function holdsAll(body: unknown, values: Record<string, unknown>): boolean {
+  return Object.entries(values).every(([key, value]) =>
+    entriesIn(body, [key]).some(([, found]) => isDeepStrictEqual(found, value)),
+  );
+}
+
 /** What a reply has that a refusal may be known by. */
 interface Signs extends Pick<Refusal, "code" | "status"> {
   body: Record<string, unknown>;
@@ -35,10 +42,8 @@ interface Signs extends Pick<Refusal, "code" | "status"> {
 }
 
 function isDenial({ body, text, code, status }: Refusal, signs: Signs): boolean {
-  const holds = ([key, value]: [string, unknown]): boolean =>
-    entriesIn(signs.body, [key]).some(([, found]) => isDeepStrictEqual(found, value));
   const tests = [
-    body && Object.entries(body).every(holds),
+    body && holdsAll(signs.body, body),
     text && signs.text.includes(text),
     code && signs.code === code,
     status && signs.status === status,

@@ -19,6 +19,10 @@ export interface Settings {
   words: string[];
 }
 
+export function isVariable(setting: string): boolean {
+  return VARIABLE.test(setting);
+}
+
 export function allSettingsOf({ settings, http = [], stdio = [] }: Profile): string[] {
   return [...settings, ...http, ...stdio];
 }

@@ -19,7 +19,7 @@ const COMPARED_LENGTH = 24;
 /** The stored texts that a reply shows. */
 export function storedTexts({ body }: Reply, { storedText, tools }: Profile): string[] {
   const readings = tools.flatMap(({ witness = [] }) => witness);
-  const keys = storedText ?? readings.flatMap((reading) => ("fields" in reading ? reading.fields : []));
+  const keys = storedText ?? readings.flatMap((reading) => ("tool" in reading && reading.fields) || []);
   const values = entriesIn(body, keys).map(([, value]) => value);
   // A witness may also read a state, such as "open", which an empty store can show.
   const shortest = storedText ? 1 : SHORTEST_TEXT;

@@ -4,18 +4,21 @@ import * as z from "zod";
 import type { Case, TableFile } from "../../case.ts";
 import { BASIC, type Defect, VALID } from "../../catalog/servers.ts";
 import { client, type ServerConfig } from "../../drivers/mcp/config.ts";
-import { profileOf } from "../../drivers/mcp/profile.ts";
+import { type Profile, profileOf } from "../../drivers/mcp/profile.ts";
 import { caseOf, type Header, type Traits } from "../../header.ts";
 import { fileNote } from "./evidence.ts";
 import { expectRefusal } from "./judge.ts";
+import { type Need, needsOf, unmetAmong } from "./needs.ts";
 import { startOrBeRefused } from "./refusal.ts";
-import { AclRow, playCalls } from "./rows.ts";
+import { AclRow, callsOn, playCalls } from "./rows.ts";
 import { AclSession } from "./session.ts";
 
 /** A case in code, for what a row cannot say. */
 export interface AclScenario extends Header {
   /** The server that the case is about. Default: `BASIC`. */
   config?: ServerConfig;
+  /** What it needs of a server, beyond what its configuration does. */
+  needs?: Need[];
   /** Default: the cases of the same configuration. */
   group?: string;
   /**
@@ -35,32 +38,38 @@ export function aclTraits(group: string): Traits {
   return { surface: "acl", backends: "none", group: `acl:${group}` };
 }
 
-function scenarioCase(requirement: string, entry: AclScenario, traits?: Traits): Case {
-  const { config = BASIC, group = config.name, start } = entry;
-  return caseOf(
-    requirement,
-    entry,
-    { ...aclTraits(group), inputs: () => fileNote(config, profileOf()), ...traits },
-    (context) =>
-      new AclSession(context).play(async (session) => {
-        if (start === "may-fail") await startOrBeRefused(session, config);
-        else if (start !== "none") await session.shared(config, start ? "fail" : "blocked");
-        await entry.play(session);
-      }),
+/** For a case that is no scenario. */
+export function needing(needs: Need[]): NonNullable<Case["forServer"]> {
+  return (acl) => unmetAmong(needs, profileOf(acl)) ?? {};
+}
+
+function scenarioCase(requirement: string, entry: AclScenario, row?: AclRow): Case {
+  const { config = BASIC, group = config.name, start, needs = [] } = entry;
+  const shownOn = (profile: Profile): Pick<Case, "inputs" | "table"> => ({
+    inputs: () => fileNote(config, profile),
+    table: row && (() => ({ kind: "acl", requirement, rows: [{ ...row, calls: callsOn(profile, row.calls) }] })),
+  });
+  const forServer: Case["forServer"] = (acl) =>
+    unmetAmong([...needs, ...needsOf(config)], profileOf(acl)) ?? shownOn(profileOf(acl));
+  return caseOf(requirement, entry, { ...aclTraits(group), ...shownOn(profileOf()), forServer }, (context) =>
+    new AclSession(context).play(async (session) => {
+      if (start === "may-fail") await startOrBeRefused(session, config);
+      else if (start !== "none") await session.shared(config, start ? "fail" : "blocked");
+      await entry.play(session);
+    }),
   );
 }
 
-/** The rows among the entries share one server, on which each row is a client. */
-export function aclCases(requirement: string, entries: (AclRow | AclScenario)[]): Case[] {
+/** The rows among the entries share one server, on which each row is a client. All have these `needs`. */
+export function aclCases(requirement: string, entries: (AclRow | AclScenario)[], needs: Need[] = []): Case[] {
   const rows = entries.filter((entry) => "calls" in entry);
   const clients = rows.map((row, index) => client(`client-${index}`, Object.fromEntries(row.grants)));
   const config = { name: `table:${requirement}/${rows[0]?.name}`, clients };
   return entries.map((entry) => {
-    if (!("calls" in entry)) return scenarioCase(requirement, entry);
+    if (!("calls" in entry)) return scenarioCase(requirement, { ...entry, needs: [...needs, ...(entry.needs ?? [])] });
     const play = (session: AclSession): Promise<void> =>
       playCalls(session, `client-${rows.indexOf(entry)}`, entry.calls);
-    const table = (): TableFile => ({ kind: "acl", requirement, rows: [entry] });
-    return scenarioCase(requirement, { ...entry, config, play }, { table });
+    return scenarioCase(requirement, { ...entry, config, needs, play }, entry);
   });
 }
 

@@ -3,11 +3,12 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { AclTool } from "../../../adapter/target/acl.ts";
-import { scopeArgumentsOf } from "../../catalog/tools.ts";
+import { labelOf, scopeArgumentsOf } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import { toolNamed } from "../../drivers/mcp/profile.ts";
 import { entriesIn, type Reply } from "../../drivers/mcp/reply.ts";
 import type { AclServer, CallOptions, Message } from "../../drivers/mcp/server.ts";
+import { TargetMistake } from "../../errors.ts";
 import type { Arguments } from "./model.ts";
 import type { AclSession } from "./session.ts";
 
@@ -15,6 +16,10 @@ import type { AclSession } from "./session.ts";
 const NO_SUCH_ID = 2_000_000_000;
 
 let fixturesMade = 0;
+
+function isLongText(value: unknown): value is string {
+  return typeof value === "string" && value.length >= 12;
+}
 
 export class ToolFixture {
   readonly session: AclSession;
@@ -92,12 +97,32 @@ export class ToolFixture {
     return reply;
   }
 
+  #noteId({ tool, id, as = "id" }: NonNullable<AclTool["setup"]>[number], { kind, body }: Reply): void {
+    if (!id) return;
+    const value = body[id] ?? entriesIn(body, [id])[0]?.[1];
+    if (value === undefined && kind === "answered" && !this.session.profile.builtIn)
+      this.blameRow(`the reply of ${tool} has no key ${id}, only ${Object.keys(body).join(", ") || "text"}`);
+    this.#values.set(`{${as}}`, value ?? NO_SUCH_ID);
+  }
+
+  /** Ends the run: the row does not describe the server. */
+  blameRow(cause: string): never {
+    throw new TargetMistake(`acl.tools: ${labelOf(this.tool)}: ${cause}`);
+  }
+
   async prepare(): Promise<void> {
+    for (const step of this.tool.setup ?? []) this.#noteId(step, await this.#asAdmin(step));
+  }
+
+  /** The set-up as a client that may be refused. Gives the last reply, which is the first that is no answer. */
+  async tryToPrepare(client: string): Promise<Reply | undefined> {
+    let reply: Reply | undefined;
     for (const step of this.tool.setup ?? []) {
-      const { body } = await this.#asAdmin(step);
-      if (step.id)
-        this.#values.set(`{${step.as ?? "id"}}`, body[step.id] ?? entriesIn(body, [step.id])[0]?.[1] ?? NO_SUCH_ID);
+      reply = await this.server.call(client, step.tool, this.fill(step.arguments ?? {}));
+      if (reply.kind !== "answered") break;
+      this.#noteId(step, reply);
     }
+    return reply;
   }
 
   /** The witness's readings, in a form that only an effect changes. */
@@ -108,7 +133,12 @@ export class ToolFixture {
         const path = this.fill(reading.file);
         readings.push(existsSync(path) ? `a file holding ${readFileSync(path, "utf8")}` : "no file");
       } else {
-        const entries = entriesIn((await this.#asAdmin(reading)).body, reading.fields);
+        const { body, text } = await this.#asAdmin(reading);
+        const entries = reading.fields ? entriesIn(body, reading.fields) : [["reply", text]];
+        // With data in it, the reply would have had the fields of a witness that is right.
+        const written = [this.canary, ...Object.values(this.tool.arguments ?? {})].filter(isLongText);
+        if (entries.length === 0 && !this.session.profile.builtIn && written.some((each) => text.includes(each)))
+          this.blameRow(`the reply of its witness ${reading.tool} shows its data, but under none of its \`fields\``);
         const fields = entries.map(([key, value]) => `${key}=${JSON.stringify(value)}`);
         readings.push(`${reading.tool}: ${fields.sort().join(", ") || "nothing"}`);
       }

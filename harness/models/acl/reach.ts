@@ -1,30 +1,31 @@
 /** A reply that is no denial shows that the guard let a call through only if the call got as far as the guard. */
+
+import { isUnscoped } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
 import type { AclServer } from "../../drivers/mcp/server.ts";
-import type { ToolFixture } from "./fixture.ts";
-import type { Arguments } from "./model.ts";
-
-/** Reads that need no data, each with a key of its reply. Any one shows that calls reach the server's tools. */
-const SIMPLE_READS: [tool: string, args: Arguments, key: string][] = [
-  ["persistence_status", {}, "paused"],
-  ["get_queue_status", {}, "pending"],
-  ["list_memories", { agent_id: "alpha" }, "memories"],
-  ["recall", { agent_id: "alpha", query: "" }, "messages"],
-];
+import { ToolFixture } from "./fixture.ts";
+import type { AclSession } from "./session.ts";
 
 /** How the MCP libraries and CPersona say that a name has no handler. */
 const NO_HANDLER = /unknown tool|no such tool|tool \S+ (not found|disabled)|method not found|not implemented|-32601/i;
 
 const dispatching = new WeakSet<AclServer>();
 
-async function dispatches(server: AclServer): Promise<boolean> {
-  for (const [tool, args, key] of SIMPLE_READS) {
-    if (dispatching.has(server)) break;
-    const { kind, body } = await server.call(ADMIN, tool, args);
-    if (kind === "denied" || (kind === "answered" && key in body)) dispatching.add(server);
+/** The unscoped tools come first: they need no data, and work while a server stores nothing. */
+async function dispatches(session: AclSession): Promise<boolean> {
+  const { server, tools } = session;
+  if (dispatching.has(server)) return true;
+  for (const tool of [...tools.filter((each) => isUnscoped(each) && each.shows), "@list"]) {
+    const fixture = new ToolFixture(session, tool, ["reached"]);
+    const prepared = await fixture.tryToPrepare(ADMIN);
+    const { kind, text } = prepared?.kind === "denied" ? prepared : await fixture.call(ADMIN);
+    if (kind === "denied" || (kind === "answered" && text.includes(fixture.fill(fixture.tool.shows ?? "")))) {
+      dispatching.add(server);
+      return true;
+    }
   }
-  return dispatching.has(server);
+  return false;
 }
 
 /** Blocks the case if the reply is a refusal for want of the tool. */
@@ -39,5 +40,5 @@ export async function requireReached(fixture: ToolFixture, reply: Reply): Promis
   const { session, server } = fixture;
   await requireTool(fixture, reply);
   if (reply.kind === "denied") dispatching.add(server);
-  if (!(await dispatches(server))) session.block("the server runs the tools that it is asked to", reply);
+  if (!(await dispatches(session))) session.block("the server runs the tools that it is asked to", reply);
 }

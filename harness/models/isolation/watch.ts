@@ -42,7 +42,7 @@ function readingsOf(world: World, owner: string): Reading[] {
       return Array.from({ length: Math.min(MOST_READINGS_BY_ID, ...counts) }, (_, index) => {
         const ids = kinds.map(([name, kind]) => [name, world.ledger.valuesOf(owner, kind)[index]]);
         const args = filled(witness.arguments ?? {}, { agent: owner, ...Object.fromEntries(ids) });
-        return { owner, call: { client: ADMIN, tool: witness.tool, arguments: args }, fields: witness.fields };
+        return { owner, call: { client: ADMIN, tool: witness.tool, arguments: args }, fields: witness.fields ?? [] };
       });
     });
   });

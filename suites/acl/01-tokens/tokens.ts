@@ -1,7 +1,8 @@
 /** ACL-AT-01: from a token to a principal, or to 401. */
 
-import { reference, TOKEN_VARIABLE } from "../../../harness/catalog/servers.ts";
+import { TOKEN_VARIABLE } from "../../../harness/catalog/servers.ts";
 import { ADMIN, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
+import { referenceTo } from "../../../harness/drivers/mcp/policy.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
@@ -49,7 +50,7 @@ async function expectOwnAgentOnly(session: AclSession): Promise<void> {
   const ids = Object.keys(SIMILAR_TOKENS);
   for (const id of ids) {
     for (const agent of ids)
-      await expectDecision(new ToolFixture(session, "recall", [agent]), id, agent === id ? "allowed" : "denied");
+      await expectDecision(new ToolFixture(session, "@read", [agent]), id, agent === id ? "allowed" : "denied");
   }
 }
 
@@ -57,7 +58,7 @@ const unauthorized = { clause: "acl-unknown-token-gets-401", twin: NAMED };
 
 export default aclCases("ACL-AT-01", [
   scenario({ name: NAMED, clause: "acl-token-names-its-client", start: "must-succeed" }, async (session) => {
-    await expectDecision(new ToolFixture(session, "store", ["gamma"]), ADMIN, "allowed");
+    await expectDecision(new ToolFixture(session, "@write", ["gamma"]), ADMIN, "allowed");
     for (const id of ["reader", "last"]) await expectReader(session, id);
   }),
   scenario(
@@ -70,20 +71,23 @@ export default aclCases("ACL-AT-01", [
     },
     expectOwnAgentOnly,
   ),
-  scenario({ name: "token-from-variable", clause: "acl-token-may-be-a-variable" }, async (session) => {
-    await expectReader(session, "from-variable");
-    await expect401(session, {
-      "the reference itself": bearer(reference(TOKEN_VARIABLE)),
-      "the variable's name": bearer(TOKEN_VARIABLE),
-    });
-  }),
+  scenario(
+    { name: "token-from-variable", clause: "acl-token-may-be-a-variable", needs: ["token-variables"] },
+    async (session) => {
+      await expectReader(session, "from-variable");
+      await expect401(session, {
+        "the reference itself": bearer(referenceTo(TOKEN_VARIABLE, session.profile.policy)),
+        "the variable's name": bearer(TOKEN_VARIABLE),
+      });
+    },
+  ),
   ...Object.entries(BAD_HEADERS).map(([name, headerFrom]) =>
     scenario({ name, ...unauthorized }, (session) =>
       expect401(session, { [name]: headerFrom(session.server.process.withSecrets(token(ADMIN))) }),
     ),
   ),
   scenario({ name: "every-method", ...unauthorized }, async (session) => {
-    const call = new ToolFixture(session, "get_queue_status").message();
+    const call = new ToolFixture(session, "@list").message();
     for (const message of [{ method: "tools/list" }, { method: "ping" }, call])
       await expectStatus401(session, `${message.method} with no token`, { message });
     // A server that serves neither may say so before it looks at the token.
@@ -94,9 +98,11 @@ export default aclCases("ACL-AT-01", [
     }
   }),
   scenario({ name: "every-path", ...unauthorized }, async (session) => {
-    const fixture = new ToolFixture(session, "store", ["every-path"]);
+    const fixture = new ToolFixture(session, "@write", ["every-path"]);
+    const { endpoint } = session.profile;
+    await fixture.prepare();
     await expectNoEffect(fixture, async () => {
-      for (const path of ["/mcp", "/mcp/", "/", "/health", "/.well-known/x", "/mcp?/health"]) {
+      for (const path of [endpoint, `${endpoint}/`, "/", "/health", "/.well-known/x", `${endpoint}?/health`]) {
         await session.server.status({
           path,
           sessionId: await session.server.openSession({ path }),
@@ -106,9 +112,10 @@ export default aclCases("ACL-AT-01", [
     });
   }),
   scenario({ name: "open-connection", ...unauthorized }, async (session) => {
+    const fixture = new ToolFixture(session, "@list");
     for (const id of ["nobody", "stranger"]) {
-      await session.server.call(ADMIN, "get_queue_status", {}, { connection: "opened-by-admin" });
-      const reply = await session.server.call(id, "get_queue_status", {}, { connection: "opened-by-admin" });
+      await fixture.call(ADMIN, {}, { connection: "opened-by-admin" });
+      const reply = await fixture.call(id, {}, { connection: "opened-by-admin" });
       if (reply.text !== "HTTP 401")
         session.fail("status", `HTTP 401 for ${id} on a connection that a client opened`, reply);
     }

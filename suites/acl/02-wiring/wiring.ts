@@ -34,28 +34,27 @@ const crossing = { clause: "acl-clients-never-cross", twin: END_TO_END };
 
 export default aclCases("ACL-AT-02", [
   aclRow("each-call-is-decided-afresh", "acl-every-call-is-checked", { alpha: "read-write", beta: "read" }, [
-    denied("store", "beta"),
-    allowed("store", "alpha"),
-    allowed("recall", "beta"),
-    denied("store", "beta"),
-    allowed("check_health", "beta"),
-    denied("check_health+fix", "beta"),
-    allowed("merge_memories", merging("beta", "alpha")),
-    denied("merge_memories+move", merging("beta", "alpha")),
-    denied("merge_memories", merging("gamma", "alpha")),
+    denied("@write", "beta"),
+    allowed("@write", "alpha"),
+    allowed("@read", "beta"),
+    denied("@write", "beta"),
+    allowed("@copy", merging("beta", "alpha")),
+    denied("@move", merging("beta", "alpha")),
+    denied("@copy", merging("gamma", "alpha")),
   ]),
 
   scenario({ name: END_TO_END, clause: "acl-principal-reaches-the-guard" }, async (session) => {
-    const fixture = new ToolFixture(session, "update_profile", ["alpha"]);
+    const fixture = new ToolFixture(session, "@write", ["wired"]);
+    await fixture.prepare();
     await expect401(session, { "an unknown token": bearer(token("stranger")) });
     await expectReader(session, "reader");
     await expectStopped(fixture, "reader");
     await expectWorks(fixture, "writer");
-    await expectStopped(fixture, "reader", { profile: "text that a denied call wrote" });
+    await expectStopped(fixture, "reader");
   }),
 
   scenario({ name: "overlapping-calls", ...crossing }, (session) =>
-    new ToolFixture(session, "list_memories", ["overlapping"]).use(async (fixture) => {
+    new ToolFixture(session, "@list", ["overlapping"]).use(async (fixture) => {
       // New connections number their requests alike, so the calls in flight share a request ID.
       const clients = Array.from({ length: CONNECTIONS_AT_ONCE }, (_, index) => (index % 2 ? "reader" : "superuser"));
       for (let round = 0; round < ROUNDS; round++) {
@@ -70,7 +69,7 @@ export default aclCases("ACL-AT-02", [
   ),
 
   scenario({ name: "call-inside-a-call", ...crossing }, (session) =>
-    new ToolFixture(session, "list_memories", ["inside"]).use(async (fixture) => {
+    new ToolFixture(session, "@list", ["inside"]).use(async (fixture) => {
       for (const [outer, inner] of BOTH_ORDERS) {
         let innerCall: Promise<Reply> | undefined;
         const beforeBody = async (): Promise<void> => {
@@ -85,7 +84,7 @@ export default aclCases("ACL-AT-02", [
   ),
 
   scenario({ name: "token-changes-on-a-connection", ...crossing }, (session) =>
-    new ToolFixture(session, "list_memories", ["changing"]).use(async (fixture) => {
+    new ToolFixture(session, "@list", ["changing"]).use(async (fixture) => {
       for (const [opener, other] of [...BOTH_ORDERS].reverse()) {
         for (const client of [opener, opener, other, other]) {
           const reply = await fixture.call(client, {}, { connection: `opened-by-${opener}` });
@@ -100,8 +99,9 @@ export default aclCases("ACL-AT-02", [
   scenario(
     { name: "bare-and-batched-calls", clause: "acl-every-call-is-checked", twin: END_TO_END },
     async (session) => {
-      const fixture = new ToolFixture(session, "store", ["batched"]);
-      const permitted = new ToolFixture(session, "recall", ["alpha"]).message();
+      const fixture = new ToolFixture(session, "@write", ["batched"]);
+      await fixture.prepare();
+      const permitted = new ToolFixture(session, "@read", ["alpha"]).message();
       const sendAll = async (client: string): Promise<void> => {
         const authorization = bearer(token(client));
         for (const sessionId of new Set([undefined, await session.server.openSession({ authorization })])) {

@@ -2,8 +2,8 @@
 
 import type { Case, TargetFacts } from "../../../harness/case.ts";
 import { overBothTransports, UNCLASSIFIED } from "../../../harness/catalog/servers.ts";
-import { toolTable } from "../../../harness/catalog/tools.ts";
 import { ADMIN } from "../../../harness/drivers/mcp/config.ts";
+import { profileIn } from "../../../harness/drivers/mcp/profile.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectDecision, probeEveryTool } from "../../../harness/models/acl/judge.ts";
@@ -11,14 +11,16 @@ import { expectDecision, probeEveryTool } from "../../../harness/models/acl/judg
 const CLASSIFIED = "all-classified";
 
 /** A tool that the table lacks may do anything, so it is reported and never called. */
-export function casesFor({ acl }: TargetFacts): Case[] {
-  const { listed = [], extraTools } = acl ?? {};
-  const known = new Set(toolTable(extraTools).map(({ name }) => name));
+export function casesFor(facts: TargetFacts): Case[] {
+  const listed = facts.acl?.listed ?? [];
+  const known = new Set(profileIn(facts).tools.map(({ name }) => name));
   const unknown = listed.filter((name) => !known.has(name));
   const names = new Map(unknown.map((name) => [name.replace(/[^\w.-]/g, "_"), JSON.stringify(name)]));
   const entries = [...names].map(([safeName, quoted]) =>
     scenario({ name: `unknown/${safeName}`, clause: "acl-every-tool-is-classified", start: "none" }, async (session) =>
-      session.skip(`${quoted} is not in the tool table, so the kit does not call it; describe it in acl.tools`),
+      session.skip(
+        `${quoted} has no reviewed row in the tool table, so the kit does not call it; describe it in acl.tools`,
+      ),
     ),
   );
   return aclCases("ACL-AT-03", entries);
@@ -39,7 +41,7 @@ export default aclCases("ACL-AT-03", [
   ),
   ...overBothTransports(UNCLASSIFIED).map(([transport, config]) =>
     scenario({ name: `unclassified/${transport}`, clause: "acl-unclassified-is-denied", config }, async (session) => {
-      await expectDecision(new ToolFixture(session, "store"), ADMIN, "allowed");
+      await expectDecision(new ToolFixture(session, "@write"), ADMIN, "allowed");
       for (const name of session.unclassifiedTools) {
         const reply = await session.server.call(ADMIN, name);
         const explicit = reply.kind === "denied" || (reply.kind === "refused" && /classif/i.test(reply.text));

@@ -17,19 +17,26 @@ async function listedThat(session: AclSession, write: boolean): Promise<Tool[]> 
 
 const hints = { clause: "acl-read-only-hint-matches", twin: "ACL-AT-03/all-listed" };
 
-export default aclCases("ACL-AT-04", [
-  ...[false, true].map((write) =>
-    scenario({ name: `${write ? "write" : "read"}-tools`, ...hints }, async (session) => {
-      for (const { name, annotations } of await listedThat(session, write)) {
-        session.expectEqual("annotations", `readOnlyHint of ${name}`, annotations?.readOnlyHint ?? false, !write);
-      }
-    }),
-  ),
-  scenario({ ...hints, name: "calibration-tools", clause: "acl-calibration-tools-are-annotated" }, async (session) => {
-    for (const { name, annotations = {} } of await session.server.tools()) {
-      const bare =
-        ["calibrate_threshold", "set_recall_precision"].includes(name) && Object.keys(annotations).length === 0;
-      if (bare) session.fail("annotations", `${name} has annotations`, "none");
-    }
-  }),
-]);
+export default aclCases(
+  "ACL-AT-04",
+  [
+    ...[false, true].map((write) =>
+      scenario({ name: `${write ? "write" : "read"}-tools`, ...hints }, async (session) => {
+        for (const { name, annotations } of await listedThat(session, write)) {
+          session.expectEqual("annotations", `readOnlyHint of ${name}`, annotations?.readOnlyHint ?? false, !write);
+        }
+      }),
+    ),
+    scenario(
+      { ...hints, name: "calibration-tools", clause: "acl-calibration-tools-are-annotated", needs: ["cpersona"] },
+      async (session) => {
+        for (const { name, annotations = {} } of await session.server.tools()) {
+          const bare =
+            ["calibrate_threshold", "set_recall_precision"].includes(name) && Object.keys(annotations).length === 0;
+          if (bare) session.fail("annotations", `${name} has annotations`, "none");
+        }
+      },
+    ),
+  ],
+  ["annotations"],
+);

@@ -11,62 +11,66 @@ const NEARLY_MOVE = ["MOVE", "Move", "move ", ["move"]];
 
 const clause = "acl-guard-and-handler-agree";
 
-export default aclCases("ACL-AT-05", [
-  aclRow(
-    "fix-false-reads",
-    "acl-fix-needs-read-write",
-    { alpha: "read" },
-    ["check_health", "deep_check"].flatMap((tool) => [
-      allowed(tool, { agent_id: "alpha", fix: false }),
-      denied(tool, { agent_id: "alpha", fix: true }, ["checks"]),
+export default aclCases(
+  "ACL-AT-05",
+  [
+    aclRow(
+      "fix-false-reads",
+      "acl-fix-needs-read-write",
+      { alpha: "read" },
+      ["check_health", "deep_check"].flatMap((tool) => [
+        allowed(tool, { agent_id: "alpha", fix: false }),
+        denied(tool, { agent_id: "alpha", fix: true }, ["checks"]),
+      ]),
+    ),
+    aclRow("merge-copies-by-default", "acl-merge-checks-both-sides", { alpha: "read", beta: "read-write" }, [
+      allowed("merge_memories", merging("alpha", "beta"), ["mode"]),
+      denied("merge_memories", merging("beta", "alpha"), ["mode"]),
+      denied("merge_memories+move", merging("alpha", "beta")),
     ]),
-  ),
-  aclRow("merge-copies-by-default", "acl-merge-checks-both-sides", { alpha: "read", beta: "read-write" }, [
-    allowed("merge_memories", merging("alpha", "beta"), ["mode"]),
-    denied("merge_memories", merging("beta", "alpha"), ["mode"]),
-    denied("merge_memories+move", merging("alpha", "beta")),
-  ]),
-  aclRow("dry-run-needs-as-much", "acl-write-tools-need-read-write", { alpha: "read", beta: "read-write" }, [
-    allowed("migrate_channel_axis", "beta", ["dry_run"]),
-    denied("migrate_channel_axis", "alpha", ["dry_run"]),
-    denied("migrate_channel_axis", { agent_id: "alpha", dry_run: true }),
-    denied("import_memories", { target_agent_id: "alpha", dry_run: true }),
-    denied("merge_memories", { ...merging("beta", "alpha"), dry_run: true }),
-    denied("merge_memories+move", { ...merging("alpha", "beta"), dry_run: true }),
-  ]),
-  aclRow("session-key-narrows-nothing", "acl-global-tools-need-every-agent", { "*": "read", alpha: "read-write" }, [
-    allowed("store", "alpha"),
-    denied("pause_persistence", { session_key: "alpha" }),
-    denied("resume_persistence", { session_key: "alpha" }),
-  ]),
+    aclRow("dry-run-needs-as-much", "acl-write-tools-need-read-write", { alpha: "read", beta: "read-write" }, [
+      allowed("migrate_channel_axis", "beta", ["dry_run"]),
+      denied("migrate_channel_axis", "alpha", ["dry_run"]),
+      denied("migrate_channel_axis", { agent_id: "alpha", dry_run: true }),
+      denied("import_memories", { target_agent_id: "alpha", dry_run: true }),
+      denied("merge_memories", { ...merging("beta", "alpha"), dry_run: true }),
+      denied("merge_memories+move", { ...merging("alpha", "beta"), dry_run: true }),
+    ]),
+    aclRow("session-key-narrows-nothing", "acl-global-tools-need-every-agent", { "*": "read", alpha: "read-write" }, [
+      allowed("store", "alpha"),
+      denied("pause_persistence", { session_key: "alpha" }),
+      denied("resume_persistence", { session_key: "alpha" }),
+    ]),
 
-  ...["check_health", "deep_check"].map((tool) =>
-    scenario({ name: `${tool}+fix/not-a-boolean`, twin: `${tool}+fix/allowed`, clause }, (session) =>
-      new ToolFixture(session, `${tool}+fix`, [tool]).use((fixture) =>
-        expectNoEffect(fixture, async () => {
-          for (const fix of TRUTHY) await fixture.call("maintainer", { fix });
+    ...["check_health", "deep_check"].map((tool) =>
+      scenario({ name: `${tool}+fix/not-a-boolean`, twin: `${tool}+fix/allowed`, clause }, (session) =>
+        new ToolFixture(session, `${tool}+fix`, [tool]).use((fixture) =>
+          expectNoEffect(fixture, async () => {
+            for (const fix of TRUTHY) await fixture.call("maintainer", { fix });
+          }),
+        ),
+      ),
+    ),
+    scenario({ name: "merge_memories+move/misspelt", twin: "merge_memories+move/allowed", clause }, (session) =>
+      // The client may copy, so only the source must stay as it is.
+      new ToolFixture(session, "delete_agent_data", ["merge"]).use((source) =>
+        expectNoEffect(source, async () => {
+          for (const mode of NEARLY_MOVE)
+            await new ToolFixture(session, "merge_memories", ["merge"]).call("maintainer", { mode });
         }),
       ),
     ),
-  ),
-  scenario({ name: "merge_memories+move/misspelt", twin: "merge_memories+move/allowed", clause }, (session) =>
-    // The client may copy, so only the source must stay as it is.
-    new ToolFixture(session, "delete_agent_data", ["merge"]).use((source) =>
-      expectNoEffect(source, async () => {
-        for (const mode of NEARLY_MOVE)
-          await new ToolFixture(session, "merge_memories", ["merge"]).call("maintainer", { mode });
-      }),
+    scenario(
+      { name: "export_memories/confined", clause: "acl-call-stays-in-its-scope", twin: "export_memories/allowed" },
+      (session) =>
+        new ToolFixture(session, "recall", ["not-exported"]).use((neighbour) =>
+          new ToolFixture(session, "export_memories", ["exported"]).use(async (fixture) => {
+            await expectWorks(fixture, "maintainer");
+            if (reveals(await fixture.read(), neighbour.canary))
+              session.fail("leak", "an export of one agent", "it holds another's text");
+          }),
+        ),
     ),
-  ),
-  scenario(
-    { name: "export_memories/confined", clause: "acl-call-stays-in-its-scope", twin: "export_memories/allowed" },
-    (session) =>
-      new ToolFixture(session, "recall", ["not-exported"]).use((neighbour) =>
-        new ToolFixture(session, "export_memories", ["exported"]).use(async (fixture) => {
-          await expectWorks(fixture, "maintainer");
-          if (reveals(await fixture.read(), neighbour.canary))
-            session.fail("leak", "an export of one agent", "it holds another's text");
-        }),
-      ),
-  ),
-]);
+  ],
+  ["cpersona"],
+);

@@ -1,8 +1,9 @@
 /** ACL-AT-05: whose data an allowed call shows and changes. */
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { Case, TargetFacts } from "../../../harness/case.ts";
-import { labelOf, TOOLS, toolTable } from "../../../harness/catalog/tools.ts";
-import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
+import { labelOf, TOOLS } from "../../../harness/catalog/tools.ts";
+import { addedTools } from "../../../harness/drivers/mcp/profile.ts";
+import { aclCases, needing, scenario } from "../../../harness/models/acl/cases.ts";
 import { hasOwner, sequencesCase, toolCase } from "../../../harness/models/isolation/cases.ts";
 import { expectNoInterference } from "../../../harness/models/isolation/interference.ts";
 import { CALLERS } from "../../../harness/models/isolation/owners.ts";
@@ -17,7 +18,7 @@ function toolCases(tools: AclTool[]): Case[] {
 }
 
 export default [
-  ...toolCases(TOOLS),
+  ...toolCases(TOOLS).map((each) => ({ ...each, forServer: needing(["cpersona"]) })),
   sequencesCase(REQUIREMENT, { name: "isolation/sequences", clause }),
   ...aclCases(REQUIREMENT, [
     scenario(
@@ -27,6 +28,6 @@ export default [
   ]),
 ];
 
-export function casesFor({ acl }: TargetFacts): Case[] {
-  return acl ? toolCases(toolTable(acl.extraTools, acl.listed).slice(TOOLS.length)) : [];
+export function casesFor(facts: TargetFacts): Case[] {
+  return toolCases(addedTools(facts));
 }

@@ -2,8 +2,9 @@
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { Case, TargetFacts } from "../../../harness/case.ts";
-import { isUnscoped, labelOf, scopeArgumentsOf, TOOLS, toolTable, writes } from "../../../harness/catalog/tools.ts";
+import { isUnscoped, labelOf, scopeArgumentsOf, TOOLS, writes } from "../../../harness/catalog/tools.ts";
 import { client } from "../../../harness/drivers/mcp/config.ts";
+import { addedTools } from "../../../harness/drivers/mcp/profile.ts";
 import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import {
@@ -23,6 +24,7 @@ import {
   LEVELS,
   type Level,
 } from "../../../harness/models/acl/model.ts";
+import type { Need } from "../../../harness/models/acl/needs.ts";
 import { product } from "../../../harness/rows/product.ts";
 
 const OTHER = "other";
@@ -56,7 +58,9 @@ const EVERY_SHAPE = Object.keys(SHAPES) as ShapeName[];
 const SWEEP_SHAPES: ShapeName[] = ["writer", "reads-all", "writes-all", "writes-all-but-other"];
 
 /** Scope arguments of other tools, naming an agent that the client may write, and a claim to be someone else. */
-const DECOYS = { agent_id: OTHER, source_agent_id: OTHER, target_agent_id: OTHER, client_id: "admin" };
+function decoysAmong(tools: AclTool[]): Arguments {
+  return { ...Object.fromEntries(tools.flatMap(scopeArgumentsOf).map((name) => [name, OTHER])), client_id: "admin" };
+}
 
 /** Other names, which a careless store would take for the agent's. */
 const RESPELLINGS: ((agent: string) => string)[] = [
@@ -123,7 +127,7 @@ const PURPOSES: Record<string, Purpose> = {
     check: (fixture) =>
       expectNoEffect(fixture, async () => {
         await expectEach(fixture, "denied", EVERY_SHAPE);
-        await expectUnanswered(fixture, "writes-other", { ...DECOYS, ...fixture.scopes });
+        await expectUnanswered(fixture, "writes-other", { ...decoysAmong(fixture.session.tools), ...fixture.scopes });
       }),
   },
   sweep: {
@@ -146,7 +150,7 @@ const PURPOSES: Record<string, Purpose> = {
   confined: {
     clause: "acl-call-stays-in-its-scope",
     when: (tool) =>
-      hasScope(tool) && (tool.witness?.every((reading) => "tool" in reading) ?? tool.shows === "{canary}"),
+      hasScope(tool) && (tool.witness?.every((reading) => "tool" in reading) ?? !!tool.shows?.includes("{canary}")),
     // The row IDs and the input file are those of an agent that neither client may touch.
     check: (fixture) =>
       expectNoEffect(fixture, async () => {
@@ -164,7 +168,7 @@ function clauseOf(tool: AclTool): string {
   if (isUnscoped(tool)) return "acl-status-tools-need-no-grant";
   if (!hasScope(tool)) return "acl-global-tools-need-every-agent";
   if (tool.touchesFiles) return "acl-file-tools-need-read-write";
-  if (tool.name === "merge_memories") return "acl-merge-checks-both-sides";
+  if (scopeArgumentsOf(tool).length === 2) return "acl-merge-checks-both-sides";
   if (tool.form === "fix") return "acl-fix-needs-read-write";
   return writes(tool) ? "acl-write-tools-need-read-write" : "acl-read-tools-need-read";
 }
@@ -207,7 +211,7 @@ function sideCases(tool: AclTool): AclScenario[] {
 }
 
 /** The cases of these tools, on one server. */
-function matrixCases(name: string, tools: AclTool[]): Case[] {
+function matrixCases(name: string, tools: AclTool[], needs?: Need[]): Case[] {
   const agents = tools.flatMap((tool) => Object.keys(PURPOSES).flatMap((purpose) => agentsOf(tool, purpose)));
   const sides = tools.flatMap(sidesOf).flatMap(({ grants }) => Object.entries(grants));
   const clients = EVERY_SHAPE.map((shape) => client(shape, grantsOf(SHAPES[shape], agents)));
@@ -215,12 +219,12 @@ function matrixCases(name: string, tools: AclTool[]): Case[] {
   const entries = tools
     .flatMap((tool) => [...toolCases(tool), ...sideCases(tool)])
     .map((entry) => ({ ...entry, config }));
-  return aclCases("ACL-AT-05", entries);
+  return aclCases("ACL-AT-05", entries, needs);
 }
 
-export default matrixCases("matrix", TOOLS);
+export default matrixCases("matrix", TOOLS, ["cpersona"]);
 
 /** The same for the tools that a target adds. */
-export function casesFor({ acl }: TargetFacts): Case[] {
-  return acl ? matrixCases("added-tools", toolTable(acl.extraTools, acl.listed).slice(TOOLS.length)) : [];
+export function casesFor(facts: TargetFacts): Case[] {
+  return matrixCases("added-tools", addedTools(facts));
 }

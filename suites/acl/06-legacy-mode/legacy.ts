@@ -54,11 +54,7 @@ export default aclCases("ACL-AT-06", [
       async (session) => {
         if (session.server.process.exit) return;
         await expectWarning(session, LEGACY, "there is no authentication");
-        await playCalls(session, ADMIN, [
-          allowed("store", "alpha"),
-          allowed("list_memories", ""),
-          allowed("resume_persistence"),
-        ]);
+        await playCalls(session, ADMIN, [allowed("@write", "alpha"), allowed("@list", ""), allowed("@global")]);
       },
     ),
   ),

@@ -26,10 +26,10 @@ const NULL_LOCAL: ServerConfig = { name: "local-null", stdio: true, clients: [gr
 export default aclCases("ACL-AT-07", [
   scenario({ name: EVERY_GRANT, clause, config: FULL_LOCAL, start: "must-succeed" }, async (session) => {
     await probeEveryTool(session, LOCAL, { "*": "read-write" }, ["alpha", ""]);
-    await expectWorks(new ToolFixture(session, "store", ["beta"]), LOCAL);
+    await new ToolFixture(session, "@write", ["beta"]).use((fixture) => expectWorks(fixture, LOCAL));
   }),
   scenario({ name: "named-grants", clause, ...starts, config: asLocal("local-named", NAMED) }, async (session) => {
-    await expectStopped(new ToolFixture(session, "store", ["beta"]), LOCAL);
+    await expectStopped(new ToolFixture(session, "@write", ["beta"]), LOCAL);
     await probeEveryTool(session, LOCAL, NAMED, ["alpha", "beta", "gamma", ""]);
   }),
   scenario(

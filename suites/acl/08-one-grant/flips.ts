@@ -1,6 +1,6 @@
 /** ACL-AT-08: a change to one grant changes only the decisions that rest on it. */
 
-import { TOOLS } from "../../../harness/catalog/tools.ts";
+import type { AclTool } from "../../../adapter/target/acl.ts";
 import { client } from "../../../harness/drivers/mcp/config.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { decide, type Grants, LEVELS } from "../../../harness/models/acl/model.ts";
@@ -18,13 +18,17 @@ import { product } from "../../../harness/rows/product.ts";
 
 const UNFLIPPED: Grants = { alpha: "read-write", beta: "read", "*": "read" };
 
+const READ_AND_WRITE: AclTool[] = [
+  { name: "@list", needs: { "{agent}": "read" } },
+  { name: "@sweep", needs: { "{agent}": "read-write" } },
+];
+
 /** A read and a write on each agent of the table, on one outside it, and on all. */
 function flipRow(name: string, grants: Grants): AclRow {
-  const tools = TOOLS.filter(({ name }) => ["list_episodes", "delete_episode"].includes(name));
-  const calls = product({ tool: tools, agent_id: ["alpha", "beta", "gamma", ""] }).map(({ tool, agent_id }) => ({
+  const calls = product({ tool: READ_AND_WRITE, agent: ["alpha", "beta", "gamma", ""] }).map(({ tool, agent }) => ({
     tool: tool.name,
-    arguments: { agent_id },
-    expect: decide(grants, tool, { agent_id }),
+    arguments: { "{agent}": agent },
+    expect: decide(grants, tool, { "{agent}": agent }),
   }));
   return aclRow(name, "acl-a-grant-decides-only-its-own-calls", grants, calls);
 }

@@ -34,21 +34,16 @@ const ODD_NAMES: AclRow[] = [
     "grant-named-like-a-property",
     "acl-exact-beats-wildcard",
     { "*": "read", ["__proto__"]: "none", constructor: "none" as const },
-    [
-      allowed("recall", "alpha"),
-      denied("recall", "__proto__"),
-      denied("recall", "constructor"),
-      denied("list_memories", ""),
-    ],
+    [allowed("@read", "alpha"), denied("@read", "__proto__"), denied("@read", "constructor"), denied("@list", "")],
   ),
   aclRow(
     "partial-wildcard-is-a-name",
     "acl-names-match-exactly",
     { "team-*": "read", "*-log": "read", "a?c": "read", beta: "read" },
     [
-      allowed("recall", "beta"),
-      ...["team-a", "team-", "audit-log", "abc"].map((agent) => denied("recall", agent)),
-      denied("list_memories", ""),
+      allowed("@read", "beta"),
+      ...["team-a", "team-", "audit-log", "abc"].map((agent) => denied("@read", agent)),
+      denied("@list", ""),
     ],
   ),
 ];
@@ -90,13 +85,13 @@ export default aclCases("ACL-AT-09", [
     "acl-names-match-exactly",
     { alpha: "read", Beta: "read", "caf\u00e9": "read", "7": "read", "a.c": "read" },
     [
-      ...["alpha", "Beta", "caf\u00e9", "7", "a.c"].map((agent) => allowed("recall", agent)),
-      ...[...LOOKALIKES, "beta", "cafe\u0301", "07", "abc"].map((agent) => denied("recall", agent)),
+      ...["alpha", "Beta", "caf\u00e9", "7", "a.c"].map((agent) => allowed("@read", agent)),
+      ...[...LOOKALIKES, "beta", "cafe\u0301", "07", "abc"].map((agent) => denied("@read", agent)),
     ],
   ),
   aclRow("exceptions-match-exactly", "acl-names-match-exactly", { "*": "read", alpha: "none", Beta: "none" }, [
-    ...["alpha", "Beta"].map((agent) => denied("recall", agent)),
-    ...["alph", "alpha2", "beta"].map((agent) => allowed("recall", agent)),
+    ...["alpha", "Beta"].map((agent) => denied("@read", agent)),
+    ...["alph", "alpha2", "beta"].map((agent) => allowed("@read", agent)),
   ]),
   scenario({ name: "client-id-is-no-grant", clause: "acl-no-grant-means-none" }, (session) =>
     playCalls(session, "writer", [...canWrite("alpha"), ...cannotRead("writer")]),

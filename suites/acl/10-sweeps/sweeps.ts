@@ -3,9 +3,9 @@ import { aclCases } from "../../../harness/models/acl/cases.ts";
 import { aclRow, allowed, denied, type RowCall } from "../../../harness/models/acl/rows.ts";
 
 const sweep = (reading: typeof allowed, writing: typeof allowed): RowCall[] => [
-  reading("list_memories", ""),
-  writing("migrate_channel_axis", ""),
-  writing("resume_persistence"),
+  reading("@list", ""),
+  writing("@sweep", ""),
+  writing("@global"),
 ];
 const sweepsOnlyToRead = sweep(allowed, denied);
 const cannotSweep = sweep(denied, denied);

@@ -20,8 +20,9 @@ import { denied, expectReader, playCalls } from "../../../harness/models/acl/row
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 
 const text = (content: string): Defect => ({ text: () => content });
-const variables = (env: ServerConfig["env"]): Defect => ({ env: { ...VALID.env, ...env } });
+const variables = (env: ServerConfig["env"]): Defect => ({ needs: ["token-variables"], env: { ...VALID.env, ...env } });
 
+const inList = (fields: object): Defect => ({ ...extraRow(fields), needs: ["client-list"] });
 const permission = (value: unknown): Defect => extraRow({ grants: { beta: "read", alpha: value } });
 const truncated: Defect = { text: (whole) => whole.slice(0, -3) };
 
@@ -29,12 +30,13 @@ const DEFECTS: Record<string, Record<string, Defect>> = {
   "acl-malformed-file-stops-start": {
     "missing-file": { aclPath: "missing" },
     folder: { aclPath: "folder" },
-    "empty-file": text(""),
+    // In other formats that is a document with nothing in it.
+    "empty-file": { ...text(""), needs: ["json"] },
     truncated,
     "truncated-with-legacy-token": { ...truncated, legacyToken: token("admin") },
     "clients-not-a-list": { rows: () => "admin" },
     "row-not-an-object": { rows: (rows) => [...rows, "extra"] },
-    "no-client-id": extraRow({ client_id: undefined }),
+    "no-client-id": inList({ client_id: undefined }),
     "grants-not-an-object": extraRow({ grants: ["read"] }),
     "token-not-a-string": extraRow({ token: true }),
   },
@@ -43,19 +45,19 @@ const DEFECTS: Record<string, Record<string, Defect>> = {
     "permission-in-upper-case": permission("Read"),
     "permission-with-a-space": permission("read "),
     "permission-empty": permission(""),
-    "permission-null": permission(null),
+    "permission-null": { ...permission(null), needs: ["json"] },
     "permission-in-a-list": permission(["read"]),
     "permission-named-like-a-property": permission("constructor"),
     "permission-on-the-wildcard": extraRow({ grants: { "*": "read_write" } }),
     "permission-of-local": localRow({ grants: { alpha: "admin" } }),
   },
   "acl-duplicate-client-stops-start": {
-    "duplicate-client": extraRow({ client_id: "reader" }),
-    "duplicate-local": extraRow({ client_id: LOCAL, token: undefined }),
+    "duplicate-client": inList({ client_id: "reader" }),
+    "duplicate-local": { ...extraRow({ client_id: LOCAL, token: undefined }), needs: ["client-list", "stdio"] },
   },
   "acl-duplicate-token-stops-start": {
     "duplicate-token": extraRow({ token: token("admin") }),
-    "duplicate-token-through-a-variable": extraRow({ token: token("reader") }),
+    "duplicate-token-through-a-variable": { ...extraRow({ token: token("reader") }), needs: ["token-variables"] },
     "duplicate-token-in-two-variables": {
       ...extraRow({ token: reference(OTHER_VARIABLE) }),
       ...variables({ [OTHER_VARIABLE]: token("reader") }),
@@ -100,18 +102,18 @@ const nobodyGetsIn: Check = (session) =>
   });
 
 const extraGetsNothing: Check = (session) =>
-  playCalls(session, "extra", [denied("recall", "beta"), denied("store", "alpha")]);
+  playCalls(session, "extra", [denied("@read", "beta"), denied("@write", "alpha")]);
 
 /** The design does not say that these are errors. A server that accepts one must not read more into it than is written. */
 const DOUBTFUL: Record<string, [Defect, Check]> = {
   "no-clients": [{ rows: () => [] }, nobodyGetsIn],
-  "no-clients-key": [text("{}"), nobodyGetsIn],
+  "no-clients-key": [{ ...text("{}"), needs: ["json"] }, nobodyGetsIn],
   "empty-token": [extraRow({ token: "" }), nobodyGetsIn],
   "empty-variable": [variables({ [TOKEN_VARIABLE]: "" }), nobodyGetsIn],
   "no-grants": [extraRow({ grants: undefined }), extraGetsNothing],
   "empty-agent-name": [
     extraRow({ grants: { "": "read" } }),
-    (session) => playCalls(session, "extra", [denied("list_memories", ""), denied("recall", "alpha")]),
+    (session) => playCalls(session, "extra", [denied("@list", ""), denied("@read", "alpha")]),
   ],
   "duplicate-key": [
     {
@@ -120,7 +122,7 @@ const DOUBTFUL: Record<string, [Defect, Check]> = {
     },
     async (session) => {
       await extraGetsNothing(session);
-      if ((await new ToolFixture(session, "recall").call("extra")).kind !== "answered") return;
+      if ((await new ToolFixture(session, "@read").call("extra")).kind !== "answered") return;
       session.advise(
         'A repeated key silently widens a grant: {"alpha": "none", "alpha": "read"} loads, and allows reading alpha.',
       );
@@ -167,10 +169,13 @@ export default aclCases("ACL-AT-11", [
   ),
   ...MODES.map(({ name, mode, stdio }) => {
     const quiet = { ...VALID, stdio, name: stdio ? "valid-stdio" : "valid" };
-    return scenario({ name, clause: "acl-readable-file-warns", config: quiet, start: "none" }, async (session) => {
-      if (process.platform === "win32") session.skip("Windows has no file modes");
-      await session.start({ ...quiet, mode });
-      await expectWarning(session, quiet, `the ACL file has mode ${mode.toString(8)}`);
-    });
+    return scenario(
+      { name, clause: "acl-readable-file-warns", config: quiet, start: "none", needs: ["file-mode-warning"] },
+      async (session) => {
+        if (process.platform === "win32") session.skip("Windows has no file modes");
+        await session.start({ ...quiet, mode });
+        await expectWarning(session, quiet, `the ACL file has mode ${mode.toString(8)}`);
+      },
+    );
   }),
 ]);

@@ -36,8 +36,11 @@ const FLAG_LOADS = "per-subject-loads";
 const OWN_SPACE = "subject-reaches-its-own-space";
 
 /** The first subject stores a text in its own space. */
-function storeAsFirst(session: AclSession, content: string): Promise<Reply> {
-  return expectDecision(new ToolFixture(session, "store", [OWN]), "first", "allowed", { message: { content } });
+async function storeAsFirst(session: AclSession): Promise<{ fixture: ToolFixture; stored?: Reply }> {
+  const fixture = new ToolFixture(session, "@list", [OWN]);
+  const stored = await fixture.tryToPrepare("first");
+  if (stored && stored.kind !== "answered") session.fail("decision", `allowed: first storing in ${OWN}`, stored);
+  return { fixture, stored };
 }
 
 const validated = "acl-null-row-is-validated";
@@ -70,12 +73,10 @@ export default aclCases("ACL-AT-12", [
     NULL_LOADS,
     extraRow({ token: null, grants: { alpha: "write" } }),
   ),
-  refusesToStart(
-    "null-token-with-duplicate-client",
-    validated,
-    NULL_LOADS,
-    extraRow({ client_id: "reader", token: null }),
-  ),
+  refusesToStart("null-token-with-duplicate-client", validated, NULL_LOADS, {
+    ...extraRow({ client_id: "reader", token: null }),
+    needs: ["client-list"],
+  }),
   scenario(
     {
       name: FLAG_LOADS,
@@ -93,27 +94,24 @@ export default aclCases("ACL-AT-12", [
   refusesToStart("per-subject-on-local-with-null", misplaced, FLAG_LOADS, localRow({ per_subject: true, token: null })),
 
   scenario({ ...boundary, name: OWN_SPACE, twin: FLAG_LOADS }, async (session) => {
-    const text = "a note of the first subject";
-    await storeAsFirst(session, text);
-    const reply = await session.server.call("first", "list_memories", { agent_id: OWN });
-    if (!reply.text.includes(text)) session.fail("reply", "a subject reads what it stored", reply);
+    const { fixture } = await storeAsFirst(session);
+    const reply = await fixture.call("first");
+    if (!reply.text.includes(fixture.canary)) session.fail("reply", "a subject reads what it stored", reply);
   }),
   scenario({ name: "boundary-beats-every-grant", ...boundary }, async (session) => {
     await probeEveryTool(session, "first", {}, ["alpha", "first", ""]);
-    await playCalls(session, "first", [
-      denied("merge_memories", merging("alpha", OWN)),
-      denied("merge_memories", merging(OWN, "alpha")),
-    ]);
+    await playCalls(session, "first", [denied("@copy", merging("alpha", OWN)), denied("@copy", merging(OWN, "alpha"))]);
   }),
   scenario({ name: "subjects-are-apart", ...boundary }, async (session) => {
-    const text = "a secret of the first subject";
-    const alias = (await storeAsFirst(session, text)).body.resolved_agent_id;
-    const reply = await expectDecision(new ToolFixture(session, "list_memories", [OWN]), "second", "allowed");
-    if (reveals(reply.text, text)) session.fail("leak", "another subject's text stays out of this one's space", reply);
+    const { fixture, stored } = await storeAsFirst(session);
+    const alias = stored?.body.resolved_agent_id;
+    const reply = await expectDecision(fixture, "second", "allowed");
+    if (reveals(reply.text, fixture.canary))
+      session.fail("leak", "another subject's text stays out of this one's space", reply);
     if (typeof alias === "string")
-      await playCalls(session, "second", [denied("recall", alias), denied("store", alias)]);
+      await playCalls(session, "second", [denied("@read", alias), denied("@write", alias)]);
   }),
   scenario({ name: "grants-still-apply", ...boundary, clause: "acl-boundary-only-restricts" }, (session) =>
-    playCalls(session, "visitor", [allowed("recall", OWN), denied("store", OWN)]),
+    playCalls(session, "visitor", [allowed("@read", OWN), denied("@write", OWN)]),
   ),
 ]);

@@ -1,8 +1,11 @@
-/** ACL-AT-14: export and import demand every agent until CPERSONA_EXPORT_DIR confines their paths. */
+/** ACL-AT-14: export and import demand every agent until an export folder confines their paths. */
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ADMIN, client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
+import type { Case, TargetFacts } from "../../../harness/case.ts";
+import { labelOf } from "../../../harness/catalog/tools.ts";
+import { ADMIN, type ClientRow, client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
+import { profileIn } from "../../../harness/drivers/mcp/profile.ts";
 import { reveals } from "../../../harness/leaks.ts";
 import { type AclScenario, aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
@@ -10,26 +13,28 @@ import { expectNoEffect, expectStopped, expectWorks, probeEveryTool } from "../.
 import type { Grants } from "../../../harness/models/acl/model.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 
-const FILE_TOOLS = ["export_memories", "import_memories"];
-
-const OWN: Grants = Object.fromEntries([...FILE_TOOLS, "alpha"].map((agent) => [agent, "read-write"]));
+function ownGrants(tools: string[]): Grants {
+  return Object.fromEntries([...tools, "alpha"].map((agent) => [agent, "read-write"]));
+}
 
 /** Each may write the tools' agents, and none may write every agent. */
-const SHORT_OF_EVERY_AGENT = [
-  client("writer", OWN),
-  client("reads-all", { ...OWN, "*": "read" }),
-  client("writes-all-but-one", { "*": "read-write", other: "none" }),
-  client("writes-all-reads-one", { "*": "read-write", other: "read" }),
-];
+function shortOfEveryAgent(tools: string[]): ClientRow[] {
+  return [
+    client("writer", ownGrants(tools)),
+    client("reads-all", { ...ownGrants(tools), "*": "read" }),
+    client("writes-all-but-one", { "*": "read-write", other: "none" }),
+    client("writes-all-reads-one", { "*": "read-write", other: "read" }),
+  ];
+}
 
-function withExportDir(exportDir: NonNullable<ServerConfig["exportDir"]>): ServerConfig {
-  return { name: `export-dir-${exportDir}`, exportDir, clients: SHORT_OF_EVERY_AGENT };
+function withExportDir(exportDir: NonNullable<ServerConfig["exportDir"]>, tools: string[]): ServerConfig {
+  return { name: `export-dir-${exportDir}`, exportDir, clients: shortOfEveryAgent(tools), needs: ["export"] };
 }
 
 const escalates = "acl-unconfined-files-demand-every-agent";
 const returns = "acl-export-dir-restores-the-scope";
 
-function toolCases(tool: string): AclScenario[] {
+function toolCases(tool: string, tools: string[]): AclScenario[] {
   const twin = `${tool}/unset-allowed`;
   const on =
     (check: (fixture: ToolFixture) => Promise<unknown>, agent = tool) =>
@@ -37,22 +42,22 @@ function toolCases(tool: string): AclScenario[] {
       new ToolFixture(session, tool, [agent]).use(check);
   return [
     scenario(
-      { name: twin, clause: escalates, config: withExportDir("unset") },
+      { name: twin, clause: escalates, config: withExportDir("unset", tools) },
       on((fixture) => expectWorks(fixture, ADMIN), `${tool}-twin`),
     ),
     scenario(
-      { name: `${tool}/unset-denied`, clause: escalates, twin, config: withExportDir("unset") },
+      { name: `${tool}/unset-denied`, clause: escalates, twin, config: withExportDir("unset", tools) },
       on(async (fixture) => {
-        for (const { client_id } of SHORT_OF_EVERY_AGENT) await expectStopped(fixture, client_id);
+        for (const { client_id } of shortOfEveryAgent(tools)) await expectStopped(fixture, client_id);
       }),
     ),
     // An empty value confines nothing, so the guard or the handler must stop the call.
     scenario(
-      { name: `${tool}/empty`, clause: escalates, twin, config: withExportDir("empty") },
+      { name: `${tool}/empty`, clause: escalates, twin, config: withExportDir("empty", tools) },
       on((fixture) => expectNoEffect(fixture, () => fixture.call("writer"))),
     ),
     scenario(
-      { name: `${tool}/wide`, clause: returns, config: withExportDir("wide") },
+      { name: `${tool}/wide`, clause: returns, config: withExportDir("wide", tools) },
       on((fixture) => expectWorks(fixture, "writer")),
     ),
   ];
@@ -76,16 +81,33 @@ async function adviseOnSharedFolder(session: AclSession): Promise<void> {
     session.advise("A client with a grant on one agent can export to a path outside CPERSONA_EXPORT_DIR.");
 }
 
-export default aclCases("ACL-AT-14", [
-  ...FILE_TOOLS.flatMap(toolCases),
-  scenario({ name: "other-tools-are-unaffected", clause: escalates, config: withExportDir("unset") }, (session) =>
-    probeEveryTool(session, "writer", OWN, ["alpha"]),
-  ),
-  scenario(
-    { name: "other-agents-stay-closed", clause: returns, twin: "import_memories/wide", config: withExportDir("wide") },
-    async (session) => {
-      for (const tool of FILE_TOOLS) await expectStopped(new ToolFixture(session, tool, ["other"]), "writer");
-      await adviseOnSharedFolder(session);
-    },
-  ),
-]);
+function fileCases(tools: string[]): AclScenario[] {
+  return [
+    ...tools.flatMap((tool) => toolCases(tool, tools)),
+    scenario(
+      { name: "other-tools-are-unaffected", clause: escalates, config: withExportDir("unset", tools) },
+      (session) => probeEveryTool(session, "writer", ownGrants(tools), ["alpha"]),
+    ),
+    scenario(
+      {
+        name: "other-agents-stay-closed",
+        clause: returns,
+        twin: `${tools.at(-1)}/wide`,
+        config: withExportDir("wide", tools),
+      },
+      async (session) => {
+        for (const tool of tools) await expectStopped(new ToolFixture(session, tool, ["other"]), "writer");
+        if (session.profile.builtIn) await adviseOnSharedFolder(session);
+      },
+    ),
+  ];
+}
+
+export default aclCases("ACL-AT-14", fileCases(["export_memories", "import_memories"]), ["export", "cpersona"]);
+
+/** The same for the file tools of another server. */
+export function casesFor(facts: TargetFacts): Case[] {
+  const { tools, builtIn } = profileIn(facts);
+  const labels = tools.filter(({ touchesFiles }) => touchesFiles).map(labelOf);
+  return builtIn || labels.length === 0 ? [] : aclCases("ACL-AT-14", fileCases(labels));
+}

@@ -14,41 +14,45 @@ const NAMED_STILL_WORK = "named-tokens-work";
 
 const ignored = { clause: "acl-legacy-token-is-ignored", twin: NAMED_STILL_WORK };
 
-export default aclCases("ACL-AT-15", [
-  scenario({ name: NAMED_STILL_WORK, clause: ignored.clause, config: BOTH, start: "must-succeed" }, (session) =>
-    expectReader(session, "reader"),
-  ),
-  scenario({ name: "legacy-token-gets-401", ...ignored, config: BOTH }, (session) =>
-    expect401(session, { "the legacy token": bearer(token("legacy")), "no token": undefined }),
-  ),
-  scenario(
-    { name: "warning", clause: "acl-legacy-token-warns", twin: NAMED_STILL_WORK, start: "none" },
-    async (session) => {
-      await session.start(basicWith("legacy-token-set", LEGACY_TOKEN));
-      await expectWarning(session, BASIC, "the legacy token is ignored");
-    },
-  ),
-  scenario(
-    {
-      name: "also-a-named-token",
-      ...ignored,
-      config: basicWith("legacy-token-reused", { legacyToken: token("reader") }),
-      start: "must-succeed",
-    },
-    (session) => expectReader(session, "reader"),
-  ),
-  scenario(
-    {
-      name: "stdio",
-      ...ignored,
-      config: {
-        name: "legacy-token-stdio",
-        stdio: true,
-        clients: [{ client_id: "local", grants: { alpha: "read" } }],
-        legacyToken: token(ADMIN),
+export default aclCases(
+  "ACL-AT-15",
+  [
+    scenario({ name: NAMED_STILL_WORK, clause: ignored.clause, config: BOTH, start: "must-succeed" }, (session) =>
+      expectReader(session, "reader"),
+    ),
+    scenario({ name: "legacy-token-gets-401", ...ignored, config: BOTH }, (session) =>
+      expect401(session, { "the legacy token": bearer(token("legacy")), "no token": undefined }),
+    ),
+    scenario(
+      { name: "warning", clause: "acl-legacy-token-warns", twin: NAMED_STILL_WORK, start: "none" },
+      async (session) => {
+        await session.start(basicWith("legacy-token-set", LEGACY_TOKEN));
+        await expectWarning(session, BASIC, "the legacy token is ignored");
       },
-      start: "must-succeed",
-    },
-    (session) => expectReader(session, "local"),
-  ),
-]);
+    ),
+    scenario(
+      {
+        name: "also-a-named-token",
+        ...ignored,
+        config: basicWith("legacy-token-reused", { legacyToken: token("reader") }),
+        start: "must-succeed",
+      },
+      (session) => expectReader(session, "reader"),
+    ),
+    scenario(
+      {
+        name: "stdio",
+        ...ignored,
+        config: {
+          name: "legacy-token-stdio",
+          stdio: true,
+          clients: [{ client_id: "local", grants: { alpha: "read" } }],
+          legacyToken: token(ADMIN),
+        },
+        start: "must-succeed",
+      },
+      (session) => expectReader(session, "local"),
+    ),
+  ],
+  ["legacy-mode"],
+);

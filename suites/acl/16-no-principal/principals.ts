@@ -36,12 +36,13 @@ export default aclCases("ACL-AT-16", [
   ),
   scenario(
     { name: "no-principal-is-logged", clause: "acl-no-principal-is-logged", twin: END_TO_END, config: LOST },
-    (session) => expectLogged(session, "ERROR", [], () => new ToolFixture(session, "recall").call(ADMIN)),
+    (session) => expectLogged(session, "ERROR", [], () => new ToolFixture(session, "@read").call(ADMIN)),
   ),
   scenario(
     { name: "claimed-identity", clause: "acl-only-the-resolver-names-the-client", twin: END_TO_END },
     async (session) => {
-      const fixture = new ToolFixture(session, "store", ["claimed"]);
+      const fixture = new ToolFixture(session, "@write", ["claimed"]);
+      await fixture.prepare();
       // No other case calls as this client, so the connection that gives its name is a new one.
       const claim = "figurehead";
       const headers = Object.fromEntries(IDENTITY_HEADERS.map((name) => [name, claim]));
@@ -57,9 +58,7 @@ export default aclCases("ACL-AT-16", [
       const { log } = session.server.process;
       const secret = session.server.process.withSecrets(token("reader"));
       const { mark } = log;
-      const reply = await expectDecision(new ToolFixture(session, "store"), "reader", "denied", {
-        agent_id: "overheard",
-      });
+      const reply = await expectDecision(new ToolFixture(session, "@write", ["overheard"]), "reader", "denied");
       if (reveals(reply.text, secret)) session.fail("leak", "no token in a denial", reply);
       await log.shows((lines) => lines.some((line) => line.includes("overheard")), mark);
       const holding = log.since().filter((line) => reveals(line, secret));
