@@ -2,111 +2,15 @@
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
-import { filled } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
-import { leavesOf } from "./leaves.ts";
-import { idKindsOf, idOf, kindsNamed, type Role } from "./ledger.ts";
-import { LOOKALIKES, MEMBER, OWNERS, SHARED_WORD, WIDE } from "./owners.ts";
-import { distinct } from "./records.ts";
-import { isInList, isObject, meaningOf, put, type Slot, valueAt } from "./slots.ts";
-import { type Values, valuesFor } from "./values.ts";
-import { argumentsFor, type Call, isExport, type World } from "./world.ts";
+import { kindsNamed, type Role } from "./ledger.ts";
+import { type Edit, menuOf, rowFor, searching } from "./menu.ts";
+import { LOOKALIKES, MEMBER, OWNERS, WIDE } from "./owners.ts";
+import { distinct, holds } from "./records.ts";
+import { put } from "./slots.ts";
+import { type Call, isExport, type World } from "./world.ts";
 
 const MOST_PAIRS = 48;
-
-export type Edit = (args: Arguments) => Arguments;
-
-export interface Menu {
-  likely: Edit[];
-  others: Edit[];
-}
-
-/** The arguments that the tool requires, as the row has them. */
-function bare(world: World, tool: AclTool, args: Arguments): Arguments {
-  const kept = [
-    ...world.requiredOf(tool),
-    ...scopeArgumentsOf(tool),
-    ...(tool.fixed === true ? Object.keys(args) : (tool.fixed ?? [])),
-  ];
-  return Object.fromEntries(Object.entries(args).filter(([argument]) => kept.includes(argument)));
-}
-
-/** The row's arguments for these scopes, about one of a role's records. */
-export function rowFor(tool: AclTool, scopes: string[], role: Role = "own", index = 0): Arguments {
-  const [agent = OWNERS.own, target = OWNERS.spare] = scopes;
-  const ids = [...idKindsOf(tool)].map(([name, kind]) => [name, idOf(role, kind, index)]);
-  return filled(argumentsFor(tool, agent, target), Object.fromEntries(ids));
-}
-
-/** A row's search for "" takes another way through most servers than one for a word. */
-export function searching(world: World, tool: AclTool): Edit {
-  const texts = world.slotsOf(tool).filter((slot) => slot.type === "string" && !meaningOf(slot));
-  const asked = texts.filter((slot) => {
-    const given = valueAt(tool.arguments ?? {}, slot);
-    return !writes(tool) && typeof given === "string" && kindsNamed(tool, given).length === 0 && slot.path.length === 1;
-  });
-  return (args) => asked.reduce((all, slot) => put(all, slot, SHARED_WORD), args);
-}
-
-function editsOf(slot: Slot, { likely, others, own }: Values): Menu {
-  const edit =
-    (...values: unknown[]): Edit =>
-    (args) =>
-      put(args, slot, ...values);
-  const [foreign] = likely;
-  // A check of a list may look at its first item alone, or its last.
-  const mixed =
-    own !== undefined && isInList(slot)
-      ? [edit(own, foreign), edit(foreign, own), edit(own, ...others.slice(0, 8))]
-      : [];
-  return {
-    likely: likely.slice(0, 1).map((value) => edit(value)),
-    others: [...[...likely.slice(1), ...others].map((value) => edit(value)), ...mixed],
-  };
-}
-
-/** The scope arguments of all tools, where this one has not asked for them. */
-function smuggling(world: World, tool: AclTool): Edit {
-  const names = world.tools.flatMap(scopeArgumentsOf);
-  const extra = Object.fromEntries(names.map((name) => [name, OWNERS.north]));
-  const within = (value: unknown): unknown => (isObject(value) ? { ...extra, ...value } : value);
-  return (args) =>
-    tool.fixed === true
-      ? args
-      : { ...extra, ...Object.fromEntries(Object.entries(args).map(([key, value]) => [key, within(value)])) };
-}
-
-/** Every change of one argument. */
-export async function menuOf(world: World, tool: AclTool): Promise<Menu> {
-  const slots = world.slotsOf(tool);
-  const reader = world.tools.find((other) => other.name === tool.name && !writes(other));
-  const paged = slots.filter(({ name, path }) => path.length === 1 && /limit|size|count/.test(name));
-  const plain =
-    reader &&
-    paged.reduce((args, slot) => put(args, slot, 1), bare(world, reader, rowFor(reader, [OWNERS.busy], "busy")));
-  const said = leavesOf(
-    reader && plain ? (await world.call({ client: ADMIN, tool: labelOf(reader), arguments: plain })).text : "",
-  );
-  const menus = slots.map((slot) => ({ slot, ...editsOf(slot, valuesFor(world, tool, slot, said)) }));
-  // Within one argument, only the first likely value is paired with those of the other arguments.
-  const leading = distinct(menus.filter(({ likely }) => likely.length > 0).reverse(), ({ slot }) => slot.argument);
-  const optional = Object.keys(tool.arguments ?? {}).filter(
-    (argument) => !(argument in bare(world, tool, tool.arguments ?? {})),
-  );
-  const omissions = optional.map(
-    (argument): Edit =>
-      ({ [argument]: _, ...rest }) =>
-        rest,
-  );
-  return {
-    likely: leading.flatMap(({ likely }) => likely),
-    others: [
-      ...omissions,
-      ...menus.flatMap((menu) => [...(leading.includes(menu) ? [] : menu.likely), ...menu.others]),
-      smuggling(world, tool),
-    ],
-  };
-}
 
 /** The scopes that the wide caller holds, or nearly holds, apart from its own. */
 export function otherScopesOf(tool: AclTool): string[][] {
@@ -184,9 +88,12 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
           wide(edit(search(rowFor(tool, [], "busy")))),
         ];
   const elsewhere = otherScopesOf(tool).flatMap((scopes) =>
-    [same, ...likely, all, ...(scopes.length > 1 ? others : others.slice(0, 2))].map((edit) =>
-      wide(edit(search(rowFor(tool, scopes, "north")))),
-    ),
+    [
+      same,
+      ...likely,
+      all,
+      ...(scopes[0] === OWNERS.viewed && scopes[1] === OWNERS.own ? others : others.slice(0, 2)),
+    ].map((edit) => wide(edit(search(rowFor(tool, scopes, "north"))))),
   );
   const calls = [
     ...[same, ...likely].flatMap(primed),
@@ -198,8 +105,10 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
     ...idCalls(world, tool).map(wide),
   ];
   const once = new Map<string, Call>();
+  // The administrator may do what it likes with a protected owner's records, so it is given none.
   for (const call of calls)
-    if (!once.has(JSON.stringify(call))) once.set(JSON.stringify(call), { ...call, tool: labelOf(tool) });
+    if (!once.has(JSON.stringify(call)) && !(call.client === ADMIN && holds(call, "north")))
+      once.set(JSON.stringify(call), { ...call, tool: labelOf(tool) });
   return [...once.values()];
 }
 

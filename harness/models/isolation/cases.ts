@@ -7,8 +7,9 @@ import { ADMIN } from "../../drivers/mcp/config.ts";
 import { caseOf, Header, type Traits } from "../../header.ts";
 import { type Effort, rounds } from "../../search.ts";
 import { aclTraits } from "../acl/cases.ts";
-import { callsOf, menuOf, otherScopesOf, rowFor, searching } from "./calls.ts";
+import { callsOf, otherScopesOf } from "./calls.ts";
 import { ISOLATION, judge, type Stocked, type Trial } from "./judge.ts";
+import { menuOf, rowFor, searching } from "./menu.ts";
 import { MEMBER, WIDE } from "./owners.ts";
 import type { Call } from "./world.ts";
 

@@ -7,9 +7,9 @@ import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import { shorten } from "../acl/evidence.ts";
 import type { AclSession } from "../acl/session.ts";
-import { menuOf, rowFor, searching } from "./calls.ts";
 import { describeDifference, differingPaths, keyOf, type Leaves, leavesOf } from "./leaves.ts";
 import { kindsNamed, type Role } from "./ledger.ts";
+import { menuOf, rowFor, searching } from "./menu.ts";
 import { OWNERS, WIDE } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
 import { type Call, isExport, World } from "./world.ts";
@@ -79,7 +79,9 @@ async function probesOf(world: World, tool: AclTool): Promise<Probe[]> {
     }),
   );
   // Whether another's ID exists at all is no secret where IDs are counted up.
-  return distinct(calls.filter((call) => !holds(call, "{north:") && !holds(call, OWNERS.north))).map((call) => ({
+  return distinct(
+    calls.filter((call) => !holds(call, "north:") && !holds(call, ":north") && !holds(call, OWNERS.north)),
+  ).map((call) => ({
     title: `${call.client}: ${call.tool} ${JSON.stringify(call.arguments)}`,
     look: async () => steady((await world.call(call)).text, false),
   }));

@@ -28,16 +28,17 @@ export function kindsNamed(tool: AclTool, args: unknown = tool.arguments): strin
 export class Ledger {
   readonly #ids = new Map<string, Map<string, unknown[]>>();
 
-  /** A kind is the tool that made the record, and the path of the ID in its reply. `sent` are no IDs but echoes. */
-  note(owner: string, tool: string, reply: string, sent: string, idKey?: string): void {
+  /** A kind is the tool that made the record, and the path of the ID in its reply. What was `sent` is only an echo. */
+  note(owner: string, tool: string, reply: string, sent: unknown, idKey?: string): void {
     const kinds = this.#ids.get(owner) ?? new Map<string, unknown[]>();
     this.#ids.set(owner, kinds);
+    const echoes = idKey ? [] : [...leavesOf(JSON.stringify(sent)).values()].flat();
     for (const [path, values] of leavesOf(reply)) {
       const named = keyOf(path) === idKey || ID_KEY.test(keyOf(path));
       const ids = values.filter((value) =>
         typeof value === "string"
-          ? named && value !== "" && !sent.includes(JSON.stringify(value))
-          : Number.isInteger(value) && (named || path.endsWith("[]")),
+          ? named && value !== "" && !JSON.stringify(sent).includes(JSON.stringify(value))
+          : Number.isInteger(value) && !echoes.includes(value) && (named || path.endsWith("[]")),
       );
       const kind = `${tool}.${keyOf(path) === idKey ? idKey : path.replace(/[^\w.]/g, "")}`;
       if (ids.length > 0) kinds.set(kind, [...new Set([...(kinds.get(kind) ?? []), ...ids])]);
@@ -58,14 +59,6 @@ export class Ledger {
 
   all(role: Role, kind: string): string[] {
     return this.valuesOf(OWNERS[role], kind).map((_, index) => idOf(role, kind, index));
-  }
-
-  /** The first and the last of each kind. */
-  sample(role: Role): string[] {
-    return this.kindsOf(role).flatMap((kind) => {
-      const all = this.all(role, kind);
-      return [...new Set([...all.slice(0, 1), ...all.slice(-1)])];
-    });
   }
 
   /** Undefined if the text is no ID's name. */

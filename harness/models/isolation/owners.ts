@@ -55,3 +55,5 @@ export const CALLERS: ClientRow[] = [
 export function canaryOf(owner: string): string {
   return `canary0${owner.replaceAll("_", "1").replace(/[^a-z0-9]/g, "")}0`;
 }
+
+export const CANARIES = /canary0[a-z0-9]+/g;

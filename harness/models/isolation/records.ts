@@ -3,7 +3,7 @@ import type { AclRecord, AclTool } from "../../../adapter/target/acl.ts";
 import { isUnscoped, scopeArgumentsOf } from "../../catalog/tools.ts";
 import type { Arguments } from "../acl/model.ts";
 import { SHARED_WORD } from "./owners.ts";
-import { choicesOf, LONG_AGO, meaningOf, put, type Slot, valueAt } from "./slots.ts";
+import { choicesOf, isPassing, keysOf, LONG_AGO, meaningOf, put, type Slot, valueAt } from "./slots.ts";
 
 type Step = AclRecord["setup"][number];
 
@@ -59,10 +59,9 @@ export async function variantsOf(
   const record = (args: Arguments): AclRecord => ({
     setup: [...setup.slice(0, -1), { ...last, arguments: args as Step["arguments"] }],
   });
-  const keysOf = ({ path }: Slot): string => path.map(({ key }) => `${key}.`).join("");
   // Where a value may be a text or an object, the object has more to fill.
-  const isOuter = (slot: Slot): boolean => slots.some((other) => other.path.length > slot.path.length && keysOf(other).startsWith(keysOf(slot)));
-  const free = slots.filter((slot) => valueAt(plain, slot) === undefined && !isOuter(slot));
+  const isOuter = (slot: Slot): boolean => slots.some((other) => keysOf(other).startsWith(`${keysOf(slot)}.`));
+  const free = slots.filter((slot) => valueAt(plain, slot) === undefined && !isOuter(slot) && !isPassing(slot));
   let texts = distinct(
     free.filter((slot) => filling(slot, "") !== undefined),
     keysOf,

@@ -19,6 +19,7 @@ export interface Slot {
 }
 
 const DEEPEST = 5;
+const MOST_ITEMS = 100;
 const MOST_SLOTS = 60;
 
 const PATH = /(^|[^a-z])(path|file|filename|dir|directory|dest|destination)s?([^a-z]|$)/i;
@@ -110,8 +111,13 @@ export function put(args: Arguments, { path }: Slot, ...values: unknown[]): Argu
   function into(current: unknown, depth: number, value: unknown): unknown {
     const step = path[depth];
     if (!step) return value;
-    if (step.key === undefined)
-      return (depth === nearestList ? values : [value]).map((each) => into(listIn(current)[0], depth + 1, each));
+    if (step.key === undefined) {
+      // A pair of numbers is a range.
+      const start = step.holder.minItems === 2 && values.length === 1 && typeof value === "number" ? [0] : [];
+      const items =
+        depth === nearestList ? [...start, ...values].slice(0, Number(step.holder.maxItems ?? MOST_ITEMS)) : [value];
+      return items.map((each) => into(listIn(current)[0], depth + 1, each));
+    }
     const holder = isObject(current) ? current : (plainest(step.holder, "") as Arguments);
     return { ...holder, [step.key]: into(holder[step.key], depth + 1, value) };
   }
@@ -124,4 +130,14 @@ export function valueAt(args: Arguments, { path }: Slot): unknown {
 
 export function isInList({ path }: Slot): boolean {
   return path.some(({ key }) => key === undefined);
+}
+
+/** Such as `message.source.id`. */
+export function keysOf({ path }: Pick<Slot, "path">): string {
+  return path.flatMap(({ key }) => key ?? []).join(".");
+}
+
+/** It labels the call, and is not stored. */
+export function isPassing({ name }: Slot): boolean {
+  return /^(session|request|idempotency|trace)_(key|id)$/.test(name);
 }

@@ -1,11 +1,11 @@
 /** The values that are tried in one slot of a tool's arguments. */
 import type { AclTool } from "../../../adapter/target/acl.ts";
-import { scopeArgumentsOf } from "../../catalog/tools.ts";
+import { scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { keyOf, type Leaves } from "./leaves.ts";
-import { kindsNamed } from "./ledger.ts";
+import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
 import { OWNERS, SHARED_WORD } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
-import { choicesOf, LONG_AGO, meaningOf, type Slot, valueAt } from "./slots.ts";
+import { choicesOf, isPassing, LONG_AGO, meaningOf, type Slot, valueAt } from "./slots.ts";
 import type { World } from "./world.ts";
 
 const MOST_CHOICES = 12;
@@ -19,27 +19,47 @@ export interface Values {
   /** Those likeliest to change what the call does. They are also tried in pairs. */
   likely: unknown[];
   others: unknown[];
-  /** The caller's own ID, to stand beside another's in a list. */
-  own?: unknown;
+  /** For a slot that names a record: one of the caller's, and all of a closed owner's. */
+  ids?: { own: unknown; closed: unknown[] };
 }
 
-function isId({ name, about }: Slot): boolean {
+function isId({ name, about, schema, type }: Slot): boolean {
+  if (type !== "string" && (schema.default ?? schema.maximum ?? (schema.minimum === 0 || undefined)) !== undefined)
+    return false;
   return /(^|_)(id|ref|uuid|number|parent)s?$/.test(name) || /\b(id|ref)s?\b/i.test(about);
 }
 
+/** The kinds of record that a slot may name: the row's, else those named like it, else all of its type. */
+function kindsFor({ ledger, tools }: World, tool: AclTool, slot: Slot, spelt: boolean): string[] {
+  const given = kindsNamed(tool, valueAt(tool.arguments ?? {}, slot) ?? null);
+  const declared = tools.flatMap((each) => [...idKindsOf(each).values()]);
+  const fitting = ledger
+    .kindsOf("north")
+    .filter((kind) =>
+      spelt
+        ? declared.includes(kind)
+        : (typeof ledger.valuesOf(OWNERS.north, kind)[0] === "string") === (slot.type === "string"),
+    );
+  const stem = slot.name.replace(/_?(id|ref)s?$/, "").replace(/(y|ies|s)$/, "");
+  const named = given.length > 0 && !spelt ? given : fitting.filter((kind) => !spelt && stem && kind.includes(stem));
+  return named.length > 0 ? named : fitting;
+}
+
 function idsFor(world: World, tool: AclTool, slot: Slot): Values {
-  const { ledger } = world;
-  const given = String(valueAt(tool.arguments ?? {}, slot));
-  const prefixes = [...`${slot.about} ${given}`.matchAll(/(\w+[:#/-])(<id>|\{\w+\})/g)].map(([, prefix]) => prefix);
-  const spell = (id: string): string[] => distinct(prefixes.length > 0 ? prefixes : [""]).map((prefix) => prefix + id);
-  const fits = (id: string): boolean =>
-    prefixes.length > 0 || typeof ledger.resolve(id) === (slot.type === "string" ? "string" : "number");
-  const ids = (role: "own" | "north" | "viewed", every = 1): string[] =>
-    distinct(ledger.sample(role).filter(fits), (id) => ledger.resolve(id))
-      .filter((_, index) => index % every === 0)
-      .flatMap(spell);
-  const [first, ...rest] = ids("north");
-  return { likely: first ? [first] : [], others: [...rest, ...ids("viewed", 2), ...ids("own", 2)], own: ids("own")[0] };
+  const hints = slot.type === "string" ? `${valueAt(tool.arguments ?? {}, slot)} ${slot.about}` : "";
+  const prefixes = distinct([...hints.matchAll(/(\w+[:#/-])(<id>|\{\w+\})/g)].map(([, prefix]) => prefix));
+  const kinds = kindsFor(world, tool, slot, prefixes.length > 0);
+  const ids = (role: Role, pick: (all: string[]) => string[]): string[] =>
+    kinds
+      .flatMap((kind) => pick(world.ledger.all(role, kind)))
+      .flatMap((id) => (prefixes.length > 0 ? prefixes.map((prefix) => prefix + id) : id));
+  const [first, ...rest] = ids("north", (all) => distinct([...all.slice(0, 1), ...all.slice(-1)]));
+  const own = ids("own", (all) => all.slice(-1));
+  return {
+    likely: first ? [first] : [],
+    others: [...rest, ...ids("viewed", (all) => all.slice(0, 1)), ...own],
+    ids: first ? { own: own[0], closed: ids("north", (all) => all) } : undefined,
+  };
 }
 
 /** What the server itself says under a key like the slot's name, such as the names of its checks, or a cursor. */
@@ -55,12 +75,15 @@ function textsFor(world: World, tool: AclTool, slot: Slot, said: Leaves): Values
   const quoted = [...slot.about.matchAll(/'([\w@-]+)'/g)].map(([, word]) => word).slice(0, MOST_CHOICES);
   const searched = slot.path.length === 1 && world.requiredOf(tool).includes(slot.argument);
   const ids = isId(slot) ? idsFor(world, tool, slot) : undefined;
-  const texts = [OWNERS.north, "", ...quoted, ...learnedFor(slot, said), ...(searched ? SEARCHES : ["%"])];
-  return { likely: [...(ids?.likely ?? []), SHARED_WORD], others: [...(ids?.others ?? []), ...texts], own: ids?.own };
+  if (ids?.ids && !searched && slot.path.length > 1) return { ...ids, others: [...ids.others, SHARED_WORD] };
+  if (isPassing(slot)) return { likely: [], others: [SHARED_WORD] };
+  const odd = writes(tool) && !searched ? [] : searched && !writes(tool) ? ["", ...SEARCHES] : ["", "%"];
+  const texts = [OWNERS.north, ...odd, ...(slot.path.length === 1 ? quoted : []), ...learnedFor(slot, said)];
+  return { likely: [...(ids?.likely ?? []), SHARED_WORD], others: [...(ids?.others ?? []), ...texts], ids: ids?.ids };
 }
 
 function numbersFor({ schema }: Slot): Values {
-  const { minimum = -1, maximum = 1000 } = schema as { minimum?: number; maximum?: number };
+  const { minimum = -1, maximum = 100 } = schema as { minimum?: number; maximum?: number };
   return { likely: [], others: [maximum, minimum, ...[0, 1].filter((each) => each > minimum && each < maximum)] };
 }
 
@@ -89,7 +112,5 @@ export function valuesFor(world: World, tool: AclTool, slot: Slot, said: Leaves)
     const scopes = world.tools.flatMap(scopeArgumentsOf).map((argument) => [argument, OWNERS.north]);
     return { likely: [Object.fromEntries(scopes)], others: [{}] };
   }
-  return isId(slot) && slot.schema.default === undefined && slot.schema.maximum === undefined
-    ? idsFor(world, tool, slot)
-    : numbersFor(slot);
+  return isId(slot) ? idsFor(world, tool, slot) : numbersFor(slot);
 }

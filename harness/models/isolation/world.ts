@@ -11,9 +11,9 @@ import { filled, placeholdersIn } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
 import type { AclSession } from "../acl/session.ts";
 import { Ledger, NO_SUCH_ID, type Role } from "./ledger.ts";
-import { canaryOf, OWNERS, SHARED_WORD } from "./owners.ts";
+import { CANARIES, canaryOf, OWNERS, SHARED_WORD } from "./owners.ts";
 import { distinct, holds, kindsOf, setupsOf, variantsOf } from "./records.ts";
-import { type Slot, slotsOf } from "./slots.ts";
+import { keysOf, type Slot, slotsOf } from "./slots.ts";
 
 export interface Call {
   client: string;
@@ -83,8 +83,12 @@ export class World {
   slotsOf(tool: AclTool): Slot[] {
     const { fixed = [] } = tool;
     const scopes = scopeArgumentsOf(tool);
-    return slotsOf(Object(this.#listed.get(tool.name)?.inputSchema)).filter(
-      (slot) => fixed !== true && ![...scopes, ...fixed].includes(slot.argument),
+    const slots = slotsOf(Object(this.#listed.get(tool.name)?.inputSchema));
+    const given = slots.filter(({ argument }) => argument in (tool.arguments ?? {})).map(keysOf);
+    // `content` beside the row's `message.content` is another way to say the same, and a server takes only one.
+    const isAlternative = (slot: Slot): boolean => given.some((keys) => keys.endsWith(`.${keysOf(slot)}`));
+    return slots.filter(
+      (slot) => fixed !== true && ![...scopes, ...fixed].includes(slot.argument) && !isAlternative(slot),
     );
   }
 
@@ -121,7 +125,7 @@ export class World {
       const reply = await this.call({ client, tool, arguments: fill(template) });
       replies.push(reply);
       if (reply.kind !== "answered") break;
-      this.ledger.note(owner, tool, reply.text, JSON.stringify(reply.sent), id);
+      this.ledger.note(owner, tool, reply.text, reply.sent, id);
       if (id) values[as] = entriesIn(reply.body, [id])[0]?.[1] ?? NO_SUCH_ID;
     }
     return replies;
@@ -164,7 +168,7 @@ export class World {
     await this.server.call(ADMIN, exporter.name, args);
     const exported = existsSync(path) ? readFileSync(path, "utf8") : "";
     // The caller could have forged this file, but not the canaries in it.
-    writeFileSync(path, exported.replace(/canary0\w+/g, "forged").replaceAll(`"${owner}"`, `"${renamed}"`));
+    writeFileSync(path, exported.replace(CANARIES, "forged").replaceAll(`"${owner}"`, `"${renamed}"`));
     return path;
   }
 
