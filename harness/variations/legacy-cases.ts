@@ -40,6 +40,14 @@ function replaysOf(written: Case[]): Replay[] {
   return distinct.filter((replay) => !replay.row.env || commonest.includes(replay));
 }
 
+/** Of a rule with refusals, rows that show only its accepted side would pass for a check of the rule. */
+function showsTheRule(own: Replay[], written: Case[]): boolean {
+  const isRefusal = ({ twin }: Case): boolean => twin !== undefined;
+  const [clause = ""] = own[0]?.source.clauses ?? [];
+  const hasRefusals = written.some((each) => each.clauses.includes(clause) && isRefusal(each));
+  return !hasRefusals || own.some(({ source }) => isRefusal(source));
+}
+
 /** The first failure. Failing that, the first row that was blocked. */
 async function verdictOn(context: CaseContext, requirement: string, own: Replay[]): Promise<Verdict> {
   const { replayUnderLegacy } = await import("./legacy-run.ts");
@@ -63,14 +71,16 @@ async function verdictOn(context: CaseContext, requirement: string, own: Replay[
 
 /** The profile lies outside the backends, so one of them serves. The rows of one clause make one case. */
 export function legacyCases(written: Case[]): Case[] {
-  const replays = replaysOf(written);
+  const byClauses = groupsOf(replaysOf(written), ({ source }) => source.clauses.join("+"));
+  const groups = [...byClauses].filter(([, own]) => showsTheRule(own, written));
+  const replays = groups.flatMap(([, own]) => own);
   if (!replays[0]) return [];
   const requirement = requirementOf(replays[0].source);
   loaded.set(
     requirement,
     replays.map(({ row }) => row),
   );
-  return [...groupsOf(replays, ({ source }) => source.clauses.join("+"))].map(([clauses, own]) => {
+  return groups.map(([clauses, own]) => {
     const { clauses: cited, inputs } = (own[0] as Replay).source;
     return {
       id: `${requirement}/under-legacy/${clauses}`,
