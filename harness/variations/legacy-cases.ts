@@ -42,10 +42,11 @@ function replaysOf(written: Case[]): Replay[] {
 
 /** Of a rule with refusals, rows that show only its accepted side would pass for a check of the rule. */
 function showsTheRule(own: Replay[], written: Case[]): boolean {
-  const isRefusal = ({ twin }: Case): boolean => twin !== undefined;
   const [clause = ""] = own[0]?.source.clauses ?? [];
-  const hasRefusals = written.some((each) => each.clauses.includes(clause) && isRefusal(each));
-  return !hasRefusals || own.some(({ source }) => isRefusal(source));
+  const citing = written.filter(({ clauses }) => clauses.includes(clause));
+  const ids = new Set(citing.map(({ id }) => id));
+  const isRefusal = ({ twin = "" }: Case): boolean => ids.has(twin);
+  return !citing.some(isRefusal) || own.some(({ source }) => isRefusal(source));
 }
 
 /** The first failure. Failing that, the first row that was blocked. */

@@ -52,16 +52,17 @@ function withHostPaths(script: string, { mounts = {} }: Grants, folder: string):
   return isSame && rewritten === (script.match(FILE_CALL)?.length ?? 0) ? result : undefined;
 }
 
-/** An error can be caught and told. No other ending can, and no other row's would follow it. */
+/** A row about one kind of error can catch it. One about how a run ends cannot share a run. */
 function endsInTheScript({ outcome = completed }: Expectation): boolean {
-  return [outcome].flat().every(({ kind }) => kind === "Completed" || kind === "RuntimeError");
+  return [outcome].flat().every(({ kind, code }) => kind === "Completed" || (kind === "RuntimeError" && code));
 }
 
+/** A row with other mounts is about routing, which host paths would bypass. */
 function isPortable({ mounts = {}, env = {} }: Grants): boolean {
   return (
     Object.entries(mounts).every(
       ([name, { osPath, aliasOf, files = {} }]) =>
-        /^[a-z]+$/.test(name) &&
+        name === "default" &&
         !osPath &&
         !aliasOf &&
         Object.entries(files).every(

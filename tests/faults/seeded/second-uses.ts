@@ -70,10 +70,10 @@ export default [
     "decodeUtf8(bytes);",
     'decodeUtf8(bytes)?.replace(/^\\ufeff/, "");',
   ]),
-  fault("legacy-believes-pwd", "legacy-relative-paths", [
+  fault("legacy-believes-pwd", "legacy-unrestricted-files", [
     LEGACY_FILES,
-    "  const cwd = process.cwd();\n  const absolutes",
-    "  const cwd = process.env.PWD ?? process.cwd();\n  const absolutes",
+    "  const cwd = process.cwd();\n  const [everything",
+    "  const cwd = process.env.PWD ?? process.cwd();\n  const [everything",
   ]),
   fault("last-slash-makes-another-root", "legacy-equal-roots", [
     LEGACY_FILES,
