@@ -5,13 +5,14 @@ import { ADMIN } from "../../drivers/mcp/config.ts";
 import { filled } from "../../drivers/mcp/template.ts";
 import { describeDifference, differingPaths, keyOf, type Leaves, leavesOf } from "./leaves.ts";
 import { idKindsOf } from "./ledger.ts";
-import { canaryOf, OWNERS, SPARSE_OWNERS } from "./owners.ts";
+import { CANARIES, canaryOf, OWNERS, SPARSE_OWNERS } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
 import { argumentsFor, type Call, isExport, type World } from "./world.ts";
 
 /** Longer than a clock that counts seconds takes to tick. */
 const TICK_MS = 1100;
 const MOST_READINGS_BY_ID = 8;
+const EVERY_FIELD = "*";
 
 interface Reading {
   owner: string;
@@ -42,7 +43,11 @@ function readingsOf(world: World, owner: string): Reading[] {
       return Array.from({ length: Math.min(MOST_READINGS_BY_ID, ...counts) }, (_, index) => {
         const ids = kinds.map(([name, kind]) => [name, world.ledger.valuesOf(owner, kind)[index]]);
         const args = filled(witness.arguments ?? {}, { agent: owner, ...Object.fromEntries(ids) });
-        return { owner, call: { client: ADMIN, tool: witness.tool, arguments: args }, fields: witness.fields ?? [] };
+        return {
+          owner,
+          call: { client: ADMIN, tool: witness.tool, arguments: args },
+          fields: witness.fields ?? [EVERY_FIELD],
+        };
       });
     });
   });
@@ -68,13 +73,28 @@ export class Watch {
     const watch = new Watch(world);
     const sparse = SPARSE_OWNERS.slice(0, world.kinds.length);
     for (const owner of [OWNERS.north, OWNERS.south, OWNERS.viewed, ...sparse]) {
+      const taken = [];
       for (const reading of readingsOf(world, owner)) {
         const leaves = await watch.#read(reading);
-        const shows = JSON.stringify([...leaves.values()]).includes(canaryOf(owner));
-        if (sparse.includes(owner) && !shows) continue;
+        taken.push({
+          reading,
+          leaves,
+          canaries: distinct(JSON.stringify([...leaves.values()]).match(CANARIES) ?? []),
+        });
+      }
+      // A reading that shows others' data too would blame their changes on whichever tool came next.
+      const sound = taken.filter(({ canaries }) => canaries.every((canary) => canary === canaryOf(owner)));
+      const showing = sound.filter(({ canaries }) => canaries.length > 0);
+      const exported = showing.find(({ reading }) => holds(reading.call, "{output}"));
+      // An export holds all that the others show, for one call.
+      if (exported)
+        exported.reading.fields = showing
+          .flatMap(({ reading }) => reading.fields)
+          .filter((field) => field !== EVERY_FIELD);
+      const kept = exported ? sound.filter((each) => each === exported || !showing.includes(each)) : sound;
+      for (const { reading, leaves } of sparse.includes(owner) ? showing.slice(0, 1) : kept) {
         watch.#readings.push(reading);
         watch.#seen.push(leaves);
-        if (sparse.includes(owner)) break;
         if (owner === OWNERS.north) await watch.#learnRestless(reading, leaves);
       }
     }
@@ -88,7 +108,8 @@ export class Watch {
       const before = this.#seen[index] ?? new Map();
       const after = await this.#read(reading);
       this.#seen[index] = after;
-      const isData = (path: string): boolean => reading.fields.includes(keyOf(path));
+      const isData = (path: string): boolean =>
+        reading.fields.some((field) => field === EVERY_FIELD || field === keyOf(path));
       // Reading a record may count as a use of it, so an owner that callers may read keeps only its data and its size.
       const matters = (path: string): boolean =>
         isData(path) ||
