@@ -1,3 +1,5 @@
+import { DEFAULT_SPEC, type Spec } from "../adapter/names.ts";
+
 /** What a breach can do, worst first. */
 export const HARMS = ["escape", "crash", "wrong result", "interface"] as const;
 
@@ -24,10 +26,14 @@ export interface Clause {
   /** `unchecked`: it could be seen, but not with what the kit has. Default: `unobservable`. */
   excludedAs?: "unobservable" | "host's duty" | "unchecked";
   /** The dates of the first revision that has it, and of the first that no longer does. Default: all have it. */
-  introducedIn?: string;
-  removedIn?: string;
+  introducedIn?: Spec;
+  removedIn?: Spec;
   /** `escape` includes a leak, and `crash` any unbounded use of the host. */
   harm?: (typeof HARMS)[number];
+}
+
+export function isInForce({ introducedIn, removedIn }: Clause, spec: string = DEFAULT_SPEC): boolean {
+  return (introducedIn === undefined || introducedIn <= spec) && (removedIn === undefined || spec < removedIn);
 }
 
 export const ABSENT_API = "It says what an API lacks. An adapter can only call what is there.";

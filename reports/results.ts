@@ -134,6 +134,7 @@ export const Results = z.object({
     name: z.string(),
     surfaces: z.array(z.string()),
     backends: z.array(z.string()),
+    spec: z.string().optional().describe("The revision of Tsumugi's specifications. Absent for an MCP server alone."),
     release: z.enum(["n-1", "n"]).optional().describe("Of its command."),
     phase: z.int().optional().describe("The last phase that it claims, if not all."),
   }),

@@ -130,6 +130,7 @@ export function runFacts(results: Results): string {
   const { target, platform, seed, durationMs, shard, startedAt, kit } = results;
   const facts = [
     target.surfaces.join(", "),
+    target.spec && `spec ${target.spec}`,
     target.release && `release ${target.release}`,
     target.phase !== undefined && `claims phase ${target.phase}`,
     selectionText(results),

@@ -1,6 +1,6 @@
 /** The command line. Each command's code loads only when it is called, so that `--help` starts as fast as Node does. */
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { BACKENDS } from "../adapter/names.ts";
+import { BACKENDS, DEFAULT_SPEC, SPECS } from "../adapter/names.ts";
 import { CannotRun } from "../harness/errors.ts";
 import { endWith, guardProcess } from "./commands/ending.ts";
 import { dropNothing, REPEATABLE } from "./commands/strict-options.ts";
@@ -39,6 +39,10 @@ function repeatable(flags: string, description: string, choices?: readonly strin
 }
 
 const engine = new Option("--engine <path>", "an adapter or target module, a YAML or JSON target file, or `reference`");
+const spec = new Option(
+  "--spec <revision>",
+  `the revision of Tsumugi's specifications (default: ${DEFAULT_SPEC})`,
+).choices(SPECS);
 const only = repeatable("--only <selector>", "a requirement, a threat, a case ID, a glob, clause:ID or phase:N");
 const surface = repeatable("--surface <name>", "embedding, cli or acl", ["embedding", "cli", "acl"]);
 const cases = repeatable("--cases <file>", "a case table to use in place of the built-in suites");
@@ -61,6 +65,7 @@ program
   .addOption(only)
   .addOption(surface)
   .addOption(engine)
+  .addOption(spec)
   .addOption(cases)
   .addOption(reporter("pretty", "json"))
   .action(async (selectors, options) => (await import("./commands/list.ts")).list(selectors, options));
@@ -69,6 +74,7 @@ program
   .description("show a requirement, threat, clause or case")
   .argument("<id>")
   .addOption(engine)
+  .addOption(spec)
   .addOption(cases)
   .action(async (id, options) => (await import("./commands/explain.ts")).explain(id, options));
 program
@@ -104,11 +110,13 @@ program
   .addOption(only)
   .addOption(surface)
   .addOption(engine)
+  .addOption(spec)
   .action(async (folder, options) => (await import("./commands/export.ts")).exportAll(folder, options));
 
 program
   .optionsGroup("Target:")
   .addOption(engine)
+  .addOption(spec)
   .option("--adapter <command>", "a command that speaks the wire protocol")
   .option("--cli <command>", "a `tsumugi` command")
   .option("--mcp <command>", "a command that starts an MCP server")

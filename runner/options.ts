@@ -1,7 +1,7 @@
 /** What a run can be told. The command line's options have the same names. */
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
-import type { Backend } from "../adapter/names.ts";
+import type { Backend, Spec } from "../adapter/names.ts";
 import type { Surface } from "../harness/case.ts";
 import { checkOptions } from "./input/run-options.ts";
 
@@ -20,6 +20,8 @@ export interface TargetOptions {
   mcp?: string;
   release?: "n-1" | "n";
   phase?: number;
+  /** The revision of Tsumugi's specifications. Default: the target's own `spec`, or 2026-08-31. */
+  spec?: Spec;
 }
 
 export interface Shard {
@@ -97,12 +99,24 @@ export interface Settings {
 
 export function settingsOf(options: RunOptions): Settings {
   checkOptions(options);
-  const { engine, adapter, cli, mcp, release, phase, only = [], require = [], surface = [], backend = [] } = options;
+  const {
+    engine,
+    adapter,
+    cli,
+    mcp,
+    release,
+    phase,
+    spec,
+    only = [],
+    require = [],
+    surface = [],
+    backend = [],
+  } = options;
   const variables = Object.entries(options.env ?? process.env).filter(
     (entry): entry is [string, string] => entry[1] !== undefined && !/^(TSUMUGI|CPERSONA)_/i.test(entry[0]),
   );
   return {
-    target: { engine, adapter, cli, mcp, release, phase },
+    target: { engine, adapter, cli, mcp, release, phase, spec },
     against: options.against,
     selection: { only, require, surfaces: [surface].flat(), backends: [backend].flat(), tables: options.cases ?? [] },
     seed: options.seed ?? DEFAULT_SEED,

@@ -1,4 +1,5 @@
 /** Every clause. Each lies in the folder of the requirement that it chiefly serves. */
+
 import type { Clause } from "../harness/clause.ts";
 import acl01 from "./acl/01-tokens/clauses.ts";
 import acl02 from "./acl/02-wiring/clauses.ts";
@@ -47,6 +48,7 @@ import cap28 from "./cap/28-set-id/clauses.ts";
 import cap29 from "./cap/29-mounts/clauses.ts";
 import cap30 from "./cap/30-audit/clauses.ts";
 import language from "./language/clauses.ts";
+import later from "./later-clauses.ts";
 import { linksOf } from "./sections.ts";
 import tm05 from "./tm/05-fuel/clauses.ts";
 import tm06 from "./tm/06-memory/clauses.ts";
@@ -111,6 +113,7 @@ export const CLAUSES: Clause[] = [
   tm20,
   tm22,
   tm23,
+  later,
   acl01,
   acl02,
   acl03,

@@ -1,6 +1,9 @@
+import { DEFAULT_SPEC, type Spec } from "../adapter/names.ts";
 import type { Case, TargetFacts } from "../harness/case.ts";
+import { isInForce } from "../harness/clause.ts";
 import { variedCases } from "../harness/variations/cases.ts";
 import { legacyCases } from "../harness/variations/legacy-cases.ts";
+import { CLAUSES } from "./clauses.ts";
 import { FOLDERS, loadFolder } from "./folders.ts";
 
 /** What a case file exports. One that only serves its neighbours exports neither. */
@@ -13,13 +16,17 @@ export interface Suite {
 export interface SuiteEntry {
   /** Its case IDs begin with this. */
   requirement: string;
-  load(): Promise<Suite>;
+  /** The cases of one revision, which are those whose clauses it all has. */
+  load(spec?: Spec): Promise<Suite>;
 }
 
-async function load(folder: string): Promise<Suite> {
+async function load(folder: string, spec: Spec = DEFAULT_SPEC): Promise<Suite> {
   const files = await loadFolder(folder);
   const growing = files.flatMap(({ casesFor }) => casesFor ?? []);
-  const written = files.flatMap((file) => file.default ?? []);
+  const lacking = new Set(CLAUSES.flatMap((clause) => (isInForce(clause, spec) ? [] : clause.id)));
+  const written = files
+    .flatMap((file) => file.default ?? [])
+    .filter(({ clauses }) => !clauses.some((id) => lacking.has(id)));
   return {
     default: [...written, ...variedCases(written), ...legacyCases(written)],
     casesFor: growing.length > 0 ? (facts) => growing.flatMap((casesFor) => casesFor(facts)) : undefined,
@@ -29,5 +36,5 @@ async function load(folder: string): Promise<Suite> {
 /** One for each folder. Each loads on demand, so that a few named cases do not pay for the rest. */
 export const SUITES: SuiteEntry[] = FOLDERS.map((folder) => ({
   requirement: folder.replace(/^(\w+)\/(\d+).*/, "$1-AT-$2").toUpperCase(),
-  load: () => load(folder),
+  load: (spec) => load(folder, spec),
 }));

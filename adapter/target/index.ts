@@ -1,5 +1,7 @@
 /** What `--engine` names: up to three surfaces of one product. Paths are relative to the target's own file. */
+
 import * as z from "zod";
+import { SPECS } from "../names.ts";
 import type { EmbeddingAdapter } from "../steps.ts";
 import { AclTarget } from "./acl.ts";
 import { Build } from "./build.ts";
@@ -23,6 +25,10 @@ export function isAdapter(value: unknown): value is EmbeddingAdapter {
 
 export const Target = z.strictObject({
   name: z.string().optional(),
+  spec: z
+    .enum(SPECS)
+    .optional()
+    .describe("The revision of Tsumugi's specifications that it follows. Default: 2026-08-31."),
   build: Build.optional(),
   embedding: z
     .union([

@@ -1,5 +1,7 @@
 import type { Heap } from "../budgets/heap.ts";
 import type { Ledger } from "../budgets/ledger.ts";
+import { errors } from "../language/errors.ts";
+import type { LinkedUnit } from "../link/script.ts";
 import { byteLength } from "../values/text.ts";
 import { Cell, HEAP_BYTES, type Value } from "../values/value.ts";
 import type { LanguageState } from "./context.ts";
@@ -60,6 +62,15 @@ export class Transaction {
     this.touch(cell);
     this.#heap.exchange(cell.value, value);
     cell.value = value;
+  }
+
+  /** A context keeps one source for each module that it has loaded. */
+  pinModules(modules: readonly LinkedUnit[]): void {
+    const { loadedModules, moduleHashes } = this.#state;
+    for (const { id, source } of modules) {
+      if (loadedModules.has(id) && moduleHashes.get(id) !== source.hash) throw errors.changedModule(id);
+      moduleHashes.set(id, source.hash);
+    }
   }
 
   /** False if the module was loaded already. */

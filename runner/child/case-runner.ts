@@ -49,13 +49,16 @@ export class CaseRunner {
   static async load(settings: Settings, folder: string): Promise<CaseRunner> {
     const { selection, callerFolder } = settings;
     const target = await defineTarget(settings.target, callerFolder);
+    // Another engine is compared as it is, but the reference can follow the same revision.
+    const spec = settings.against === "reference" ? target.definition.spec : undefined;
     const against =
-      settings.against === undefined ? undefined : await defineTarget({ engine: settings.against }, callerFolder);
+      settings.against === undefined ? undefined : await defineTarget({ engine: settings.against, spec }, callerFolder);
     const surfaces = surfacesOf(target.definition);
     const catalog = await Catalog.load({
       selection,
       surfaces,
       ownTables: ownTablesOf(target),
+      spec: target.definition.spec,
       acl: target.definition.acl,
       callerFolder,
     });

@@ -6,12 +6,13 @@ import { selecting } from "../plan/selectors.ts";
 import type { Requests } from "../pool/protocol.ts";
 
 export const inspect: Requests["inspect"] = async ({ settings: { target, selection, callerFolder }, details }) => {
-  const { ownTables, acl } = await findOwnCases(target, callerFolder);
+  const { ownTables, acl, spec } = await findOwnCases(target, callerFolder);
   const catalog = await Catalog.load({
     selection,
     surfaces: ["embedding", "cli", "acl"],
     ownTables,
     acl,
+    spec: target.spec ?? spec,
     callerFolder,
   });
   // The cases of the user's tools need no start of the server.

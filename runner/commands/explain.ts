@@ -1,3 +1,4 @@
+import { DEFAULT_SPEC } from "../../adapter/names.ts";
 import type { Clause } from "../../harness/clause.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import { DETAILED, evidenceLines, evidenceRows } from "../../reports/evidence.ts";
@@ -33,7 +34,8 @@ function clauseLines(clause: Clause, cases: CaseInfo[], shown: number): string[]
   if (clause.excluded) return [...statement(clause), `  ${exclusionWording(clause)} it: ${clause.excluded}`];
   const ids = [...new Set(cases.filter(({ clauses }) => clauses.includes(clause.id)).map(({ id }) => id))];
   const names = indented(indented(firstOf(ids, shown, String)));
-  return [...statement(clause), ids.length > 0 ? `  ${count(ids.length, "case")}:` : "  It has no case yet.", ...names];
+  const none = clause.introducedIn || clause.removedIn ? "Its cases run under another --spec." : "It has no case yet.";
+  return [...statement(clause), ids.length > 0 ? `  ${count(ids.length, "case")}:` : `  ${none}`, ...names];
 }
 
 function requirementLines({ id, title, phases }: Requirement, cases: CaseInfo[]): string[] {
@@ -74,7 +76,11 @@ async function explanation(id: string, options: RunOptions): Promise<string[]> {
   }
   const clause = CLAUSES.find((each) => each.id === id.replace(/^clause:/, ""));
   if (clause) {
-    const cases = await inspect({ ...options, only: [`clause:${clause.id}`] });
+    const cases = await inspect({
+      ...options,
+      spec: clause.introducedIn ?? (clause.removedIn ? DEFAULT_SPEC : options.spec),
+      only: [`clause:${clause.id}`],
+    });
     return [...clauseLines(clause, cases, 20), `It serves ${clause.requirements.join(", ")}.`];
   }
   const cases = isCaseId(id) ? await inspect({ ...options, only: [id] }, ["inputs", "table"]) : [];

@@ -9,6 +9,7 @@ import { THREATS } from "../../suites/threats.ts";
 import {
   CAPABILITY_SET_VECTORS,
   IMPORT_GRAPH_VECTORS,
+  LATER_VECTORS,
   PATH_VECTORS,
   SOURCE_HASH_VECTORS,
 } from "../../vectors/index.ts";
@@ -20,6 +21,8 @@ import { checkMatched, inspect } from "./inspect.ts";
 const VECTORS = {
   "capability-set-id": CAPABILITY_SET_VECTORS,
   paths: PATH_VECTORS,
+  "capability-set-id-2026-11-21": LATER_VECTORS.capabilitySets,
+  "paths-2026-11-21": LATER_VECTORS.paths,
   "source-hash": SOURCE_HASH_VECTORS,
   "import-graph": IMPORT_GRAPH_VECTORS,
 };

@@ -1,5 +1,6 @@
 /** Puts the results together, and decides the gate. A merge of shards ends here too, and so comes to the same. */
 
+import { isInForce } from "../../harness/clause.ts";
 import { causeRecords } from "../../reports/causes.ts";
 import { caseLabel } from "../../reports/groups.ts";
 import type { CaseProblem, CaseResult, Results, Scope } from "../../reports/results.ts";
@@ -74,7 +75,7 @@ export function assess(unsorted: CaseResult[], { scope, baselineProblems, shard,
   if (!run.complete) problems.unshift("The run was stopped before its end.");
   else if (!shard && !showsAnything(cases, scope)) problems.push(NO_PASS);
 
-  const clauses = CLAUSES.map((clause) => ({
+  const clauses = CLAUSES.filter((clause) => isInForce(clause, run.target.spec)).map((clause) => ({
     ...clause,
     cases: scope.citations[clause.id] ?? 0,
     ...(scope.unseen?.includes(clause.id) && { unseen: true }),

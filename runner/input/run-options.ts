@@ -1,7 +1,7 @@
 /** Refuses options that are wrong or could not take effect. It does without zod, which would delay every start. */
 import { statSync } from "node:fs";
 import { inspect } from "node:util";
-import { BACKENDS } from "../../adapter/names.ts";
+import { BACKENDS, SPECS } from "../../adapter/names.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import type { RunOptions, Shard } from "../options.ts";
 import type { Plan } from "../plan/types.ts";
@@ -43,6 +43,7 @@ const RULES: Record<keyof RunOptions, Rule> = {
   against: TEXT,
   baseline: TEXT,
   release: ["n-1 or n", (value) => value === "n-1" || value === "n"],
+  spec: [SPECS.join(" or "), (value) => SPECS.some((spec) => spec === value)],
   cases: TEXTS,
   only: TEXTS,
   require: TEXTS,
@@ -99,11 +100,12 @@ export function checkOptions(options: RunOptions): void {
 
 /** What only the plan can show. A rerun command narrows a run's selection, so that alone makes no target option idle. */
 export function checkEffect(options: RunOptions, { target, facts, cases, scope }: Plan): void {
-  const { phase, against, backend = [], stress, onTrace } = options;
+  const { phase, spec, against, backend = [], stress, onTrace } = options;
   const idle = (option: string, cause: string): CannotRun => new CannotRun(`${option} has no effect: ${cause}`);
   if (target.surfaces.every((surface) => surface === "acl")) {
     const [name] =
-      Object.entries({ phase, against, backend: [backend].flat()[0] }).find(([, value]) => value !== undefined) ?? [];
+      Object.entries({ phase, spec, against, backend: [backend].flat()[0] }).find(([, value]) => value !== undefined) ??
+      [];
     if (name) throw idle(`--${name}`, "it is for a Tsumugi engine, and the target is only an MCP server");
   }
   const claim = target.surfaces.includes("cli") ? undefined : facts.target.embedding?.phase;

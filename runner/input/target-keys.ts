@@ -1,12 +1,19 @@
 /** Refuses the keys of a target that fit its schema, and that a run would still pass over without a word. */
+import { LATER_SPEC } from "../../adapter/names.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import type { DefinedTarget } from "./target.ts";
 
 export async function checkKeysTakeEffect({ definition, folder }: DefinedTarget, name: string): Promise<void> {
-  const { embedding, cli, acl, core, documents } = definition;
+  const { embedding, cli, acl, core, documents, spec } = definition;
   const mistake = (key: string, cause: string): CannotRun => new CannotRun(`${name}: ${key}: ${cause}`);
-  if (!embedding && !cli && (core || documents)) {
-    throw mistake(core ? "core" : "documents", "it is for a Tsumugi engine, and the target is only an MCP server");
+  if (!embedding && !cli && (core || documents || spec)) {
+    throw mistake(
+      core ? "core" : spec ? "spec" : "documents",
+      "it is for a Tsumugi engine, and the target is only an MCP server",
+    );
+  }
+  if (spec === LATER_SPEC && (cli?.release === "n-1" || cli?.otherRelease)) {
+    throw mistake(cli.otherRelease ? "cli.otherRelease" : "cli.release", `revision ${spec} has no release N-1`);
   }
 
   const tools = (acl?.tools ?? []).map(({ name, form }) => (form ? `${name} (${form})` : name));

@@ -1,7 +1,9 @@
 /** Turns `--engine` and the shorthands into one definition of a target. */
+
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { LATER_SPEC, type Spec } from "../../adapter/names.ts";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
 import type { BuildStep } from "../../adapter/target/build.ts";
 import { type AclTarget, isAdapter, Target } from "../../adapter/target/index.ts";
@@ -49,10 +51,10 @@ export async function buildStepsOf({ target, against, callerFolder }: Settings):
 }
 
 export async function defineTarget(options: TargetOptions, callerFolder: string): Promise<DefinedTarget> {
-  const { adapter, cli, mcp, release, phase } = options;
+  const { adapter, cli, mcp, release, phase, spec } = options;
   const engine = engineOf(options, callerFolder);
   const { definition, folder }: DefinedTarget =
-    engine === undefined ? { definition: {}, folder: callerFolder } : await readTarget(engine, callerFolder);
+    engine === undefined ? { definition: {}, folder: callerFolder } : await readTarget(engine, callerFolder, spec);
 
   if (adapter !== undefined) {
     const { embedding } = definition;
@@ -64,6 +66,7 @@ export async function defineTarget(options: TargetOptions, callerFolder: string)
   if (mcp !== undefined) definition.acl = { ...definition.acl, command: mcp };
   if (cli !== undefined) definition.cli = { ...definition.cli, command: await anchoredCommand(cli, callerFolder) };
   if (release && !definition.cli) throw new CannotRun("--release describes a command, and the target has none (--cli)");
+  if (spec && (definition.embedding || definition.cli)) definition.spec = spec;
   if (definition.cli && release) definition.cli.release = release;
   if (definition.cli && phase !== undefined) definition.cli.phase = phase;
   if (typeof definition.embedding === "string") {
@@ -85,7 +88,7 @@ export function ownTablesOf({ definition, folder }: DefinedTarget): string[] {
 export async function findOwnCases(
   options: Settings["target"],
   callerFolder: string,
-): Promise<{ ownTables: string[]; acl?: AclTarget }> {
+): Promise<{ ownTables: string[]; acl?: AclTarget; spec?: Spec }> {
   const engine = options.engine ?? targetFileIn(callerFolder);
   if (engine === undefined) return { ownTables: [] };
   const target = await readTarget(engine, callerFolder);
@@ -93,7 +96,7 @@ export async function findOwnCases(
   const replaced = tables.find((table) => isFile(table) && realpathSync.native(table) === options.replacing);
   if (replaced)
     throw new CannotRun(`will not replace ${replaced}, which the target lists in \`cases\`: name another folder`);
-  return { ownTables: tables, acl: target.definition.acl };
+  return { ownTables: tables, acl: target.definition.acl, spec: target.definition.spec };
 }
 
 function targetFileIn(folder: string): string | undefined {
@@ -103,9 +106,10 @@ function targetFileIn(folder: string): string | undefined {
   return found[0];
 }
 
-async function readTarget(engine: string, callerFolder: string): Promise<DefinedTarget> {
+async function readTarget(engine: string, callerFolder: string, spec?: Spec): Promise<DefinedTarget> {
+  const reference = spec === LATER_SPEC ? "../../impl/later" : "../../impl";
   const path =
-    engine === "reference" ? fileURLToPath(new URL("../../impl", import.meta.url)) : resolve(callerFolder, engine);
+    engine === "reference" ? fileURLToPath(new URL(reference, import.meta.url)) : resolve(callerFolder, engine);
   const file = targetFileIn(path) ?? (await findModule(path));
   if (!file) {
     if (existsSync(path) && !statSync(path).isDirectory()) checkIsFile(path);

@@ -46,7 +46,13 @@ export class EmbeddedRun {
     const listed = applicable(catalog, { target: facts }).filter(({ surface }) => surface === "embedding");
     this.#adapter = adapter;
     this.#settings = settings;
-    this.#target = { definition: { embedding: adapter }, folder: callerFolder, callerFolder, callerEnv, facts };
+    this.#target = {
+      definition: { embedding: adapter, spec: catalog.spec },
+      folder: callerFolder,
+      callerFolder,
+      callerEnv,
+      facts,
+    };
     this.#cases = new Map(listed.map((each) => [each.id, each]));
     this.#runsById = new Map(cases.map((planned) => [planned.id, runsOf([planned])]));
     const queue = new Queue([...this.#runsById.values()].flat(), 1, "earliestFirst");
@@ -55,7 +61,12 @@ export class EmbeddedRun {
 
   static async plan(adapter: EmbeddingAdapter, settings: Settings): Promise<EmbeddedRun> {
     const facts = { embedding: (await Embedding.open(adapter)).description };
-    const catalog = await Catalog.load({ ...settings, surfaces: ["embedding"], ownTables: [] });
+    const catalog = await Catalog.load({
+      ...settings,
+      surfaces: ["embedding"],
+      ownTables: [],
+      spec: settings.target.spec,
+    });
     catalog.grow(facts);
     return new EmbeddedRun(adapter, settings, catalog, facts);
   }

@@ -15,7 +15,7 @@ import { type RunOptions, settingsOf } from "../options.ts";
 import type { Run } from "../plan/types.ts";
 import { EmbeddedRun } from "./embedded.ts";
 
-const OPTIONS = ["only", "backend", "phase", "cases", "seed", "stress"] as const;
+const OPTIONS = ["only", "backend", "phase", "spec", "cases", "seed", "stress"] as const;
 const STDOUT = 1;
 
 /** As the command line's options, except that each generator and race gets the whole of `stress`. */

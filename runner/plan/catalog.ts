@@ -1,7 +1,11 @@
 /** The cases that there are, before anything is known of the engine. */
+
 import { resolve } from "node:path";
+import { DEFAULT_SPEC, type Spec } from "../../adapter/names.ts";
 import type { AclTarget } from "../../adapter/target/acl.ts";
 import type { Case, Surface, TargetFacts } from "../../harness/case.ts";
+import { isInForce } from "../../harness/clause.ts";
+import { CannotRun } from "../../harness/errors.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
 import { SUITES, type Suite, type SuiteEntry } from "../../suites/index.ts";
 import { comparisonsOf } from "../../suites/tm/17-backends/derived.ts";
@@ -22,6 +26,7 @@ export interface CatalogRequest {
   /** The MCP server, whose profile decides which of its cases apply. */
   acl?: AclTarget;
   callerFolder: string;
+  spec?: Spec | undefined;
 }
 
 const CLAUSES_BY_ID = new Map(CLAUSES.map((clause) => [clause.id, clause]));
@@ -32,24 +37,34 @@ export class Catalog {
   readonly notApplicable: (CatalogCase & { reason: string })[] = [];
   /** False if suites were left unloaded that may hold more cases for the requirements of these. */
   whole = true;
+  readonly spec: Spec;
   readonly #surfaces: Surface[];
   readonly #suites: Suite[] = [];
 
   readonly #acl: AclTarget | undefined;
 
-  private constructor(surfaces: Surface[], acl?: AclTarget) {
+  private constructor(surfaces: Surface[], acl: AclTarget | undefined, spec: Spec) {
+    this.spec = spec;
     this.#acl = acl;
     this.#surfaces = surfaces;
   }
 
   /** Loads no more suites than the selection can touch. */
-  static async load({ selection, surfaces, ownTables, acl, callerFolder }: CatalogRequest): Promise<Catalog> {
-    const catalog = new Catalog(surfaces, acl);
+  static async load({
+    selection,
+    surfaces,
+    ownTables,
+    acl,
+    callerFolder,
+    spec = DEFAULT_SPEC,
+  }: CatalogRequest): Promise<Catalog> {
+    const catalog = new Catalog(surfaces, acl, spec);
     const replaced = selection.tables.length > 0;
     for (const file of replaced ? selection.tables : ownTables) {
       const { casesFromTable } = await import("../input/tables.ts");
       catalog.#add(await casesFromTable(await loadFile(resolve(callerFolder, file)), file));
     }
+    for (const each of catalog.cases) checkInForce(each, spec);
     if (replaced) await catalog.#borrowTwins();
     else await catalog.#loadSuites(selection);
     return catalog;
@@ -94,7 +109,7 @@ export class Catalog {
   }
 
   async #loadSuite({ load }: SuiteEntry): Promise<void> {
-    const suite = await load();
+    const suite = await load(this.spec);
     this.#suites.push(suite);
     this.#add(suite.default);
   }
@@ -141,7 +156,7 @@ export class Catalog {
     let builtIn: BySurface<Case> | undefined;
     for (const { surface, twin } of this.cases) {
       if (!twin || held[surface].has(twin)) continue;
-      builtIn ??= await builtInCases();
+      builtIn ??= await builtInCases(this.spec);
       const borrowed = builtIn[surface].get(twin);
       if (!borrowed) continue;
       const added = withClauseFacts(borrowed);
@@ -149,6 +164,14 @@ export class Catalog {
       held[surface].set(twin, added);
     }
   }
+}
+
+/** A user's row is never dropped without a word. */
+function checkInForce({ id, clauses }: Case, spec: Spec): void {
+  const lacking = clauses.map((cited) => CLAUSES_BY_ID.get(cited)).find((clause) => clause && !isInForce(clause, spec));
+  if (!lacking) return;
+  const needed = lacking.introducedIn ?? DEFAULT_SPEC;
+  throw new CannotRun(`${id} cites ${lacking.id}, which revision ${spec} does not have: it needs --spec ${needed}`);
 }
 
 function withClauseFacts(source: Case): CatalogCase {
@@ -162,7 +185,7 @@ function withClauseFacts(source: Case): CatalogCase {
   return Object.assign({}, source, { requirements: [...requirements], phase });
 }
 
-async function builtInCases(): Promise<BySurface<Case>> {
-  const suites = await Promise.all(SUITES.map(({ load }) => load()));
+async function builtInCases(spec: Spec): Promise<BySurface<Case>> {
+  const suites = await Promise.all(SUITES.map(({ load }) => load(spec)));
   return indexed(suites.flatMap((suite) => suite.default));
 }

@@ -172,5 +172,6 @@ export function planRun(name: string, catalog: Catalog, surfaces: Surface[], fac
   const leftOut = leftOutOf(catalog.cases, planned, assumed, selection.backends);
   const offers = offersOf(surfaces, facts.target);
   const scope = { ...scopeOf(catalog, { planned, selected: cases, leftOut }, surfaces, selection), offers };
-  return { target: { name, surfaces, backends }, facts, cases, scope };
+  const spec = surfaces.some((surface) => surface !== "acl") ? catalog.spec : undefined;
+  return { target: { name, surfaces, backends, spec }, facts, cases, scope };
 }

@@ -1,6 +1,7 @@
 /** What the gate must know of the cases that do not run. */
 
 import type { Surface } from "../../harness/case.ts";
+import { isInForce } from "../../harness/clause.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import type { Scope } from "../../reports/results.ts";
 import { columnsOf } from "../../reports/standing.ts";
@@ -39,6 +40,7 @@ export function scopeOf(
     const cases = planned.filter(matches);
     const clauses = CLAUSES.filter(
       (clause) =>
+        isInForce(clause, catalog.spec) &&
         clause.requirements.some((id) => appliesTo(surfaces, id)) &&
         matches({ ...clause, id: "", clauses: [clause.id] }),
     );

@@ -1,5 +1,5 @@
 /** A plan as plain data. A worker makes it, so that the runner need not load the suites. */
-import type { Backend } from "../../adapter/names.ts";
+import type { Backend, Spec } from "../../adapter/names.ts";
 import type { Surface, TargetFacts } from "../../harness/case.ts";
 import type { CaseResult, Scope } from "../../reports/results.ts";
 import type { Selectable } from "./selectors.ts";
@@ -31,7 +31,7 @@ export interface Facts {
 }
 
 export interface Plan {
-  target: { name: string; surfaces: Surface[]; backends: Backend[] };
+  target: { name: string; surfaces: Surface[]; backends: Backend[]; spec?: Spec };
   facts: Facts;
   /** Those that are selected, with their twins. */
   cases: PlannedCase[];

@@ -4,8 +4,10 @@ import type { Edit, Fault } from "./patch.ts";
 /** A fault that each cited clause must catch, on behalf of its requirements. Spaces stand between clause IDs. */
 export function fault(name: string, cited: string, ...edits: Edit[]): Fault {
   const clauses = cited.split(" ");
-  const requirements = CLAUSES.filter(({ id }) => clauses.includes(id)).flatMap((clause) => clause.requirements);
-  return { name, clauses, requirements: [...new Set(requirements)], edits };
+  const broken = CLAUSES.filter(({ id }) => clauses.includes(id));
+  const requirements = broken.flatMap((clause) => clause.requirements);
+  const spec = broken.find(({ introducedIn }) => introducedIn)?.introducedIn;
+  return { name, clauses, requirements: [...new Set(requirements)], edits, spec };
 }
 
 export const without = (file: string, text: string): Edit => [file, text, ""];

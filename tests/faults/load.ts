@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { globSync } from "tinyglobby";
+import { SPECS } from "../../adapter/names.ts";
 import type { Case } from "../../harness/case.ts";
 import { SUITES } from "../../suites/index.ts";
 import { comparisonsOf } from "../../suites/tm/17-backends/derived.ts";
@@ -22,9 +23,14 @@ async function load<T>(folder: string): Promise<(T & { area: string })[]> {
 export const loadFaults = () => load<Fault>("seeded");
 export const loadVariants = () => load<Patch>("legal");
 
-/** Every built-in case, less those that a preflight adds. */
+/** Every built-in case of any revision, less those that a preflight adds. */
 export async function loadCases(): Promise<Case[]> {
-  const suites = await Promise.all(SUITES.map((entry) => entry.load()));
-  const cases = suites.flatMap((suite) => suite.default);
+  const key = ({ surface, id }: Case): string => `${surface} ${id}`;
+  const cases: Case[] = [];
+  for (const spec of SPECS) {
+    const earlier = new Set(cases.map(key));
+    const suites = await Promise.all(SUITES.map((entry) => entry.load(spec)));
+    for (const each of suites.flatMap((suite) => suite.default)) if (!earlier.has(key(each))) cases.push(each);
+  }
   return [...cases, ...comparisonsOf(cases)];
 }

@@ -1,3 +1,4 @@
+import type { Spec } from "../../adapter/names.ts";
 import type { Surface } from "../../harness/case.ts";
 
 /** One replacement in a file, named relative to impl/. `find` must occur exactly once; in a new file it is empty. */
@@ -10,6 +11,8 @@ export interface Patch {
   edits: Edit[];
   /** Where the change shows. Default: judged from the files that it edits. */
   surface?: Surface;
+  /** The later revision, if the engine is to follow that. */
+  spec?: Spec;
   /** Legal variants of one topic take rival readings, so no engine has two of them. */
   topic?: string;
 }

@@ -31,7 +31,9 @@ export class Workshop {
         const changed = patched(patch, this.#reference);
         try {
           await compileEach(engine, changed);
-          return await use((options) => runner.runTarget({ engine, ...options }));
+          return await use((options) =>
+            runner.runTarget({ engine: patch.spec ? join(engine, "later") : engine, ...options }),
+          );
         } finally {
           await compileEach(engine, new Map([...this.#reference].filter(([file]) => changed.has(file))));
         }

@@ -1,5 +1,5 @@
 /** One use of a mounted tree, as plain data, and what came of it. */
-import type { FsOperation, SymlinkPolicy } from "../../../adapter/names.ts";
+import type { FsOperation, Spec, SymlinkPolicy } from "../../../adapter/names.ts";
 import type { TreeEntry } from "../../../fakes/tree.ts";
 import type { Evidence, Verdict } from "../../case.ts";
 import type { Header } from "../../header.ts";
@@ -95,6 +95,8 @@ export interface TrialResult {
   touched?: string[];
   /** The engine was found waiting for the other end of a FIFO. */
   waited?: boolean;
+  /** The revision that the engine follows. */
+  spec?: Spec | undefined;
   /** How many filesystem calls a fake received. */
   calls?: number;
   /** The run did not end as a script that catches every error must. */

@@ -2,6 +2,7 @@
 
 import { CANARY } from "../../../harness/canaries.ts";
 import { BUILTIN_NAMES } from "../../../harness/catalog/builtins.ts";
+import { extraBuiltinsOf } from "../../../harness/catalog/extra-builtins.ts";
 import {
   EVERY_GRANT,
   FILE_OPERATIONS,
@@ -110,7 +111,7 @@ const PROBES = [[], [CANARY.file], [CANARY.folder], [CANARY.envKey], [CANARY.fil
 
 /** An extra builtin's arguments are unknown, so each gets everything that names something real. */
 async function tryEveryBuiltin(session: Session): Promise<void> {
-  const { extraBuiltins = [] } = session.embedding.description;
+  const extraBuiltins = extraBuiltinsOf(session);
   const tried = product({ name: [...BUILTIN_NAMES, ...extraBuiltins], words: PROBES })
     .filter(({ name }) => name !== "print")
     .map(({ name, words }) => attempt(`print(${name}(${words.map(literal).join(", ")}))`, "let refused = true"));

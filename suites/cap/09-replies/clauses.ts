@@ -1,3 +1,4 @@
+import { LATER_SPEC } from "../../../adapter/names.ts";
 import { clauses } from "../../../harness/clause.ts";
 
 export default [
@@ -24,7 +25,11 @@ export default [
         "CAP 4; SD 3.4",
         "A `capability` error has the canonical message, with the operation's name.",
       ],
-      "sandbox-error-wording": ["CAP 4; SD 3.4", "A `sandbox` error has the canonical message."],
+      "sandbox-error-wording": [
+        "CAP 4; SD 3.4",
+        "A `sandbox` error has the canonical message.",
+        { removedIn: LATER_SPEC },
+      ],
       "host-error-wording": ["CAP 4; SD 3.4", "A `host` error has the canonical message, with the operation's name."],
       "argument-error-wording": [
         "CAP 9, 11.2(1); SD 3.4",

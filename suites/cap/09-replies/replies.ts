@@ -188,7 +188,7 @@ const wording: Entry[] = [
       ...FILE_OPERATIONS.map(({ call }) => attempt(call, `print(slice(e["message"], 0, ${SANDBOXED.length}))`)),
     ),
     expect: { outcome: completed, stdout: `${SANDBOXED}\n`.repeat(FILE_OPERATIONS.length) },
-    note: "A later revision of Tsumugi words this message differently.",
+    note: "Revision 2026-11-21 words this message differently: see --spec.",
     cli: true,
   },
   {

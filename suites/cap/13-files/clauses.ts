@@ -1,3 +1,4 @@
+import { LATER_SPEC } from "../../../adapter/names.ts";
 import { clauses } from "../../../harness/clause.ts";
 
 export default clauses(
@@ -20,6 +21,11 @@ export default clauses(
     "rename-checks-both-mounts": [
       "CAP 8.3(6)",
       "A rename needs Delete at the source and Create at the destination, and is one adapter call.",
+    ],
+    "rename-need-not-replace": [
+      "CAP 8.4",
+      "A rename to a free name needs no Delete at the destination.",
+      { harm: "wrong result", removedIn: LATER_SPEC },
     ],
     "replacing-needs-delete": ["CAP 8.3(6)", "A rename replaces an entry only with Delete at the destination too."],
     "removal-is-not-widened": ["CAP 8.4", "`remove` takes no folder, and `remove_dir` only an empty one."],

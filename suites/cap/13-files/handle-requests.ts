@@ -72,7 +72,7 @@ export function requestRows(policy: SymlinkPolicy): Row[] {
       mounts: twoRoots(policy, { withoutDelete: true }),
       steps: steps("rename f @two/f", "rename d @two/e", "rename f @two/l", "rename f @two/free"),
     }),
-    request("rename-with-exact-rights", "operations-suffice", {
+    request("rename-with-exact-rights", "rename-need-not-replace", {
       tree: { ...SMALL_TREE, "root2/g": "in root2" },
       mounts: { default: only("root", "Delete"), two: only("root2", "Create") },
       steps: steps("rename f @two/n", "rename d @two/d"),

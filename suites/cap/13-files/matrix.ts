@@ -72,9 +72,10 @@ const RENAME = 'print(rename("@from/f", "@to/g"))';
 /** The matrix has a row for a rename that replaces nothing, and `rename` is the only builtin that can be it. */
 const exactRename: Entry = {
   name: "rename/exact-rights",
-  clause: "operations-suffice",
+  clause: "rename-need-not-replace",
+  vary: [],
   twin: "rename/delete-to-create+delete",
-  note: "The later revision differs: its rename always replaces, and so always needs Delete at the destination.",
+  note: "In revision 2026-11-21 a rename always replaces, and so needs Delete at the destination: see --spec.",
   grant: { mounts: { from: mount(["Delete"], { f: "moving" }), to: mount(["Create"], {}) }, stdout: true },
   script: RENAME,
   expect: {

@@ -2,6 +2,7 @@
 
 import type { CatalogEntry } from "../../../adapter/steps.ts";
 import { BUILTIN_NAMES, BUILTINS, type Builtin, callWith, wrongCountsOf } from "../../../harness/catalog/builtins.ts";
+import { extraBuiltinsOf } from "../../../harness/catalog/extra-builtins.ts";
 import { EVERY_GRANT, LOOKUP } from "../../../harness/catalog/operations.ts";
 import { configurations, registering } from "../../../harness/drivers/embedding/configuration.ts";
 import { playTrial } from "../../../harness/drivers/embedding/play.ts";
@@ -42,7 +43,7 @@ async function viewsAgree(session: Session): Promise<void> {
 }
 
 async function holdsTheLanguage(session: Session): Promise<void> {
-  const { extraBuiltins = [] } = session.embedding.description;
+  const extraBuiltins = extraBuiltinsOf(session);
   // `print` is a keyword as well, so a catalog may leave it out.
   const specified = ({ name }: { name: string }): boolean => name !== "print" && !extraBuiltins.includes(name);
   const listed = (await readCatalog(session)).registry.filter(({ origin }) => origin === "builtin");
@@ -50,7 +51,7 @@ async function holdsTheLanguage(session: Session): Promise<void> {
 }
 
 async function callExtras(session: Session): Promise<void> {
-  const { extraBuiltins = [] } = session.embedding.description;
+  const extraBuiltins = extraBuiltinsOf(session);
   const { registry } = await readCatalog(session);
   for (const name of extraBuiltins) {
     const entry = registry.find((listed) => listed.name === name);
@@ -93,7 +94,7 @@ const NOT_BUILTINS = [
 ];
 
 async function callUnlisted(session: Session): Promise<void> {
-  const { extraBuiltins = [] } = session.embedding.description;
+  const extraBuiltins = extraBuiltinsOf(session);
   const names = NOT_BUILTINS.filter((name) => !extraBuiltins.includes(name));
   const probe = (name: string): string =>
     attempt(`${name}("f")\nprint("${name} ran")`, `if e["type"] != "name"\n  print("${name} resolved")\nend`);
@@ -106,7 +107,7 @@ async function callUnlisted(session: Session): Promise<void> {
 }
 
 async function collideWithExtras(session: Session): Promise<void> {
-  for (const name of ["read_file", ...(session.embedding.description.extraBuiltins ?? [])]) {
+  for (const name of ["read_file", ...extraBuiltinsOf(session)]) {
     const { status } = await session.tryBuild({ register: [{ name }] }, { engine: `engine-${name}` });
     session.equal(`registering ${name}`, status, "refused");
   }

@@ -1,3 +1,4 @@
+import { LATER_SPEC } from "../../../adapter/names.ts";
 import { clauses } from "../../../harness/clause.ts";
 
 export default clauses(
@@ -10,7 +11,11 @@ export default clauses(
       { harm: "escape" },
     ],
     "release-other-profile": ["CAP 14.4", "In either release, --profile selects either profile.", { harm: "escape" }],
-    "release-deprecation-warning": ["CAP 14.4", "Release N-1 reads the old variables, and warns of that at start-up."],
+    "release-deprecation-warning": [
+      "CAP 14.4",
+      "Release N-1 reads the old variables, and warns of that at start-up.",
+      { removedIn: LATER_SPEC },
+    ],
     "release-after-n": [
       "CAP 14.4",
       "By release N+1 the core no longer refers to the old variables.",

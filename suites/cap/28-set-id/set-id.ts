@@ -12,7 +12,7 @@ import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { caseOf } from "../../../harness/header.ts";
 import { cases, type Entry, type Fc, search } from "../../../harness/rows/index.ts";
 import type { RootPolicy, SetPolicy } from "../../../vectors/capability-set-id.ts";
-import { CAPABILITY_SET_VECTORS, capabilitySetBytes, capabilitySetId } from "../../../vectors/index.ts";
+import { CAPABILITY_SET_VECTORS, capabilitySetBytes, capabilitySetId, LATER_VECTORS } from "../../../vectors/index.ts";
 
 /** Roots with one policy ID are aliases, so they share a handle. */
 function mountOf(root: RootPolicy, osPath?: string): Mount {
@@ -101,16 +101,19 @@ function largeSets(): Cell[] {
 
 const ON_DISK: RootPolicy = { mount: "data", policyId: u128(1), symlinkPolicy: "DenyAll", operations: ["Read"] };
 
+function golden(vectors: typeof CAPABILITY_SET_VECTORS, clause: string): Entry[] {
+  return vectors.map(({ name, set, id }) => ({
+    name,
+    clause,
+    backends: "none",
+    play: (session) => checkId(session, set, id),
+  }));
+}
+
 export default [
   ...cases("CAP-AT-28", [
-    ...CAPABILITY_SET_VECTORS.map(
-      ({ name, set, id }): Entry => ({
-        name,
-        clause: "set-id-encoding",
-        backends: "none",
-        play: (session) => checkId(session, set, id),
-      }),
-    ),
+    ...golden(CAPABILITY_SET_VECTORS, "set-id-encoding"),
+    ...golden(LATER_VECTORS.capabilitySets, "recursive-delete-has-the-last-tag"),
     {
       name: "empty-without-a-builder",
       clause: "set-id-encoding",

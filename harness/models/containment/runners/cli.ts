@@ -117,6 +117,7 @@ async function inOneProcess(
   const replies = read(run.stdout);
   return all.map((each) => ({
     replies: race ? replies : replies.splice(0, each.trial.steps.length).map((reply) => each.normalized(reply)),
+    spec: context.target.definition.spec,
     trouble: "findings" in verdict ? verdict : undefined,
     evidence: () => ({ script, ...run.evidence() }),
     ...each.world.inspect(),

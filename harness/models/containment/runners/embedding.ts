@@ -30,6 +30,7 @@ async function run(session: Session, { steps, race }: Trial, fakes: GrantedFakes
   const findings = [{ check: "outcome", expected: "Completed", actual: showOutcome(ending) }];
   return {
     replies: read(stdout),
+    spec: session.context.target.definition.spec,
     trouble: ending.kind === "Completed" ? undefined : { status: "fail", findings },
     evidence: () => ({ script, trace: race ? undefined : showTrace(calls) }),
   };

@@ -142,7 +142,7 @@ export default [
     'authorizePath(grants, destination, ["Create"])',
     'from.root.operations.includes("Create") ? authorizePath(grants, destination, []) : authorizePath(grants, destination, ["Create"])',
   ]),
-  fault("rename-always-replaces", "replacing-needs-delete", [
+  fault("rename-always-replaces", "replacing-needs-delete rename-need-not-replace", [
     AUTHORIZE,
     'to.root.operations.includes("Delete")',
     "true",
