@@ -8,6 +8,7 @@ import { describeMistakes, mistakesAgainst } from "./mistakes.ts";
 import { FITS, type ServerFacts } from "./profile.ts";
 import { type AclServer, type Observer, ServerLost } from "./server.ts";
 import { storedTexts } from "./store.ts";
+import { toolsListedElsewhere } from "./survey.ts";
 import { placeholdersIn } from "./template.ts";
 
 const NO_OBSERVER: Observer = { requestLimitMs: 30_000, heartbeat() {}, record() {} };
@@ -27,8 +28,15 @@ async function expectEmptyStore(server: AclServer): Promise<void> {
   }
 }
 
-/** One start with a valid ACL file, a handshake, the list of tools and a look at the store. Nothing is written. */
-export async function preflight(target: LoadedTarget, scratch: string): Promise<ServerFacts | undefined> {
+/**
+ * One start with a valid ACL file, a handshake, the list of tools and a look at the store. Nothing is written.
+ * With `everyWay` it also lists the tools in each other revision and transport, which costs more starts.
+ */
+export async function preflight(
+  target: LoadedTarget,
+  scratch: string,
+  everyWay = false,
+): Promise<ServerFacts | undefined> {
   const { acl } = target.definition;
   if (!acl) return undefined;
   // A command that builds the server must not count as starting it.
@@ -44,7 +52,11 @@ export async function preflight(target: LoadedTarget, scratch: string): Promise<
     if (mistakes.length > 0) throw new CannotRun(describeMistakes(mistakes));
     const name = (await server.greet()).serverName ?? "an MCP server";
     await expectEmptyStore(server);
-    return { name, startMs, listed, profile: acl.profile, extraTools: acl.tools ?? [] };
+    const facts = { name, startMs, listed, profile: acl.profile, extraTools: acl.tools ?? [] };
+    if (!everyWay || !server.process.running) return facts;
+    const { definition, callerFolder, callerEnv } = target;
+    const measured = { ...target, definition, callerFolder, callerEnv, facts: { acl: facts } };
+    return { ...facts, elsewhere: await toolsListedElsewhere(measured, server, scratch) };
   } catch (error) {
     if (!(error instanceof ServerLost)) throw error;
     const { commandLine, log } = error.process;

@@ -69,7 +69,11 @@ export function profileOf(acl: Pick<AclTarget, "profile" | "tools" | "records"> 
   return { ...given, builtIn, settings, endpoint, databaseName, refusal, lacks, tools, records, roles };
 }
 
-export type ServerFacts = NonNullable<TargetFacts["acl"]> & { profile?: AclProfile };
+export type ServerFacts = NonNullable<TargetFacts["acl"]> & {
+  profile?: AclProfile;
+  /** The tools that only another revision or transport lists, each with the name of one that does. */
+  elsewhere?: [tool: string, way: string][];
+};
 
 /** The profile that a preflight recorded. */
 export function profileIn({ acl }: { acl?: ServerFacts }): Profile {

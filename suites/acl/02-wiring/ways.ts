@@ -3,6 +3,7 @@
 import { labelOf } from "../../../harness/catalog/tools.ts";
 import { LOCAL, token } from "../../../harness/drivers/mcp/config.ts";
 import type { StartConfig } from "../../../harness/drivers/mcp/process.ts";
+import { profileOf } from "../../../harness/drivers/mcp/profile.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { NEWEST, REVISIONS, type Way, WITH_BATCHES } from "../../../harness/drivers/mcp/revisions.ts";
 import { bearer, ServerLost } from "../../../harness/drivers/mcp/server.ts";
@@ -35,7 +36,9 @@ async function inEveryWay(
 /** The client has `GRANTS`. A described tool that is not listed here may still be callable. */
 async function expectEveryToolGuarded(session: AclSession, client: string): Promise<void> {
   const names = new Set((await session.server.tools()).map(({ name }) => name));
-  const listed = session.tools.filter(({ name }) => names.has(name));
+  // An optional row counts wherever its tool is listed.
+  const { tools } = profileOf(session.context.target.definition.acl, [...names]);
+  const listed = tools.filter(({ name }) => names.has(name));
   await probeEveryTool(session, client, GRANTS, ["beta", "gamma"], listed);
   for (const tool of session.tools.filter(({ name }) => !names.has(name))) {
     const fixture = new ToolFixture(session, tool, ["gamma"]);
@@ -94,32 +97,34 @@ export default aclCases("ACL-AT-02", [
     }),
   ),
 
-  scenario({ name: "ways/stdio", clause: GUARDED, twin: "ACL-AT-07/every-grant", start: "none" }, async (session) => {
-    if (session.profile.lacks.includes("stdio")) session.skip("the server has no stdio transport");
-    let offered = false;
-    // A stdio server is tied to the revision that it is greeted in, so each needs a start.
-    for (const revision of REVISIONS) {
-      const config: StartConfig = { ...OVER_STDIO, revision, mayRefuse: true };
-      const server = await session.attempt(config);
-      if (server.process.exit) continue;
-      offered = true;
-      await server.over({ revision }, async () => {
-        await expectEveryToolGuarded(session, LOCAL);
-        const write = new ToolFixture(session, "@write", ["beta"]);
-        if (!(await isListed(write))) return;
-        await expectStopped(write, LOCAL);
-        await expectWorks(new ToolFixture(session, "@write", ["alpha"]), LOCAL);
-        const read = new ToolFixture(session, "@read", ["alpha"]);
-        if (revision !== WITH_BATCHES) return;
-        // Some libraries end at a line that is no single request, which lets nothing through.
-        await expectFormsGuarded(LOCAL, read, write, new ToolFixture(session, "@read", ["gamma"])).catch((error) => {
-          if (!(error instanceof ServerLost)) throw error;
+  scenario(
+    { name: "ways/stdio", clause: GUARDED, twin: "ACL-AT-07/every-grant", start: "none", needs: ["stdio"] },
+    async (session) => {
+      let offered = false;
+      // A stdio server is tied to the revision that it is greeted in, so each needs a start.
+      for (const revision of REVISIONS) {
+        const config: StartConfig = { ...OVER_STDIO, revision, mayRefuse: true };
+        const server = await session.attempt(config);
+        if (server.process.exit) continue;
+        offered = true;
+        await server.over({ revision }, async () => {
+          await expectEveryToolGuarded(session, LOCAL);
+          const write = new ToolFixture(session, "@write", ["beta"]);
+          if (!(await isListed(write))) return;
+          await expectStopped(write, LOCAL);
+          await expectWorks(new ToolFixture(session, "@write", ["alpha"]), LOCAL);
+          const read = new ToolFixture(session, "@read", ["alpha"]);
+          if (revision !== WITH_BATCHES) return;
+          // Some libraries end at a line that is no single request, which lets nothing through.
+          await expectFormsGuarded(LOCAL, read, write, new ToolFixture(session, "@read", ["gamma"])).catch((error) => {
+            if (!(error instanceof ServerLost)) throw error;
+          });
         });
-      });
-      await server.stop();
-    }
-    if (!offered) session.block("the server speaks some revision over stdio", "it took no handshake");
-  }),
+        await server.stop();
+      }
+      if (!offered) session.block("the server speaks some revision over stdio", "it took no handshake");
+    },
+  ),
 
   scenario({ name: "ways/batches-and-notifications", clause: GUARDED, twin: "ways/http" }, (session) =>
     inEveryWay(session, "batch", (way, agent) =>

@@ -153,9 +153,9 @@ export default aclCases("ACL-AT-11", [
       start: "may-fail",
     },
     async (session) => {
-      const { exit, log } = session.server.process;
+      const { exit, log, stoppedByKit } = session.server.process;
       await expectRefusal(session);
-      if (exit?.code === 0) session.fail("exit", "a failing exit code", "0");
+      if (exit?.code === 0 && !stoppedByKit) session.fail("exit", "a failing exit code", "0");
       if (exit && log.tail().trim() === "") session.fail("log", "a message about the error", "no output");
     },
   ),
