@@ -139,6 +139,11 @@ export class CaseRunner {
       });
     } catch (error) {
       if (error instanceof TargetMistake || blamingDisk(error) instanceof DiskFailure) throw error;
+      // All that a server can do wrong ends in a verdict, so what is left is the kit's own.
+      if (surface === "acl" && !(error instanceof CannotRun)) {
+        const cause = (error instanceof Error && error.stack) || String(error);
+        throw new CannotRun(`${id}: an error inside the kit, which says nothing about the server: ${cause}`);
+      }
       verdict = verdictOfError(error, subject);
       if (error instanceof StartFailure) return { verdict, trouble: "start" };
     }

@@ -1,10 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { launch } from "../../harness/drivers/mcp/launch.ts";
 import { preflight } from "../../harness/drivers/mcp/preflight.ts";
 import { schemaRejects, toolsIn } from "../../harness/drivers/mcp/schemas.ts";
-import { aclCases, scenario } from "../../harness/models/acl/cases.ts";
 import { caseById, casesFor, OBSERVER, runCases, scratch, serverCommand, targetOf } from "./support.ts";
 
 const CONFIG = { name: "test", clients: [] };
@@ -143,13 +143,13 @@ test.each([
   expect([await schemaRejects(tool, { limit: 1 }), await schemaRejects(tool, { limit: "1" })]).toEqual([false, true]);
 });
 
-test("an error in the kit is no verdict on the server", async () => {
-  const [broken] = aclCases("ACL-AT-02", [
-    scenario({ name: "broken", clause: "acl-every-call-is-checked" }, async ({ server }) => {
-      await server.call("admin", "recall", {}, { headers: { "no header": "" } });
-    }),
-  ]);
-  await expect(runCases(handWritten("() => {}"), [broken])).rejects.toThrow(TypeError);
+test("an error in the kit ends the run, and is no verdict on the server", () => {
+  // The kit cannot write a tool's input once the folder for it is gone.
+  const command = serverCommand("fs.rmSync(process.env.CPERSONA_EXPORT_DIR, { recursive: true }); serve()");
+  const mcp = command.map((word) => JSON.stringify(word)).join(" ");
+  const words = ["--import", "tsx", "runner/index.ts", "--mcp", mcp, "--only", "ACL-AT-05/import_memories/allowed"];
+  const { status, stderr } = spawnSync(process.execPath, words, { encoding: "utf8" });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("an error inside the kit")]);
 });
 
 test("calls in flight when the kit ends a hung server all name the hang", async () => {
