@@ -16,6 +16,8 @@ export interface Finding {
   signature?: string;
   /** The clause that it breaks, where that need not be one that its case cites. */
   clause?: string;
+  /** It is a fault only if the language works as a model predicts. */
+  predicted?: boolean;
 }
 
 /** What a reader needs to see the fault. */

@@ -1,15 +1,15 @@
 /** Asks of a failed case whether the failure is its own. A run that passes never loads this. */
 import type { Case, CaseContext, Failure, Verdict } from "../../harness/case.ts";
 import { EngineDied } from "../../harness/errors.ts";
+import { skipIfUnsupported } from "../../harness/unsupported.ts";
 import { missingPrerequisites } from "../../suites/language/prerequisites.ts";
 import { isBreach } from "../gate/signature.ts";
 import { isPrerequisite } from "../plan/selectors.ts";
 
 /** Neither the language nor the platform accounts for a crash, a leak, an escape or a broken invariant. */
 function standsAnyway({ died, findings }: Failure): boolean {
-  return (
-    Boolean(died) || findings.some((finding) => finding.check === "process" || finding.clause || isBreach(finding))
-  );
+  const certain = findings.filter(({ predicted }) => !predicted);
+  return Boolean(died) || certain.some((finding) => finding.check === "process" || finding.clause || isBreach(finding));
 }
 
 /** The findings stay, so that a baseline still notices when a blocked case begins to fail in another way. */
@@ -25,7 +25,8 @@ async function blockedByLanguage(subject: Case, context: CaseContext, failure: F
 export async function withOtherCause(subject: Case, context: CaseContext, failure: Failure): Promise<Verdict> {
   if (subject.isolation || standsAnyway(failure)) return failure;
   try {
-    return await blockedByLanguage(subject, context, failure);
+    const skip = await skipIfUnsupported(context, subject.surface, failure);
+    return skip ?? (await blockedByLanguage(subject, context, failure));
   } catch (error) {
     // That death is for another case to report.
     if (error instanceof EngineDied) return failure;

@@ -42,12 +42,10 @@ async function isBroken(context: CaseContext, surface: Surface, rule: Rule): Pro
   return known.get(key) === true;
 }
 
-/** Its earlier runs, its modules and its script, in the order in which they run. */
-function sourceOf({ evidence: { script, grants, command, notes = {} } }: Failure): string {
-  const earlier = Object.entries(notes).flatMap(([title, text]) => (title.startsWith("earlier run") ? text : []));
-  // Modules are shown as JSON among the grants.
-  const modules = grants?.replaceAll("\\n", "\n").replaceAll('\\"', '"');
-  return [...earlier, modules, command, script].map((text) => text?.slice(0, LONGEST_READ)).join("\n");
+/** The notes hold its earlier runs and a command's files, and the grants hold its modules as JSON. */
+function sourceOf({ evidence: { script, grants, notes = {} } }: Failure): string {
+  const texts = [...Object.values(notes), grants, script].map((text) => text?.slice(0, LONGEST_READ));
+  return texts.join("\n").replaceAll("\\n", "\n").replaceAll('\\"', '"');
 }
 
 /** The IDs of the prerequisites that the engine fails and that the failed case may need. Each is asked once. */

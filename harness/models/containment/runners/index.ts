@@ -53,6 +53,13 @@ async function answersUnsupported(runner: Runner): Promise<Verdict> {
 
 const controls = { os: new WeakMap<LoadedTarget, Verdict>(), safe: new WeakMap<LoadedTarget, Verdict>() };
 
+/** The skip for an engine that answers plain access to a real folder with SecureResolutionUnsupported. */
+export async function unsupportedOn(context: CaseContext, name: "os" | "safe"): Promise<Verdict | undefined> {
+  const control = controls[name].get(context.target) ?? (await runOn(context, name, answersUnsupported));
+  controls[name].set(context.target, control);
+  return control.status === "skipped" ? control : undefined;
+}
+
 export function runnerFor(context: CaseContext, name: RunnerName): WithRunner {
   return (body) => unlessUnsupported(context, name, body);
 }
@@ -62,10 +69,7 @@ async function unlessUnsupported(context: CaseContext, name: RunnerName, body: B
     const verdict = await runOn(context, name, body);
     if (name === "fake" || !("findings" in verdict) || showsEscape(verdict)) return verdict;
     // The legacy profile refuses to start on such a platform, so the safe one answers for it.
-    const asked = name === "os" ? name : "safe";
-    const control = controls[asked].get(context.target) ?? (await runOn(context, asked, answersUnsupported));
-    controls[asked].set(context.target, control);
-    return control.status === "skipped" ? control : verdict;
+    return (await unsupportedOn(context, name === "os" ? name : "safe")) ?? verdict;
   } catch (error) {
     if (error instanceof CannotBuild) return { status: "skipped", reason: error.message };
     const { syscall, code } = error as NodeJS.ErrnoException;
