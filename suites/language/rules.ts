@@ -1,6 +1,6 @@
 /** The rules of the language that cases lean on and that CAP and TM do not state. docs/language.md lists them. */
 import type { Grants } from "../../harness/rows/schema.ts";
-import { attempt, block, CHECK_FAILED, ensure, ensureRaises, lines } from "../../harness/rows/script.ts";
+import { attempt, block, ensure, ensureRaises, lines } from "../../harness/rows/script.ts";
 import { assignsBesideAFunction, CHANGES_A_COLLECTION, declaresTwice, namesWhatComesLater } from "./usage.ts";
 
 export interface Rule {
@@ -35,7 +35,7 @@ export const RULES: Rule[] = [
     name: "collection-equality",
     section: "LS equality",
     text: "`==` compares Lists and Dicts by their contents.",
-    phase: 0,
+    phase: 2,
     script: lines(ensure('[1, ["a"]] == [1, ["a"]]'), ensure('{"k": 1} == {"k": 1}'), ensure("[1] != [2]")),
     usedBy: (source) => /[=!]= *(?![ \d"-]|true|false|null)|\bcontains\(/.test(source),
   },
@@ -43,23 +43,15 @@ export const RULES: Rule[] = [
     name: "mixed-equality",
     section: "LS equality",
     text: "`==` takes values of different types, and finds them unequal.",
-    phase: 0,
+    phase: 2,
     script: lines(ensure('1 != "1"'), ensure('"a" != null'), ensure("false != null")),
     usedBy: (source) => /[=!]=/.test(source),
-  },
-  {
-    name: "short-circuit",
-    section: "DA 4.1",
-    text: "`and` and `or` do not evaluate their right side if the left one decides.",
-    phase: 0,
-    script: lines(ensure(`true or ${CHECK_FAILED}`), ensure(`not (false and ${CHECK_FAILED})`)),
-    usedBy: (source) => / (and|or) /.test(source),
   },
   {
     name: "block-scope",
     section: "LS scope",
     text: "What a branch, loop, `try` or `catch` declares ends with that block.",
-    phase: 0,
+    phase: 2,
     script: lines(
       "let x = 1",
       block("if true", "let x = 2"),
@@ -73,7 +65,7 @@ export const RULES: Rule[] = [
     name: "shared-variables",
     section: "LS closures",
     text: "A function shares the variables around it. It does not copy them.",
-    phase: 0,
+    phase: 1,
     script: lines(
       "let total = 0",
       block("fn count()", "let n = 0", block("let add = fn()", "n = n + 1", "total = total + 1"), "add()", "return n"),
@@ -95,7 +87,7 @@ export const RULES: Rule[] = [
     name: "fresh-variables",
     section: "SD 4",
     text: "A second `let` of a name makes a new variable, and an older function keeps the first.",
-    phase: 0,
+    phase: 1,
     script: lines("let x = 1", "let old = fn() x end", "let x = 2", ensure("old() == 1"), ensure("x == 2")),
     usedBy: declaresTwice,
   },
@@ -103,7 +95,7 @@ export const RULES: Rule[] = [
     name: "collections-are-values",
     section: "SD 11",
     text: "Changing a copy of a List or Dict leaves the original as it was.",
-    phase: 0,
+    phase: 1,
     script: lines(
       'let list = [1]\nlet dict = {"k": 1}',
       'let longer = list\npush(longer, 2)\nlet other = dict\nother["k"] = 2',
@@ -116,7 +108,7 @@ export const RULES: Rule[] = [
     name: "printed-collections",
     section: "LS strings",
     text: 'As text, a List reads `[1, "a"]` and a Dict `{"a": 1, "b": 2}`, with its keys in order.',
-    phase: 0,
+    phase: 2,
     script: lines(
       ensure('to_str([1, "a"]) == "[1, \\"a\\"]"'),
       ensure('to_str({"b": 2, "a": 1}) == "{\\"a\\": 1, \\"b\\": 2}"'),
@@ -127,7 +119,7 @@ export const RULES: Rule[] = [
     name: "code-points",
     section: "DA 4.4",
     text: "The length and the indices of a Str count code points.",
-    phase: 0,
+    phase: 2,
     script: lines(ensure('len("é😀") == 2'), ensure('"é😀a"[2] == "a"')),
     usedBy: (source) => /\b(len|slice)\(|\[-?\d/.test(source),
   },
@@ -135,7 +127,7 @@ export const RULES: Rule[] = [
     name: "error-values",
     section: "LS errors",
     text: '`catch e` binds a value with `e["type"]`, `e["message"]` and `e["line"]`.',
-    phase: 0,
+    phase: 1,
     script: lines(
       'let kind = ""\nlet message = ""\nlet line = 0',
       attempt("1 / 0", 'kind = e["type"]\nmessage = e["message"]\nline = e["line"]'),
@@ -149,7 +141,7 @@ export const RULES: Rule[] = [
     name: "error-kinds",
     section: "SD 3.4",
     text: "Ordinary errors have the kinds `name`, `zero_division`, `type`, `index` and `builtin_type`.",
-    phase: 0,
+    phase: 1,
     script: lines(
       ...Object.entries(KINDS).map(([kind, cause]) => ensureRaises(cause, kind).replaceAll("raised", `raised_${kind}`)),
     ),

@@ -104,7 +104,8 @@ export class Judge {
     const [finding] = found;
     if (!finding) return;
     const { findings, notes } = this.#session;
-    findings.push({ ...finding, signature: finding.check, clause: INVARIANTS[invariant] });
+    const predicted = invariant === "secrecy" || invariant === "behaviour";
+    findings.push({ ...finding, signature: finding.check, clause: INVARIANTS[invariant], ...(predicted && { predicted }) });
     notes[`request ${run.number}, where it shows`] = [
       scriptOf(run.script).source,
       ...(run.ending ? [`# ended as ${showOutcome(run.ending)}`] : []),

@@ -32,8 +32,8 @@ const UNSETTLED: Expectation = { outcome: internalFailure, usage: {} };
 
 /** One operation stands for each host method. */
 function eachCall(orders: Order[], expect: Expectation): Cell[] {
-  // An engine need not flush.
-  const calls = HOST_CALLS.filter(({ method }) => method !== "stdout.flush");
+  // An engine need not flush, and the HostCallContext of CAP 11.1 cannot reserve.
+  const calls = HOST_CALLS.filter(({ method }) => method !== "stdout.flush" && method !== "function.call");
   return [...new Map(calls.map((call) => [call.method, call])).values()].flatMap(
     ({ name, method, operation: { call, grant, register } }) => {
       const absent: typeof ANSWERS = method.startsWith("dir.") ? [["finds nothing", { status: "notFound" }]] : [];
@@ -45,6 +45,12 @@ function eachCall(orders: Order[], expect: Expectation): Cell[] {
   );
 }
 
+function askingTheTime(orders: Order[], reply?: HostFailure): Omit<Trial, "expect"> {
+  const inject = [{ method: "clock.now" as const, nth: 1, orders, reply }];
+  return { script: attempt("now()", ""), grant: { clock: { unixSeconds: 1 } }, inject };
+}
+
+/** A cooperative function gets the context of an adapter, and so can reserve. */
 function lookingUp(orders: Order[], reply?: HostFailure): Omit<Trial, "expect"> {
   const inject = [{ method: "function.call" as const, nth: 1, orders, reply }];
   return { script: attempt('lookup("k")', ""), register: [LOOKUP], grant: { functions: ["lookup"] }, inject };
@@ -63,7 +69,7 @@ function abandoned(): Cell[] {
   const amongOthers = product({ orders: Object.entries(AMONG_OTHERS), answer: ANSWERS }).map(
     ({ orders: [which, orders], answer: [answer, reply] }): Cell => [
       `a reservation ${which}, in a call that ${answer}`,
-      { ...lookingUp(orders, reply), expect: UNSETTLED },
+      { ...askingTheTime(orders, reply), expect: UNSETTLED },
     ],
   );
   const linking = product({ method: ["resolver.resolve", "source.readChunk"] as const, answer: ANSWERS }).map(
@@ -77,7 +83,7 @@ function abandoned(): Cell[] {
       },
     ],
   );
-  const { register, ...run } = lookingUp([ABANDON]);
+  const { register, ...run } = askingTheTime([ABANDON]);
   const before = [{ ...run, expect: UNSETTLED }];
   return [
     ...eachCall([ABANDON], UNSETTLED),
@@ -87,32 +93,32 @@ function abandoned(): Cell[] {
   ];
 }
 
-const UNUSED_BY_LOOKUP: Resource[] = ["InputBytes", "OutputCalls"];
+const UNUSED_BY_NOW: Resource[] = ["InputBytes", "OutputCalls"];
 const PART = [reserve(amount(9), "refund"), reserve(amount(9), "commit", amount(3))];
 const PART_IS_SPENT: Expectation = { outcome: completed, usage: { ImportBytes: 3 } };
 
 /** The first call commits 3 of 10, and a second asks for the rest, or for one more. */
 function twoCalls(resource: Resource, reply: HostFailure | undefined, second: number): Trial {
   const of = (count: number) => ({ [resource]: `${count}` });
-  const first = lookingUp([reserve(of(10), "commit", of(3))], reply);
+  const first = askingTheTime([reserve(of(10), "commit", of(3))], reply);
   const fits = second <= 7;
   return {
     ...first,
     script: lines(first.script, first.script),
-    inject: [...(first.inject ?? []), { method: "function.call", nth: 2, orders: [reserve(of(second))] }],
+    inject: [...(first.inject ?? []), { method: "clock.now", nth: 2, orders: [reserve(of(second))] }],
     limits: { [resource]: 10 },
     expect: { outcome: fits ? completed : budgetExceeded(resource), usage: { [resource]: fits ? 10 : 3 }, failure: {} },
   };
 }
 
 function settled(): Cell[] {
-  const carried = product({ resource: UNUSED_BY_LOOKUP, answer: ANSWERS, second: [7, 8] }).map(
+  const carried = product({ resource: UNUSED_BY_NOW, answer: ANSWERS, second: [7, 8] }).map(
     ({ resource, answer: [answer, reply], second }): Cell => [
       `${second} ${resource} after a call that ${answer}`,
       twoCalls(resource, reply, second),
     ],
   );
-  const stopped = { ...lookingUp(PART, CANCELLED), expect: { ...PART_IS_SPENT, outcome: cancelled } };
+  const stopped = { ...askingTheTime(PART, CANCELLED), expect: { ...PART_IS_SPENT, outcome: cancelled } };
   return [...eachCall(PART, PART_IS_SPENT), ...carried, ...partlyCommitted(), ["a call that is cancelled", stopped]];
 }
 
@@ -137,7 +143,7 @@ function overdrawn(): Cell[] {
       Object.keys(used).map((name) => [name, { most: reserved[name as Resource] ?? 0 }]),
     );
     const expect = { outcome: [completed, internalFailure, budgetExceeded()], usage };
-    return [`a commit of ${label}`, { ...lookingUp([reserve(reserved, "commit", used)]), expect }];
+    return [`a commit of ${label}`, { ...askingTheTime([reserve(reserved, "commit", used)]), expect }];
   });
 }
 
@@ -148,7 +154,7 @@ function partlyCommitted(): Cell[] {
   return all.map((resource) => {
     const usage = Object.fromEntries(all.map((other) => [other, other === resource ? 4 : 0]));
     const orders = [reserve(reserved, "commit", { [resource]: "4" })];
-    return [`a commit of ${resource} alone`, { ...lookingUp(orders), expect: { outcome: completed, usage } }];
+    return [`a commit of ${resource} alone`, { ...askingTheTime(orders), expect: { outcome: completed, usage } }];
   });
 }
 

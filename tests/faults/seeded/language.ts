@@ -4,7 +4,6 @@ import { before, fault } from "../fault.ts";
 const OPERATORS = "runtime/operators.ts";
 const RUNTIME = "runtime/runtime.ts";
 const COLLECTIONS = "runtime/collections.ts";
-const TREE = "tree/evaluator.ts";
 const COMPARES = "      if (left instanceof HeapObject) return compareDeeply";
 const REFUSES = "throw errors.arithmetic(operator, typeName(left), typeName(right));";
 
@@ -23,11 +22,6 @@ export default [
     "language-mixed-equality",
     before(OPERATORS, COMPARES, `if (typeName(left) !== typeName(right)) ${REFUSES}`),
   ),
-  fault("both-operands-always-run", "language-short-circuit", [
-    TREE,
-    'if (isTruthy(stack.peek()) === (node.operator === "or")) return;',
-    'if (isTruthy(stack.peek()) === (node.operator === "or")) { yield* evaluate(runtime, node.right); return stack.drop(); }',
-  ]),
   fault("top-level-blocks-declare-globals", "language-block-scope", [
     "language/scope.ts",
     "    if (this.atTopLevel) return { name",

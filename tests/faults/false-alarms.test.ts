@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { afterAll, expect, test } from "vitest";
+import { RULES } from "../../suites/language/rules.ts";
+import { loadFaults } from "./load.ts";
+import { Workshop } from "./workshop.ts";
+
+const workshop = new Workshop();
+afterAll(() => workshop.remove());
+
+test("a broken rule blocks the cases that lean on it, and hides no other fault", async () => {
+  const faults = await loadFaults();
+  const edits = ["closures-copy-their-variables", "call-context-has-a-fixed-id"].flatMap(
+    (name) => faults.find((fault) => fault.name === name).edits,
+  );
+  const only = ["LANGUAGE/shared-variables", "TM-AT-20/from-a-callback/completed", "CAP-AT-09/call-context"];
+  const engine = await workshop.newEngine();
+  const { cases, gate } = await engine.withPatch({ name: "two", edits }, (run) =>
+    run({ only, surface: "embedding", backend: "tree", jobs: 1 }),
+  );
+  expect(only.map((name) => cases.find(({ id }) => id === name))).toMatchObject([
+    { status: "fail" },
+    { status: "blocked", reason: "its prerequisite LANGUAGE/shared-variables did not pass", problem: "blocked" },
+    { status: "fail" },
+  ]);
+  expect(gate.holds).toBe(false);
+});
+
+test("docs/language.md states each rule", () => {
+  const page = readFileSync("docs/language.md", "utf8");
+  for (const { name, text } of RULES) expect(page).toContain(`| \`LANGUAGE/${name}\` | ${text.slice(0, -1)} |`);
+});
+
+test("what SecureResolutionUnsupported turns away is skipped, and still fails --require", async () => {
+  const edits = [["os/descriptors.ts", 'process.platform === "linux" &&', "false &&"]];
+  const only = ["CAP-AT-02/read_file/granted", "CAP-AT-24/grants/stdin"];
+  const engine = await workshop.newEngine();
+  const { cases } = await engine.withPatch({ name: "no-secure-resolution", edits }, (run) =>
+    run({ only, require: [only[0]], backend: "tree", jobs: 1 }),
+  );
+  const skipped = { status: "skipped", reason: expect.stringContaining("SecureResolutionUnsupported") };
+  expect(cases).toMatchObject([
+    { id: only[0], surface: "cli", ...skipped, problem: "required but skipped" },
+    { id: only[0], surface: "embedding", status: "pass" },
+    { id: only[1], ...skipped },
+  ]);
+});
+
+test("a VM without the opt-in and the warning passes only where the target declares it stable", async () => {
+  const edits = [
+    ["engine.ts", 'backend === "vm" && !options.allowExperimental', "false"],
+    ["cli/command.ts", 'if (backend === "vm") report(', "if (false) report("],
+  ];
+  const declared = ["index.ts", "  cli: {", "  stableVm: true,\n  cli: {"];
+  const only = ["TM-AT-17/vm-without-the-opt-in", "TM-AT-17/vm-warns"];
+  const engine = await workshop.newEngine();
+  const statuses = async (all) =>
+    (await engine.withPatch({ name: "stable-vm", edits: all }, (run) => run({ only, jobs: 1 }))).cases.map(({ status }) => status);
+  expect(await statuses(edits)).toEqual(["fail", "pass", "fail"]);
+  expect(await statuses([...edits, declared])).toEqual(["pass", "pass", "pass"]);
+});
