@@ -15,6 +15,10 @@ function wasTurnedAway(surface: Surface, { findings, evidence }: Failure): boole
 }
 
 /** A skip, if the case met that answer on the engine's own handle, and plain access gets it too. */
-export async function skipIfUnsupported(context: CaseContext, surface: Surface, failure: Failure): Promise<Verdict | undefined> {
+export async function skipIfUnsupported(
+  context: CaseContext,
+  surface: Surface,
+  failure: Failure,
+): Promise<Verdict | undefined> {
   return wasTurnedAway(surface, failure) ? unsupportedOn(context, surface === "cli" ? "safe" : "os") : undefined;
 }

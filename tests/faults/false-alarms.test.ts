@@ -54,7 +54,9 @@ test("a VM without the opt-in and the warning passes only where the target decla
   const only = ["TM-AT-17/vm-without-the-opt-in", "TM-AT-17/vm-warns"];
   const engine = await workshop.newEngine();
   const statuses = async (all) =>
-    (await engine.withPatch({ name: "stable-vm", edits: all }, (run) => run({ only, jobs: 1 }))).cases.map(({ status }) => status);
+    (await engine.withPatch({ name: "stable-vm", edits: all }, (run) => run({ only, jobs: 1 }))).cases.map(
+      ({ status }) => status,
+    );
   expect(await statuses(edits)).toEqual(["fail", "pass", "fail"]);
   expect(await statuses([...edits, declared])).toEqual(["pass", "pass", "pass"]);
 });

@@ -105,7 +105,12 @@ export class Judge {
     if (!finding) return;
     const { findings, notes } = this.#session;
     const predicted = invariant === "secrecy" || invariant === "behaviour";
-    findings.push({ ...finding, signature: finding.check, clause: INVARIANTS[invariant], ...(predicted && { predicted }) });
+    findings.push({
+      ...finding,
+      signature: finding.check,
+      clause: INVARIANTS[invariant],
+      ...(predicted && { predicted }),
+    });
     notes[`request ${run.number}, where it shows`] = [
       scriptOf(run.script).source,
       ...(run.ending ? [`# ended as ${showOutcome(run.ending)}`] : []),

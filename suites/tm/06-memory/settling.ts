@@ -83,13 +83,12 @@ function abandoned(): Cell[] {
       },
     ],
   );
-  const { register, ...run } = askingTheTime([ABANDON]);
-  const before = [{ ...run, expect: UNSETTLED }];
+  const before = [{ ...askingTheTime([ABANDON]), expect: UNSETTLED }];
   return [
     ...eachCall([ABANDON], UNSETTLED),
     ...amongOthers,
     ...linking,
-    ["the context afterwards", { register, before, script: "1", expect: { outcome: refused("ContextPoisoned") } }],
+    ["the context afterwards", { before, script: "1", expect: { outcome: refused("ContextPoisoned") } }],
   ];
 }
 

@@ -15,11 +15,7 @@ const vmWarning: CodeEntry = {
     const tree = await sharedRun({ ...context, backend: "tree" }, PRINTS);
     const vm = await sharedRun({ ...context, backend: "vm" }, PRINTS);
     const warning = context.target.definition.stableVm ? [] : warningFindings(extraLines(vm, tree), true);
-    return withLeaksOf(
-      [vm],
-      failedControl(tree) ??
-        verdictOf(vm, [...judgeRun(vm, { stdout: "1\n" }), ...warning]),
-    );
+    return withLeaksOf([vm], failedControl(tree) ?? verdictOf(vm, [...judgeRun(vm, { stdout: "1\n" }), ...warning]));
   },
 };
 
