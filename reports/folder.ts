@@ -14,7 +14,7 @@ export const REPORTS = {
     /^## \S+ capconf: `.*\n\n\*\*(Requirements: |The gate|The run|Shard )/,
     /(<\/details>|see index\.html\._)\n$/,
   ),
-  "annotations.txt": (text) => /^(::(error|warning) title=(capconf|[A-Z]+-AT-\d).*\n)*$/.test(text),
+  "annotations.txt": (text) => /^(::(error|warning) title=(capconf|LANGUAGE|[A-Z]+-AT-\d).*\n)*$/.test(text),
   "results.tap": form(/^TAP version 13\n/, /\n# Requirements: \d+ pass, .*\n$/),
   "junit.xml": form(
     /^<\?xml version="1.0"( encoding="UTF-8")?\?>\n<testsuites tests="\d+" name="capconf" /,

@@ -39,6 +39,10 @@ export const Target = z.strictObject({
     .optional(),
   cli: CliTarget.optional(),
   acl: AclTarget.optional(),
+  stableVm: z
+    .boolean()
+    .optional()
+    .describe("The VM is no longer experimental, so it needs neither the opt-in nor the warning. Default: false."),
   core: z
     .strictObject({
       sources: z.array(z.string()).min(1).describe("Globs of the source files that make up the engine's core."),
