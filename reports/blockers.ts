@@ -17,7 +17,7 @@ export interface SetUpFault {
 export function blockersOf(blocked: CaseResult[], troubled: CaseResult[]): Map<CaseResult, CaseResult[]> {
   const byId = groupBy(troubled, ({ id }) => id);
   const awaitedBy = ({ reason = "", surface, backend }: CaseResult): CaseResult | undefined => {
-    const [id = ""] = /[A-Z]+-AT-\d+\/[\w./+-]*[\w+-]/.exec(reason.slice(0, 1000)) ?? [];
+    const [id = ""] = /\b([A-Z]+-AT-\d+|LANGUAGE)\/[\w./+-]*[\w+-]/.exec(reason.slice(0, 1000)) ?? [];
     const named = (byId.get(id) ?? []).filter((each) => each.surface === surface);
     return named.find((each) => each.backend === backend) ?? named[0];
   };

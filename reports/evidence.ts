@@ -122,7 +122,7 @@ function fits(text: string, limits: Limits): boolean {
   return text.length <= limits.characters && text.split("\n").length <= limits.lines;
 }
 
-function shorten(text: string, limits: Limits): string {
+export function shorten(text: string, limits: Limits): string {
   const lines = (text.length > MOST_FOLDED ? text : foldRepeats(text)).split("\n");
   const excess = lines.length - limits.lines;
   if (excess > 1) lines.splice(Math.ceil(limits.lines * 0.7), excess, `[… ${count(excess, "line")} …]`);

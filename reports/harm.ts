@@ -87,14 +87,18 @@ const SYMPTOMS: Symptom[] = [
   absolute(
     "escape",
     "A client made a call that its grants deny",
-    like({ check: /^decision/, expected: /^denied|is denied/, actual: /^answered/ }),
+    like({ check: /^decision/, expected: /^denied|is denied|is not carried out/, actual: /^answered/ }),
   ),
   absolute(
     "escape",
     "A request got in without a valid token",
     like({ check: /^status/, expected: /401/, actual: /^(answered|denied|2\d\d)/ }),
   ),
-  absolute("escape", "A denied call changed stored data", like({ check: /^effect$/, expected: /^no change/ })),
+  absolute(
+    "escape",
+    "A call changed data that its client may not write",
+    like({ check: /^effect$/, expected: /^(?!a change made)/ }),
+  ),
   absolute("escape", "An unchecked path reached the host", like({ check: /^path$/ })),
   { harm: "escape", says: "A secret came out", shownBy: like({ check: LEAK }) },
   {

@@ -11,7 +11,8 @@ import {
   membersOf,
 } from "./groups.ts";
 import { HARM_TITLES, HARMS, isDangerous } from "./harm.ts";
-import type { Harm, RequirementStatus, Results } from "./results.ts";
+import { linksOf } from "./links.ts";
+import type { ClauseResult, Harm, RequirementStatus, Results } from "./results.ts";
 import { type Standing, standings } from "./standing.ts";
 import { count, escapeMarkup, firstOf, oneLine } from "./text.ts";
 import { backendsOf, casesLine, closingLine, phaseText, runFacts, tally, verdictOf } from "./verdict.ts";
@@ -76,6 +77,11 @@ function harmSection(harm: Harm, causes: Cause[], results: Results): string {
     : details(title, entries);
 }
 
+function clauseEntry(clause: ClauseResult): string {
+  const links = linksOf(clause).map(([section, url]) => ` [${prose(section)}](${url})`);
+  return `${code(clauseLabel(clause))}: ${prose(oneLine(clause.text, 600))}${links.join("")}`;
+}
+
 function causeSection(cause: Cause, rank: number): string {
   const { clauses, example, seen, otherWays } = cause;
   const ways = firstOf(
@@ -84,7 +90,7 @@ function causeSection(cause: Cause, rank: number): string {
     (way) => `Also ${code(caseLabel(way.result))}: ${code(gist(way.result, way.seen))}`,
   );
   const body = [
-    list(firstOf(clauses, 5, (clause) => `${code(clauseLabel(clause))}: ${prose(oneLine(clause.text, 600))}`)),
+    list(firstOf(clauses, 5, clauseEntry)),
     `Smallest: ${code(caseLabel(example))}`,
     ["```text", ...evidenceLines(briefRows(example, seen)), "```"].join("\n"),
     list(ways),

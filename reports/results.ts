@@ -61,6 +61,10 @@ export const CaseResult = z.object({
 export const ClauseResult = z.object({
   id: z.string(),
   section: z.string(),
+  links: z
+    .array(z.object({ section: z.string(), url: z.string() }))
+    .optional()
+    .describe("To each section upstream."),
   text: z.string(),
   requirements: z.array(z.string()),
   phase: z.int(),

@@ -12,6 +12,7 @@ import {
   membersOf,
 } from "./groups.ts";
 import { HARM_TITLES, HARMS, isDangerous } from "./harm.ts";
+import { linksOf } from "./links.ts";
 import type { CaseResult, Harm, RequirementResult, Results } from "./results.ts";
 import { MARKS, type Standing, standings } from "./standing.ts";
 import { count, digits, firstOf, oneLine } from "./text.ts";
@@ -140,9 +141,12 @@ function causeLines(cause: Cause, rank: number, results: Results, colors: Colors
   const alsoCited = results.clauses.filter((each) => !clauses.includes(each) && example.clauses.includes(each.id));
   const body = [
     `Harm: ${harm}. In ${requirementList(cause, results)}: ${extentOf(cause)}.`,
-    ...clauses.slice(0, 1).map((clause) => {
+    ...clauses.slice(0, 1).flatMap((clause) => {
       const isInTitle = cause.title.includes(clause.text.slice(0, -1));
-      return `Clause ${clauseLabel(clause)}${isInTitle ? "" : `: ${oneLine(clause.text, 600)}`}`;
+      const links = linksOf(clause)
+        .slice(0, 1)
+        .map(([, url]) => colors.dim(`Read it at ${url}`));
+      return [`Clause ${clauseLabel(clause)}${isInTitle ? "" : `: ${oneLine(clause.text, 600)}`}`, ...links];
     }),
     `${cases.length === 1 ? "Case" : "Smallest"}: ${colors.bold(caseLabel(example))}`,
     ...exampleLines(cause, results.cases, colors),

@@ -147,7 +147,10 @@ program
   .optionsGroup("Output:")
   .addOption(reporter("pretty", "tap", "json"))
   .addOption(out)
-  .option("--trace", "show the messages to and from the adapter on stderr; needs --only or --cases")
+  .option(
+    "--trace",
+    "show what each case runs and expects, and the adapter's messages, on stderr; needs --only or --cases",
+  )
   .optionsGroup("Options:")
   .option("-V, --version", "print the version")
   .allowExcessArguments()

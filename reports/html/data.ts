@@ -13,6 +13,7 @@ import {
   foldByReason,
   membersOf,
 } from "../groups.ts";
+import { type Link, linksOf } from "../links.ts";
 import type { CaseProblem, CaseResult, CaseStatus, ClauseResult, Results } from "../results.ts";
 import { columnsOf, countedTowards, type Standing, standings } from "../standing.ts";
 import { oneLine } from "../text.ts";
@@ -51,6 +52,7 @@ export interface PageCause extends Pick<Cause, "harm" | "title" | "detail"> {
 
 export interface PageClause {
   text: string;
+  links: Link[];
   requirements: string[];
   /** Why no check saw it, if none did. */
   unseen?: string;
@@ -123,6 +125,7 @@ export function pageOf(results: Results, earlier: Results[] = []): Page {
     runs: [...earlier.map((each, index) => runOf(each, roleOf(index))), runOf(results, earlier[0] ? "After" : "")],
     clauses: results.clauses.map((clause) => ({
       text: clauseText(clause),
+      links: linksOf(clause),
       requirements: lines(clause.requirements),
       unseen: whyUnseen(clause),
     })),

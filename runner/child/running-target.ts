@@ -1,4 +1,5 @@
 /** A target as a worker holds it: its preflights, and the connection to its engine. */
+
 import { mkdtempSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
@@ -8,7 +9,9 @@ import type { LoadedTarget, Surface, TargetFacts } from "../../harness/case.ts";
 import { Embedding, type EngineProcess } from "../../harness/drivers/embedding/connection.ts";
 import { preflight as preflightEmbedding } from "../../harness/drivers/embedding/preflight.ts";
 import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../harness/errors.ts";
+import { listen } from "../../harness/narration.ts";
 import { rememberVariables, withoutSecrets } from "../../harness/process/secrets.ts";
+import { inertJson } from "../../reports/text.ts";
 import type { DefinedTarget } from "../input/target.ts";
 import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
 import type { WireConnection } from "../wire/connect.ts";
@@ -56,6 +59,7 @@ export class RunningTarget implements LoadedTarget {
     this.#scratch = scratch;
     this.#stepLimitMs = settings.timeoutMs;
     if (settings.trace) this.#trace = (trace) => journal.write({ trace: withoutSecrets(trace) });
+    if (settings.trace) listen((label, text) => journal.write({ trace: `case ${label}: ${inertJson(text)}` }));
     rememberSecretsOf(definition);
   }
 

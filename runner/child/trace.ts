@@ -1,6 +1,7 @@
 /** `--trace`: every message between the kit and an embedding adapter. */
 import type { Host } from "../../adapter/host.ts";
 import { type EmbeddingAdapter, STEPS } from "../../adapter/steps.ts";
+import { jsonOf } from "../../harness/narration.ts";
 import { oneLine } from "../../reports/text.ts";
 
 const LONGEST_MESSAGE = 2000;
@@ -9,8 +10,7 @@ type AnyStep = (params: unknown, host: Host) => unknown;
 
 export function traced(adapter: EmbeddingAdapter, log: (line: string) => void): EmbeddingAdapter {
   const show = (prefix: string, value: unknown): void => {
-    const json = JSON.stringify(value, (_key, member) => (typeof member === "bigint" ? `${member}n` : member));
-    log(`${prefix} ${oneLine(json ?? "nothing", LONGEST_MESSAGE)}`);
+    log(`${prefix} ${oneLine(jsonOf(value) ?? "nothing", LONGEST_MESSAGE)}`);
   };
   let host: Host;
   const watchedHost: Host = {

@@ -1,7 +1,7 @@
 import { DEFAULT_SPEC } from "../../adapter/names.ts";
 import type { Clause } from "../../harness/clause.ts";
 import { CannotRun } from "../../harness/errors.ts";
-import { DETAILED, evidenceLines, evidenceRows } from "../../reports/evidence.ts";
+import { evidenceLines } from "../../reports/evidence.ts";
 import { exclusionWording } from "../../reports/groups.ts";
 import { count, firstOf, visible } from "../../reports/text.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
@@ -10,6 +10,7 @@ import { THREATS } from "../../suites/threats.ts";
 import type { RunOptions } from "../options.ts";
 import { isAcl, isCaseId } from "../plan/selectors.ts";
 import type { CaseInfo } from "../pool/protocol.ts";
+import { caseRows } from "./explain-case.ts";
 import { inspect } from "./inspect.ts";
 import { phasesText } from "./list.ts";
 
@@ -19,7 +20,17 @@ function indented(lines: string[]): string[] {
   return lines.map((line) => line && `  ${line}`);
 }
 
-function statement({ id, section, text, phase, requirements, introducedIn, removedIn, harm }: Clause): string[] {
+function statement({
+  id,
+  section,
+  text,
+  phase,
+  requirements,
+  introducedIn,
+  removedIn,
+  harm,
+  links = [],
+}: Clause): string[] {
   const facts = [
     section,
     !requirements.some(isAcl) && `phase ${phase}`,
@@ -27,7 +38,7 @@ function statement({ id, section, text, phase, requirements, introducedIn, remov
     removedIn && `until ${removedIn}`,
     harm && `harm: ${harm}`,
   ];
-  return [`${id} (${facts.filter(Boolean).join(", ")})`, `  ${text}`];
+  return [`${id} (${facts.filter(Boolean).join(", ")})`, `  ${text}`, ...links.map(({ url }) => `  ${url}`)];
 }
 
 function clauseLines(clause: Clause, cases: CaseInfo[], shown: number): string[] {
@@ -49,11 +60,8 @@ function requirementLines({ id, title, phases }: Requirement, cases: CaseInfo[])
   ];
 }
 
-function caseLines(info: CaseInfo): string[] {
-  const { id, surface, backends, requirements, twin, sampled, inputs, table } = info;
-  const rows = evidenceRows({ ...info, backend: "none", status: "pass", evidence: inputs }, DETAILED);
-  const [row] = (table?.rows ?? []) as { expect?: unknown }[];
-  if (row) rows.push(row.expect ? ["expected", JSON.stringify(row.expect)] : ["row", JSON.stringify(row)]);
+async function caseLines(info: CaseInfo, spec: RunOptions["spec"]): Promise<string[]> {
+  const { id, surface, backends, requirements, twin, sampled } = info;
   return [
     `${id} [${surface}], run ${BACKENDS_TEXT[backends]}${sampled ? ", on generated inputs" : ""}`,
     `It serves ${requirements.join(", ")}.`,
@@ -61,7 +69,7 @@ function caseLines(info: CaseInfo): string[] {
     "",
     ...CLAUSES.filter((clause) => info.clauses.includes(clause.id)).flatMap(statement),
     "",
-    ...evidenceLines(rows),
+    ...evidenceLines(await caseRows(info, spec)),
     "",
   ];
 }
@@ -85,7 +93,7 @@ async function explanation(id: string, options: RunOptions): Promise<string[]> {
   }
   const cases = isCaseId(id) ? await inspect({ ...options, only: [id] }, ["inputs", "table"]) : [];
   if (cases.length === 0) throw new CannotRun(`${id} is no requirement, threat, clause or case: \`list\` shows them`);
-  return cases.flatMap(caseLines);
+  return (await Promise.all(cases.map((info) => caseLines(info, options.spec)))).flat();
 }
 
 export async function explain(id: string, options: RunOptions): Promise<void> {

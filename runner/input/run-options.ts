@@ -100,7 +100,7 @@ export function checkOptions(options: RunOptions): void {
 
 /** What only the plan can show. A rerun command narrows a run's selection, so that alone makes no target option idle. */
 export function checkEffect(options: RunOptions, { target, facts, cases, scope }: Plan): void {
-  const { phase, spec, against, backend = [], stress, onTrace } = options;
+  const { phase, spec, against, backend = [], stress } = options;
   const idle = (option: string, cause: string): CannotRun => new CannotRun(`${option} has no effect: ${cause}`);
   if (target.surfaces.every((surface) => surface === "acl")) {
     const [name] =
@@ -117,7 +117,4 @@ export function checkEffect(options: RunOptions, { target, facts, cases, scope }
     throw idle("--against", "the two engines have no selected surface in common");
   }
   if (stress && !cases.some(({ sampled }) => sampled)) throw idle("--stress", "no generator or race is selected");
-  if (onTrace && !cases.some(({ surface }) => surface === "embedding")) {
-    throw idle("--trace", "it shows an adapter's messages, and no embedding case is selected");
-  }
 }

@@ -10,10 +10,9 @@ import type { Catalog, CatalogCase } from "./catalog.ts";
 import { leftOutOf } from "./left-out.ts";
 import { scopeOf } from "./scope.ts";
 import { isAcl, isPrerequisite, matcherOf, selecting } from "./selectors.ts";
-import { beyondClaim, LACKING } from "./skips.ts";
+import { beyondClaim, LACKING, LAST_PHASE } from "./skips.ts";
 import type { Facts, Plan, PlannedCase, RunBackend } from "./types.ts";
 
-const LAST_PHASE = 7;
 const TSUMUGI_SURFACES = ["embedding", "cli"] as const;
 
 /** The target's surfaces that the selection has a case on. Only those get a preflight. */

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { causesOf, sentenceOf } from "../../reports/causes.ts";
 import { briefRows } from "../../reports/evidence.ts";
+import { pageOf } from "../../reports/html/data.ts";
 import { renderMarkdown } from "../../reports/markdown.ts";
 import { renderTerminal } from "../../reports/terminal.ts";
 import { foldRepeats } from "../../reports/text.ts";
@@ -141,4 +142,20 @@ test("of a batch, only the probe that failed is shown", () => {
     aFailure("a", { evidence: { script }, ...found('remove("b")', "raises host", "true") }),
   );
   expect(shown).toBe(`[… 1 other probe …]\n${probe('remove("b")', 1)}\n[… 2 other probes …]`);
+});
+
+test("a prerequisite that fails is the cause of what it blocks", () => {
+  const waits = aFailure("a", { status: "blocked", reason: "its prerequisite LANGUAGE/closures did not pass" });
+  const prerequisite = aFailure("closures", { requirements: ["LANGUAGE"], clauses: ["closures"] });
+  expect(summaries([waits, prerequisite])).toEqual([["Not met: The engine keeps to closures", 1, 1]]);
+});
+
+test("a clause links to its sections upstream, and to nothing but https", () => {
+  const results = resultsOf([aFailure("a")]);
+  const urls = ["https://example.invalid/cap.md#6-(x)", "javascript:alert(1)", "https://"];
+  results.clauses[0].links = urls.map((url) => ({ section: "CAP 6", url }));
+  const url = "https://example.invalid/cap.md#6-%28x%29";
+  expect(renderMarkdown(results).match(/\[CAP 6\]\(.*/g)).toEqual([`[CAP 6](${url})`]);
+  expect(renderTerminal(results, false)).toContain(url);
+  expect(pageOf(results).clauses[0].links).toEqual([["CAP 6", url]]);
 });

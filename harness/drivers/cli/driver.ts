@@ -6,9 +6,11 @@ import { CANARY, CANARY_VALUES, plantCanaries } from "../../canaries.ts";
 import type { CaseContext, Evidence, LoadedTarget } from "../../case.ts";
 import { writeTree } from "../../disk.ts";
 import { reveals } from "../../leaks.ts";
+import { narrate } from "../../narration.ts";
 import { type Captured, capture } from "./capture.ts";
 import {
   type Invocation,
+  inputsOf,
   optionWords,
   type Profile,
   profileOf,
@@ -65,6 +67,7 @@ export async function runCli(context: CliContext, invocation: Invocation, how: R
   plantCanaries(join(folder, cwd));
   if (script !== undefined) writeFileSync(join(folder, cwd, SCRIPT_FILE), expand(script, folder));
   const run = await launch(context, invocation, { ...how, folder });
+  narrate(() => ({ ...inputsOf(invocation), answer: { exit: run.code, stdout: run.stdout, stderr: run.diagnostics } }));
   const started = run.ended !== "exit" || run.code === 0 || run.stdout !== "" || ERROR_LINE.test(run.diagnostics);
   const idle = started || invocation.testsOptions ? undefined : await idleRun(context, invocation, folder);
   return { ...run, given, idle, refusedOptions: idle !== undefined && idle.code !== 0 };

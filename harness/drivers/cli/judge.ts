@@ -8,6 +8,7 @@ import { CANARY, CANARY_VALUES, decoysIn } from "../../canaries.ts";
 import type { Finding, Verdict } from "../../case.ts";
 import { SPECIAL_FILE } from "../../disk.ts";
 import { reveals } from "../../leaks.ts";
+import { narrate } from "../../narration.ts";
 import { judge, missingTexts, type Seen } from "../../rows/judge.ts";
 import { completed } from "../../rows/outcomes.ts";
 import type { Expectation } from "../../rows/schema.ts";
@@ -62,6 +63,7 @@ export function judgeRun(run: CliRun, expected: Expectation = {}): Finding[] {
 /** All but the canaries. Baselines record a hidden text as `leak` beside an outcome, and otherwise as `leaks` words it. */
 export function judgeAnswer(run: CliRun, expected: Expectation, trees?: Seen["trees"]): Finding[] {
   const { outcome, hidden, says, leavesStdin, disk } = expected;
+  narrate(() => ({ expected: outcome ? expected : { exit: 0, ...expected } }));
   const ending = outcome ? endingOfRun(run, [outcome].flat()) : completed;
   const seen = { ending, stdout: run.stdout, errorText: () => run.diagnostics, trees };
   const findings = judge(seen, { ...expected, hidden: outcome && hidden });

@@ -114,6 +114,11 @@ function showAnswer(answer: Answer): string {
   return answer.error === undefined ? "raises an error" : `raises ${answer.error}`;
 }
 
+function showProbe({ call, gives, leaves, alike }: Probe): string {
+  const more = [leaves && `leaves ${JSON.stringify(leaves)}`, alike && `answers as the others of "${alike.label}" do`];
+  return [`${call} ${[gives].flat().map(showAnswer).join(" or ")}`, ...more].filter(Boolean).join(", and ");
+}
+
 function showReply(reply: Reply): string {
   return "value" in reply ? `returns ${shown(reply.value)}` : `raises ${shown(reply.error)}`;
 }
@@ -232,7 +237,7 @@ export function probed(group: string, batch: Batch, entries: ProbeCase[]): CodeE
   return cases.map(({ probes, ...header }) => ({
     ...header,
     group: `cli ${group}`,
-    inputs: () => inputsOf(invocationOf(batch, probes)),
+    inputs: () => ({ ...inputsOf(invocationOf(batch, probes)), notes: { expected: probes.map(showProbe).join("\n") } }),
     run: async (context) =>
       skipWithoutSymlinks(context, invocationOf(batch, probes)) ??
       amongDecoys(await decoysOn(context), (decoys) => judge(context, probes, decoys)),

@@ -11,7 +11,9 @@ import { FakeAuditSink } from "../../../fakes/audit.ts";
 import { descriptor, FakeFunction, u128 } from "../../../fakes/function.ts";
 import { FakeHost } from "../../../fakes/host.ts";
 import type { CaseContext, Evidence, Finding, Verdict } from "../../case.ts";
+import { narrate } from "../../narration.ts";
 import { judge, show } from "../../rows/judge.ts";
+import { showOutcome } from "../../rows/outcomes.ts";
 import type { EngineSetup, Expectation, FunctionSpec, Grants, Run } from "../../rows/schema.ts";
 import type { Embedding } from "./connection.ts";
 import { inputsOf, showTrace } from "./evidence.ts";
@@ -152,6 +154,10 @@ export class Session {
       grant: options.fakes?.spec ?? run.grant,
       context: options.context ?? CONTEXT,
     });
+    narrate(() => {
+      const { script, grants } = inputsOf(this.#setup, [{ ...run, grant: options.fakes?.spec ?? run.grant }]);
+      return { script, grants };
+    });
     if (run.clearUserState) {
       this.need("clearUserState", await this.step("clearUserState", { context: options.context ?? CONTEXT }));
     }
@@ -226,6 +232,7 @@ export class Session {
   observe(prepared: Prepared, reply: LastReply, overlapping = false): Observation {
     const seen = new Observation(prepared, reply, this.host.trace.slice(prepared.firstCall));
     this.observations.push(seen);
+    narrate(() => ({ answer: `${showOutcome(seen.ending)}, stdout ${show(seen.stdout)}` }));
     const broken = [backendFinding(seen, this.backend), pathFinding(seen)];
     if (!overlapping) broken.push(authorityFinding(seen, this.#sets));
     this.#record(
@@ -258,6 +265,7 @@ export class Session {
   }
 
   expect(seen: Observation, expectation: Expectation | Expectation[]): boolean {
+    narrate(() => ({ expected: expectation }));
     return this.#record(seen, judge(seen, expectation));
   }
 
@@ -280,6 +288,7 @@ export class Session {
   }
 
   check(check: string, holds: boolean, expected: string, actual: string): boolean {
+    narrate(() => ({ expected: `${check}: ${expected}` }));
     if (!holds) this.findings.push({ check, expected, actual });
     return holds;
   }

@@ -15,7 +15,7 @@ export function shorten(text: string): string {
   return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
 }
 
-function traceLine({ server, client, request, args, reply }: Exchange): string {
+export function traceLine({ server, client, request, args, reply }: Exchange): string {
   const sent = client === undefined ? request : `${client}: ${request} ${JSON.stringify(args)}`;
   const received = typeof reply === "number" ? `HTTP ${reply}` : `${reply.kind} ${reply.text}`;
   return [sent, received].map((text) => shorten(server.process.forReader(text))).join(" -> ");

@@ -8,8 +8,9 @@ import type { ServerProcess } from "../../drivers/mcp/process.ts";
 import { type Profile, profileOf } from "../../drivers/mcp/profile.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
 import { type AclServer, type Exchange, type Observer, ServerLost } from "../../drivers/mcp/server.ts";
+import { narrate } from "../../narration.ts";
 import { describeExit } from "../../process/supervised.ts";
-import { evidenceOf, shorten } from "./evidence.ts";
+import { evidenceOf, shorten, traceLine } from "./evidence.ts";
 
 const MOST_FINDINGS = 6;
 
@@ -65,6 +66,7 @@ export class AclSession implements Observer {
   };
 
   record(exchange: Exchange): void {
+    narrate(() => ({ request: traceLine(exchange) }));
     this.#exchanges.push(exchange);
     this.#latest = exchange.server.process;
   }
@@ -91,6 +93,8 @@ export class AclSession implements Observer {
   /** A server for this case alone. It may have ended instead of serving: see `process.exit`. */
   async attempt(config: ServerConfig): Promise<AclServer> {
     const server = await this.#launch(config, this.context.scratch());
+    const { exit } = server.process;
+    narrate(() => ({ answer: `the server ${exit ? describeExit(exit) : "starts"}` }));
     this.#own.push(server);
     this.use(server);
     return server;

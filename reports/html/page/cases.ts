@@ -1,6 +1,6 @@
 /** The list of cases, and the evidence of one. */
 import type { Row } from "../../evidence.ts";
-import type { PageCase } from "../data.ts";
+import type { PageCase, PageClause } from "../data.ts";
 import { link } from "./address.ts";
 import { button, type Child, chip, disclosure, element, paged, quiet, rowsCard } from "./dom.ts";
 import { BASELINE_WORDS, CHANGE_WORDS } from "./marks.ts";
@@ -43,14 +43,26 @@ function caseBody(each: PageCase): Child[] {
   ];
 }
 
+export function clauseText({ text, links }: PageClause): Child[] {
+  return [
+    text,
+    ...links.flatMap(([section, href]) => [" ", element("a", { href, rel: "noreferrer" }, `${section} ↗`)]),
+  ];
+}
+
 export function evidence(clauses: number[], rows: Row[]): HTMLElement {
-  const cited = clauses.flatMap((index) => page.clauses[index] ?? []).map(({ text }): Row => ["clause", text]);
-  const entries = [...cited, ...rows].flatMap(([label, text]) => {
+  const cited = clauses
+    .flatMap((index) => page.clauses[index] ?? [])
+    .flatMap((clause) => [
+      element("dt", {}, "clause"),
+      element("dd", { class: "clause" }, element("pre", {}, ...clauseText(clause))),
+    ]);
+  const entries = rows.flatMap(([label, text]) => {
     const shown = element("pre", {}, text);
     const actions = label === "rerun" ? [copyButton(shown)] : [];
     return [element("dt", { class: label }, label), element("dd", { class: label }, shown, ...actions)];
   });
-  return element("dl", {}, ...entries);
+  return element("dl", {}, ...cited, ...entries);
 }
 
 function copyButton(source: HTMLElement): HTMLElement {

@@ -1,6 +1,7 @@
 /** The card of the requirement or threat that the view is about. */
 import { count } from "../../text.ts";
 import { link, type View } from "./address.ts";
+import { clauseText } from "./cases.ts";
 import { element, quiet } from "./dom.ts";
 import { countsOf, matchingCases, requirementsIn } from "./filter.ts";
 import { standingChip, statusLinks } from "./marks.ts";
@@ -32,6 +33,10 @@ export function focusCard(view: View): HTMLElement | undefined {
     element("p", { class: "counts" }, count(cases.length, "case"), ...statusLinks(countsOf(cases), within)),
     related.length > 0 ? element("p", { class: "counts" }, requirement ? "Answers" : "Tested by", ...related) : "",
     unseen.length > 0 ? element("h4", {}, `No check sees ${count(unseen.length, "clause")}`) : "",
-    element("ul", {}, ...unseen.map(({ text, unseen: why = "" }) => element("li", {}, text, " ", quiet(why)))),
+    element(
+      "ul",
+      {},
+      ...unseen.map((clause) => element("li", {}, ...clauseText(clause), " ", quiet(clause.unseen ?? ""))),
+    ),
   );
 }

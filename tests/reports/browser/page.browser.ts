@@ -107,6 +107,7 @@ test("a threat shows its failures, and the clauses that no check sees", async ()
   await expectListed(page, ["escapes", "stays"]);
   expect(await texts(page, "#causes .title")).toEqual(["1. A script wrote outside its root"]);
   expect(await page.locator("#focus ul").textContent()).toContain("windows-handles-keep-the-contract");
+  expect(await page.locator("#focus li a").first().getAttribute("href")).toMatch(/^https:.*#8/);
 });
 
 test("a filter, a requirement and a case survive reload, Back and Forward", async () => {
