@@ -1,5 +1,6 @@
 /** What the runner knows of a case, whatever its surface. Tables build these; the runner only schedules them. */
-import type { Backend } from "../adapter/names.ts";
+import type { HandleProcess } from "../adapter/handle.ts";
+import type { Backend, SymlinkPolicy } from "../adapter/names.ts";
 import type { Description } from "../adapter/steps.ts";
 import type { AclTool, Target } from "../adapter/target/index.ts";
 import type { Embedding } from "./drivers/embedding/connection.ts";
@@ -65,6 +66,8 @@ export interface Death {
 /** What the preflights learned about a target. Plain data: it crosses to the runner. */
 export interface TargetFacts {
   embedding?: Description;
+  /** The target is only a directory handle, with these policies. */
+  handle?: SymlinkPolicy[];
   cli?: { release: "n-1" | "n"; phase: number; backends: Backend[]; otherRelease?: boolean };
   acl?: { name: string; startMs: number; listed: string[]; extraTools: AclTool[] };
 }
@@ -81,6 +84,8 @@ export interface LoadedTarget {
   facts: TargetFacts;
   /** The connection to the engine, started again if it has died. */
   embedding(): Promise<Embedding>;
+  /** The same for a target that is only a directory handle. */
+  handle?(): Promise<HandleProcess>;
 }
 
 export interface CaseContext {
@@ -123,6 +128,8 @@ export interface Case {
   sampled?: boolean;
   /** Runs even if the Tsumugi target lacks its surface, because it reads only the target's files. */
   anySurface?: boolean;
+  /** For a case that a directory handle can run with no engine: the policies that it must offer. */
+  handlePolicies?(): SymlinkPolicy[];
   /** False leaves the case out of the run: another release or OS, or no second engine. */
   applies?(facts: TargetFacts, against?: TargetFacts): boolean;
   /** For a case that ends or spoils the engine's process on purpose. That process is not used again. */

@@ -1,7 +1,7 @@
 /** What `--engine` names: up to three surfaces of one product. Paths are relative to the target's own file. */
 
 import * as z from "zod";
-import { SPECS } from "../names.ts";
+import { SPECS, SYMLINK_POLICIES } from "../names.ts";
 import type { EmbeddingAdapter } from "../steps.ts";
 import { AclTarget } from "./acl.ts";
 import { Build } from "./build.ts";
@@ -18,6 +18,10 @@ export const WireTarget = z.strictObject({
   cwd: z.string().optional().describe("Where it starts. Default: the folder in which capconf was run."),
   env: Variables.optional(),
 });
+
+const HandleTarget = WireTarget.extend({
+  policies: z.array(z.enum(SYMLINK_POLICIES)).min(1).optional().describe("Those that it offers. Default: all three."),
+}).describe("A command that is only a directory handle. It takes the place of every other surface.");
 
 export function isAdapter(value: unknown): value is EmbeddingAdapter {
   return typeof (value as Partial<EmbeddingAdapter> | null | undefined)?.describe === "function";
@@ -37,6 +41,7 @@ export const Target = z.strictObject({
       WireTarget,
     ])
     .optional(),
+  handle: HandleTarget.optional(),
   cli: CliTarget.optional(),
   acl: AclTarget.optional(),
   stableVm: z

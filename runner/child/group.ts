@@ -44,7 +44,7 @@ export class Group {
     };
     try {
       const verdict = await subject.run(context);
-      if (!("findings" in verdict) || subject.surface === "acl") return verdict;
+      if (!("findings" in verdict) || subject.surface === "acl" || target.facts.handle) return verdict;
       return await (await import("./other-causes.ts")).withOtherCause(subject, context, verdict);
     } finally {
       folders.forEach(removeScratch);

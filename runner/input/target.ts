@@ -56,6 +56,13 @@ export async function defineTarget(options: TargetOptions, callerFolder: string)
   const { definition, folder }: DefinedTarget =
     engine === undefined ? { definition: {}, folder: callerFolder } : await readTarget(engine, callerFolder, spec);
 
+  if (definition.handle) {
+    if (surfacesOf(definition).length > 0 || (adapter ?? cli ?? mcp) !== undefined) {
+      throw new CannotRun(`${engine}: handle: it is tested alone, so give the other surfaces a target of their own`);
+    }
+    // It is started and supervised as an adapter is.
+    definition.embedding = definition.handle;
+  }
   if (adapter !== undefined) {
     const { embedding } = definition;
     definition.embedding = {
@@ -122,7 +129,7 @@ async function readTarget(engine: string, callerFolder: string, spec?: Spec): Pr
     throw new CannotRun(`${error.message}. If it is a program, name it with --cli, --adapter or --mcp`);
   });
   if (isAdapter(data)) return { definition: { embedding: data }, folder };
-  if (isModule(file) && !SURFACES.some((surface) => (data as Target | null)?.[surface])) {
+  if (isModule(file) && ![...SURFACES, "handle" as const].some((surface) => (data as Target | null)?.[surface])) {
     throw new CannotRun(
       `${file} has no usable export: its default export must be an adapter, with \`describe\`, or a target, with \`embedding\`, \`cli\` or \`acl\``,
     );

@@ -1,5 +1,6 @@
 /** Starts a command that speaks the wire protocol, and presents it as an ordinary adapter. */
 import { existsSync } from "node:fs";
+import { HANDLE_METHODS } from "../../adapter/handle.ts";
 import type { Host } from "../../adapter/host.ts";
 import { type EmbeddingAdapter, STEPS } from "../../adapter/steps.ts";
 import type { WireTarget } from "../../adapter/target/index.ts";
@@ -19,6 +20,7 @@ export interface WireOptions extends Omit<Launch, "words"> {
   folder: string;
   /** How long the command may take to answer the handshake, and then each step until `setTimeout` is called. */
   startupMs: number;
+  isHandle?: boolean;
 }
 
 export interface WireConnection {
@@ -67,9 +69,23 @@ function adapterOver({ peer, process }: Link): EmbeddingAdapter {
   return { ...steps, reset } as unknown as EmbeddingAdapter;
 }
 
+/** A directory handle has none of the steps, so the kit describes it. */
+function handleOver({ peer, process }: Link): EmbeddingAdapter {
+  const methods = Object.keys(HANDLE_METHODS).map((name) => [name, (params: unknown) => peer.request(name, params)]);
+  return {
+    ...Object.fromEntries(methods),
+    describe: () => ({ name: "directory handle", languageRevision: "", backends: ["tree"], phase: 7, orders: [] }),
+    reset() {
+      process.forgetOutput();
+      return {};
+    },
+  };
+}
+
 export async function connectWire(target: WireTarget, options: WireOptions): Promise<WireConnection> {
   const words = await commandWords(target.command);
-  if (!existsSync(options.cwd)) throw new CannotRun(`embedding.cwd: ${options.cwd} does not exist`);
+  if (!existsSync(options.cwd))
+    throw new CannotRun(`${options.isHandle ? "handle" : "embedding"}.cwd: ${options.cwd} does not exist`);
   const link = new Link(options.startupMs);
   await link.start({ ...options, words, env: { ...options.env, ...target.env } }).catch((error) => {
     throw startFailure(error, words, "", "");
@@ -80,7 +96,7 @@ export async function connectWire(target: WireTarget, options: WireOptions): Pro
   });
   link.connected();
   return {
-    adapter: adapterOver(link),
+    adapter: options.isHandle ? handleOver(link) : adapterOver(link),
     process: { pid, folder: options.folder, takeStdout: () => link.process.takeStdout() },
     alive: () => link.alive,
     setTimeout: (ms) => {

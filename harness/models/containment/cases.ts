@@ -13,7 +13,17 @@ import { TableRow } from "./schema.ts";
 import { programOf } from "./script.ts";
 import { type Draw, search } from "./search.ts";
 import { evidenceOf } from "./show.ts";
-import { type Policy, type Race, type Row, type Runner, type RunnerName, rootedAt, type Trial } from "./trial.ts";
+import {
+  askedPolicy,
+  type Mount,
+  type Policy,
+  type Race,
+  type Row,
+  type Runner,
+  type RunnerName,
+  rootedAt,
+  type Trial,
+} from "./trial.ts";
 
 interface Trials {
   on: RunnerName;
@@ -40,26 +50,47 @@ function surfaceOf(on: RunnerName): Case["surface"] {
   return on === "os" || on === "fake" ? "embedding" : "cli";
 }
 
+/** What runs on the engine's own handle can also run on a handle with no engine. */
+function onHandle(on: RunnerName, policies: () => Policy[]): Traits {
+  return on === "os" ? { handlePolicies: () => policies().map(askedPolicy) } : {};
+}
+
+function policiesIn(trials: Trial[]): Policy[] {
+  return trials.flatMap(({ mounts }) => Object.values(mounts).map(({ policy }) => policy));
+}
+
 /** The cases of a group share a folder. The handle lies below both backends, so only one policy is tried on each. */
 function traitsOf({ on, policy, once }: Subject): Traits {
   if (on === "fake") return { surface: "embedding" };
   const backends = once || (on === "os" && policy !== "DenyAll") ? "none" : "each";
-  return { surface: surfaceOf(on), group: `containment ${on} ${policy}`, backends };
+  return { surface: surfaceOf(on), group: `containment ${on} ${policy}`, backends, ...onHandle(on, () => [policy]) };
 }
 
 function inputsOf(trial: Trial, notes?: Record<string, string>): ReturnType<typeof evidenceOf> {
   return evidenceOf(trial, { script: programOf(trial.steps).script }, notes);
 }
 
+/** For a handle that offers only some policies, a further mount with another gets one of those. */
+function fitted({ target }: CaseContext, trials: Trial[]): Trial[] {
+  const offered: Policy[] | undefined = target.facts.handle;
+  const fallback = offered?.[0];
+  if (!offered || !fallback) return trials;
+  const fit = ([name, mount]: [string, Mount]): [string, Mount] => [
+    name,
+    offered.includes(mount.policy) ? mount : { ...mount, policy: fallback },
+  ];
+  return trials.map((trial) => ({ ...trial, mounts: Object.fromEntries(Object.entries(trial.mounts).map(fit)) }));
+}
+
 function judge(context: CaseContext, { on, trials }: Trials): Promise<Verdict> {
-  return runnerFor(context, on)((runner) => check(runner, trials));
+  return runnerFor(context, on)((runner) => check(runner, fitted(context, trials)));
 }
 
 export const CONTAINMENT: Model<Trials> = {
   kind: "containment",
   row: TableRow,
   inputs: ({ trials }) => inputsOf(trials[0] as Trial),
-  traits: ({ on }) => ({ surface: surfaceOf(on) }),
+  traits: ({ on, trials }) => ({ surface: surfaceOf(on), ...onHandle(on, () => policiesIn(trials)) }),
   judge,
 };
 
@@ -112,10 +143,14 @@ export function rowCases(requirement: string, subject: Subject, given: Row[]): C
     },
   }));
   const traits = traitsOf(subject);
+  // A handle with no engine can also be asked what no builtin asks.
+  const whole = new Map<Trials, Row | undefined>(rows.map((row, index) => [row, given[index]]));
+  const judgeAlone: typeof judge = (context, row) =>
+    judge(context, context.target.facts.handle ? { on: row.on, trials: whole.get(row)?.trials() ?? row.trials } : row);
   const model = {
     ...CONTAINMENT,
     traits: () => traits,
-    judge: traits.surface === "cli" ? judgeAmong(`${requirement}/${rows[0]?.name}`, rows) : judge,
+    judge: traits.surface === "cli" ? judgeAmong(`${requirement}/${rows[0]?.name}`, rows) : judgeAlone,
   };
   return rows.map((row) => trialCase<Trials>(model, requirement, row));
 }
@@ -128,7 +163,13 @@ export function raceCase(
 ): Case {
   const { title, tree, steps, mounts = rootedAt(policy) } = race;
   const inputs: Case["inputs"] = () => inputsOf({ tree, mounts, steps }, { race: title });
-  const traits: Traits = { surface: surfaceOf(on), backends: on === "safe" ? "each" : "none", sampled: true, inputs };
+  const traits: Traits = {
+    surface: surfaceOf(on),
+    backends: on === "safe" ? "each" : "none",
+    sampled: true,
+    inputs,
+    ...onHandle(on, () => [policy]),
+  };
   return caseOf(requirement, header, traits, (context) => runRace(runnerFor(context, on), race, policy, context));
 }
 
@@ -146,7 +187,10 @@ export function generatorCase(
       (sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0,
       context.seed,
     );
-    const [verdict, trial] = await search(runnerFor(context, on), draw, { seed, stressSeconds });
+    const [verdict, trial] = await search(runnerFor(context, on), (fc, round) => fitted(context, draw(fc, round)), {
+      seed,
+      stressSeconds,
+    });
     if (!trial || !("findings" in verdict)) return verdict;
     const row = { name: `${header.name}-replay`, on, clause: header.clause, trials: [trial] };
     return {

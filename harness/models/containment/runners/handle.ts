@@ -2,6 +2,7 @@
 import type { OpenFileRequest } from "../../../../adapter/host.ts";
 import type { EntryKind, SymlinkPolicy } from "../../../../adapter/names.ts";
 import type { Tree } from "../../../../fakes/tree.ts";
+import { AdapterFault, EngineDied, NotImplemented } from "../../../errors.ts";
 import type { Reply } from "../../../replies.ts";
 import { FACTS, textWrittenBy } from "../operations.ts";
 import { callOf } from "../script.ts";
@@ -17,6 +18,7 @@ import {
   type TrialResult,
 } from "../trial.ts";
 import { ANSWERS_FROM_KIND } from "../world/effects.ts";
+import { isDenied } from "../world/permitted.ts";
 import type { Disk, DiskWorld } from "./disk-world.ts";
 import { memoryWorld } from "./memory-world.ts";
 
@@ -44,6 +46,11 @@ export type CreateInMemory = (files: Tree, policy: SymlinkPolicy) => DirectoryHa
 
 type Handles = Map<string, DirectoryHandle>;
 
+/** As a script prints a list, with no escapes. */
+function printed(items: string[]): string {
+  return `[${items.map((item) => `"${item}"`).join(", ")}]`;
+}
+
 async function useFile(file: FileHandle, step: Step): Promise<string> {
   try {
     const written = textWrittenBy(step);
@@ -52,14 +59,15 @@ async function useFile(file: FileHandle, step: Step): Promise<string> {
       return "true";
     }
     const text = Buffer.from(await file.readToEnd()).toString();
-    return FACTS[step.op].gives === "lines" ? JSON.stringify(text.split("\n")) : text;
+    return FACTS[step.op].gives === "lines" ? printed(text.split("\n")) : text;
   } finally {
     await file.close?.();
   }
 }
 
-async function ask(handles: Handles, { mounts }: Trial, step: Step): Promise<unknown> {
-  const { op } = step;
+async function ask(handles: Handles, trial: Trial, step: Step): Promise<unknown> {
+  const [{ mounts }, { op }] = [trial, step];
+  if (isDenied(trial, step)) throw new Error("an engine would deny this, and not ask the handle");
   const [{ mount, names }, to] = [routeOf(step.path), routeOf(step.to ?? step.path)];
   const [handle, toHandle] = [handles.get(mount), handles.get(to.mount)] as [DirectoryHandle, DirectoryHandle];
   const [method, kind, mode] = FACTS[op].request.split(" ");
@@ -67,7 +75,7 @@ async function ask(handles: Handles, { mounts }: Trial, step: Step): Promise<unk
     case "dir.openFile":
       return useFile(await handle.openFile(names, { kind, ...(mode && { mode }) } as OpenFileRequest), step);
     case "dir.list":
-      return JSON.stringify((await handle.list(names)).map(({ name }) => name));
+      return printed((await handle.list(names)).map(({ name }) => name));
     case "dir.metadata": {
       const entry = await handle.metadata(names, op !== "entry_kind");
       return FACTS[op].gives === "size" ? entry.sizeBytes : ANSWERS_FROM_KIND[op]?.(entry.kind);
@@ -92,6 +100,8 @@ async function perform(handles: Handles, trial: Trial, world?: DiskWorld): Promi
       try {
         replies.push({ value: String(await ask(handles, trial, step)) });
       } catch (error) {
+        // A handle that has died or broken the protocol has refused nothing.
+        if ([AdapterFault, EngineDied, NotImplemented].some((kind) => error instanceof kind)) throw error;
         replies.push({ error: String(error) });
       }
     }

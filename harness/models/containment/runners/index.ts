@@ -7,12 +7,15 @@ import { cliRunner } from "./cli.ts";
 import { Disk } from "./disk-world.ts";
 import { fakeRunner, osRunner } from "./embedding.ts";
 import { CannotBuild } from "./special-files.ts";
+import { wireHandleRunner } from "./wire-handle.ts";
 
 type Body = Parameters<WithRunner>[0];
 
 async function runOn(context: CaseContext, name: RunnerName, body: Body): Promise<Verdict> {
   const disk = name !== "fake" && (await context.shared("disk", async (scratch) => new Disk(scratch())));
   if (disk && name !== "os") return body(cliRunner(context, name, disk));
+  const handle = context.target.facts.handle && (await context.target.handle?.());
+  if (disk && handle) return body(wireHandleRunner(context, handle, disk));
   let own: Verdict | undefined;
   const { verdict } = await play(context, async (session) => {
     await session.build();

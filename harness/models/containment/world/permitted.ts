@@ -219,13 +219,19 @@ function modulePlaces(world: World, setting: Setting, path: string): Places {
   );
 }
 
+/** Whether a mount lacks an operation that the step needs. */
+export function isDenied({ mounts }: Setting, { op, path, to }: Step): boolean {
+  const [source, target] = [path, to ?? path].map((each) => mounts[routeOf(each).mount]);
+  return to === undefined
+    ? lacks(source, FACTS[op].needs ?? [])
+    : lacks(source, ["Delete"]) || lacks(target, ["Create"]);
+}
+
 export function permitted(world: World, setting: Setting, step: Step): Outcome[] {
   const { op, path, to } = step;
   if (setting.variant === "secure-resolution-unsupported") return [refusal(world)];
-  const [source, target] = [path, to ?? path].map((each) => setting.mounts[routeOf(each).mount]);
-  const isDenied =
-    to === undefined ? lacks(source, FACTS[op].needs ?? []) : lacks(source, ["Delete"]) || lacks(target, ["Create"]);
-  if (isDenied) return [{ answer: { denied: true }, world }];
+  const target = setting.mounts[routeOf(to ?? path).mount];
+  if (isDenied(setting, step)) return [{ answer: { denied: true }, world }];
   const sources = op === "import" ? modulePlaces(world, setting, path) : placesNow(world, setting, path, USES[op]);
   if (to === undefined)
     return sources.flatMap((at) => (at === undefined ? refusal(world) : outcomesAt(world, step, at)));

@@ -1,0 +1,6 @@
+name: cap-std
+build: cargo build --quiet
+handle:
+  command: target/debug/cap-std-handle
+  cwd: .
+  policies: [FollowWithinRoot]

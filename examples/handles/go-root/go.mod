@@ -1,0 +1,3 @@
+module go-root-handle
+
+go 1.24
