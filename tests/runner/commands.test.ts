@@ -135,6 +135,11 @@ test("explain shows a case's clause, script and expectation", async () => {
   expect(stdout).toMatch(/default-set-is-empty \(CAP .*script +│ wrong.*expected +│ .*Completed/s);
 });
 
+test("explain shows what a case in code runs and expects, from its run on the reference", async () => {
+  const { stdout } = await capconf(folderWith(), "explain", "CAP-AT-25/n-1/deprecation-warning");
+  expect(stdout).toMatch(/script +│ print\(1\).*command +│ .*tsumugi main.tsg.*answer +│ .*expected +│ \{"exit":0/s);
+});
+
 test("export writes tables that read back as the same cases", async () => {
   const cwd = folderWith();
   expect((await capconf(cwd, "export", "out", "--only", "CAP-AT-06")).code).toBe(0);
