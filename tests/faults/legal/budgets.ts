@@ -111,7 +111,8 @@ export default [
     ],
   },
   {
-    // A poll while paused is refused, an execution joins the line at its first poll, and a detached call pays nothing more.
+    // A poll while paused is refused, an execution joins the line at its first poll, and a call that is given up
+    // is closed as Cancelled, so it pays nothing more.
     name: "other-scheduling",
     edits: [
       execution(
@@ -120,6 +121,7 @@ export default [
       ),
       scheduler("    if (!execution.paused) this.#turns.add(execution);\n", ""),
       openCall('      if (this.detached) this.#ledger.spend(held, "HostCall");\n', ""),
+      dispatcher('  if (open.detached) return { outcome: "Detached", errorCode: kind };\n', ""),
     ],
   },
 ] satisfies Patch[];
