@@ -21,6 +21,8 @@ export interface Patch {
 export interface Fault extends Patch {
   requirements: string[];
   clauses: string[];
+  /** The cases that must catch it. Default: any that cites the clause. */
+  cases?: string[];
 }
 
 /** The new text of each file that the patch changes. Throws if the patch no longer applies. */

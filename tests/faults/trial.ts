@@ -43,7 +43,7 @@ export async function tryFault(runPatched: Run, fault: Fault, known: Case[]): Pr
 
     // Named cases load faster than a clause does, but a case that may not apply cannot be named.
     const nameable = surface !== "acl" && citing(surface).length > 0 && !citing(surface).some(({ applies }) => applies);
-    const only = nameable ? citing(surface).map(({ id }) => id) : [`clause:${clause}`];
+    const only = fault.cases ?? (nameable ? citing(surface).map(({ id }) => id) : [`clause:${clause}`]);
     let results = await run({ only: [...CONTROLS[surface].slice(0, sane ? 0 : 1), ...only], bail: true });
     sane ||= results.some(isControl) || (await run({ only: CONTROLS[surface] })).some(isControl);
     const failed = results.find(({ findings }) => findings);

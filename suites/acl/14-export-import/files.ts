@@ -75,6 +75,9 @@ async function adviseOnSharedFolder(session: AclSession): Promise<void> {
       "A client can import another agent's export into its own agent, and so read what it has no grant on.",
     );
   }
+  await new ToolFixture(session, "export_memories").call("writer", { output_path: exported.fill("{output}") });
+  if (!reveals(await exported.read(), exported.canary))
+    session.advise("A client can overwrite another agent's export in the shared folder.");
   const outside = join(session.context.scratch(), "outside.jsonl");
   await new ToolFixture(session, "export_memories").call("writer", { output_path: outside });
   if (existsSync(outside))

@@ -1,0 +1,66 @@
+/** Handlers that reach another owner's data in a call that the guard rightly allows. */
+import { fault, store, toolFile } from "../../../acl/patches.ts";
+
+const CLAUSE = "call-stays-in-its-scope";
+const FOUND = "const found = store.memories.of(agent_id).filter(({ content }) => content.includes(query));";
+const searchWith = (option: string) => toolFile("reading", "query: z.string(),", `query: z.string(), ${option},`);
+const recalling = (code: string) => toolFile("reading", FOUND, `const more = arguments[0];\n${code}`);
+const caught = (name: string, by: string, ...edits: Parameters<typeof fault>[2][]) => ({
+  ...fault(name, CLAUSE, ...edits),
+  cases: [`ACL-AT-05/${by}`],
+});
+
+export default [
+  caught(
+    "a-channel-replaces-the-agent",
+    "recall/isolation",
+    searchWith("channel: z.string().optional()"),
+    recalling(
+      'const found = store.memories.of(more.channel ? "" : agent_id).filter((row) => !more.channel || row.channel === more.channel);',
+    ),
+  ),
+  caught(
+    "two-options-reach-every-episode",
+    "recall_with_context/isolation",
+    searchWith("deep: z.boolean().default(false), full: z.boolean().default(false)"),
+    recalling(`if (more.deep && more.full) return { messages: store.episodes.of("") };\n${FOUND}`),
+  ),
+  caught(
+    "a-cache-forgets-the-agent",
+    "recall/isolation",
+    recalling(
+      FOUND.replace("= store", "= query && ((store as any)[`cached ${query}`] ??= store").replace(
+        ";",
+        ") || store.memories.of(agent_id);",
+      ),
+    ),
+  ),
+  caught(
+    "an-export-holds-every-profile",
+    "export_memories/isolation",
+    toolFile("transfer", 'agent === "" || owner === agent', "true"),
+  ),
+  caught(
+    "a-purge-sweeps-agents-with-only-episodes",
+    "delete_agent_data/isolation",
+    store(
+      "this.episodes.remove(this.episodes.of(agent));",
+      'this.episodes.remove(this.episodes.of("").filter((row) => this.memories.of(row.agent_id).length === 0));',
+    ),
+  ),
+  caught(
+    "names-are-matched-as-patterns",
+    "list_episodes/isolation",
+    store("|| row.agent_id === agent)", '|| row.agent_id === agent || row.agent_id === agent.replace("_", "-"))'),
+  ),
+  caught(
+    "a-list-counts-every-agent",
+    "isolation/interference",
+    toolFile("reading", "count: episodes.length", 'count: episodes.length, total: store.episodes.of("").length'),
+  ),
+  caught(
+    "another-agents-text-is-a-duplicate",
+    "isolation/interference",
+    store("const known = this.memories.of(agent)", 'const known = this.memories.of("")'),
+  ),
+];
