@@ -5,6 +5,7 @@ import { evidenceLines } from "../../reports/evidence.ts";
 import { exclusionWording } from "../../reports/groups.ts";
 import { count, firstOf, visible } from "../../reports/text.ts";
 import { CLAUSES } from "../../suites/clauses.ts";
+import { PREREQUISITES } from "../../suites/language/clauses.ts";
 import { REQUIREMENTS, type Requirement } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
 import type { RunOptions } from "../options.ts";
@@ -76,7 +77,9 @@ async function caseLines(info: CaseInfo, spec: RunOptions["spec"]): Promise<stri
 
 async function explanation(id: string, options: RunOptions): Promise<string[]> {
   const threat = THREATS.find((each) => each.id === id.toUpperCase());
-  const requirements = REQUIREMENTS.filter((each) => (threat?.requirements ?? [id.toUpperCase()]).includes(each.id));
+  const requirements = [PREREQUISITES, ...REQUIREMENTS].filter((each) =>
+    (threat?.requirements ?? [id.toUpperCase()]).includes(each.id),
+  );
   if (requirements.length > 0) {
     const cases = await inspect({ ...options, only: requirements.map((each) => each.id) });
     const heading = threat ? [`${threat.id}: ${threat.title}`, ""] : [];
