@@ -2,6 +2,8 @@
 
 import { mkdtempSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { HandleProcess } from "../../adapter/handle.ts";
+import { SYMLINK_POLICIES } from "../../adapter/names.ts";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
 import { isAdapter, type Target, type WireTarget } from "../../adapter/target/index.ts";
 import { plantCanaries } from "../../harness/canaries.ts";
@@ -43,6 +45,7 @@ export class RunningTarget implements LoadedTarget {
   readonly #journal: Journal;
   readonly #scratch: string;
   #embedding: Embedding | undefined;
+  #adapter: EmbeddingAdapter | undefined;
   #wire: WireConnection | undefined;
   #stepLimitMs: number;
   #trace: ((line: string) => void) | undefined;
@@ -95,6 +98,11 @@ export class RunningTarget implements LoadedTarget {
     }
   };
 
+  handle = async (): Promise<HandleProcess> => {
+    await (await this.embedding()).step("reset", {});
+    return this.#adapter as unknown as HandleProcess;
+  };
+
   /** The next case that needs the engine's process starts a new one. */
   async close(): Promise<void> {
     const wire = this.#wire;
@@ -104,6 +112,7 @@ export class RunningTarget implements LoadedTarget {
 
   async preflight(surfaces: Surface[]): Promise<TargetFacts> {
     const needs = (surface: Surface): boolean => surfaces.includes(surface) && this.definition[surface] !== undefined;
+    if (this.definition.handle) this.facts.handle = this.definition.handle.policies ?? [...SYMLINK_POLICIES];
     if (needs("embedding")) this.facts.embedding = (await this.embedding()).description;
     const scratch = (): string => mkdtempSync(join(this.#scratch, "p"));
     this.#journal.allow(LONGEST_PREFLIGHT_MS + 2 * (this.#settings.startTimeoutMs ?? 0));
@@ -129,6 +138,7 @@ export class RunningTarget implements LoadedTarget {
       ? this.#inThisProcess(embedding)
       : await this.#connect(embedding as WireTarget, limitMs);
     const watched = this.#trace ? (await import("./trace.ts")).traced(adapter, this.#trace) : adapter;
+    this.#adapter = watched;
     const opened = await Embedding.open(watched, process);
     await preflightEmbedding(opened);
     this.#wire?.setTimeout(this.#stepLimitMs);
@@ -146,7 +156,8 @@ export class RunningTarget implements LoadedTarget {
     const folder = canaryFolder(this.#scratch);
     // This process's own stderr goes into the evidence of the case that is running.
     const onStderr = (text: string): void => void process.stderr.write(text);
-    this.#wire = await connectWire(target, { cwd, env: this.callerEnv, folder, startupMs, onStderr });
+    const isHandle = this.definition.handle !== undefined;
+    this.#wire = await connectWire(target, { isHandle, cwd, env: this.callerEnv, folder, startupMs, onStderr });
     return this.#wire;
   }
 }

@@ -1,4 +1,5 @@
 /** `--trace`: every message between the kit and an embedding adapter. */
+import { HANDLE_METHODS } from "../../adapter/handle.ts";
 import type { Host } from "../../adapter/host.ts";
 import { type EmbeddingAdapter, STEPS } from "../../adapter/steps.ts";
 import { jsonOf } from "../../harness/narration.ts";
@@ -21,7 +22,7 @@ export function traced(adapter: EmbeddingAdapter, log: (line: string) => void): 
       return reply;
     },
   };
-  const steps = Object.keys(STEPS).flatMap((name) => {
+  const steps = Object.keys({ ...STEPS, ...HANDLE_METHODS }).flatMap((name) => {
     const step = (adapter as unknown as Record<string, AnyStep | undefined>)[name];
     if (typeof step !== "function") return [];
     const watched: AnyStep = async (params, ownHost) => {

@@ -43,7 +43,11 @@ function withStandIns(facts: TargetFacts): TargetFacts {
 
 export function applicable(catalog: Catalog, { target, against }: Facts): CatalogCase[] {
   const facts = withStandIns(target);
-  return catalog.cases.filter((each) => each.applies?.(facts, against) ?? true);
+  const cases = catalog.cases.filter((each) => each.applies?.(facts, against) ?? true);
+  const { handle } = target;
+  if (!handle) return cases;
+  const own = cases.filter(({ handlePolicies }) => handlePolicies?.().every((policy) => handle.includes(policy)));
+  return own.map((each) => ({ ...each, backends: "none" }));
 }
 
 /** The selected backends that a surface has, the tree first. */
