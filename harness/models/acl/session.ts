@@ -7,9 +7,9 @@ import { launch } from "../../drivers/mcp/launch.ts";
 import type { ServerProcess } from "../../drivers/mcp/process.ts";
 import { type Profile, profileOf } from "../../drivers/mcp/profile.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
+import { describeWay } from "../../drivers/mcp/revisions.ts";
 import { type AclServer, type Exchange, type Observer, ServerLost } from "../../drivers/mcp/server.ts";
 import { narrate } from "../../narration.ts";
-import { describeExit } from "../../process/supervised.ts";
 import { evidenceOf, shorten, traceLine } from "./evidence.ts";
 
 const MOST_FINDINGS = 6;
@@ -94,7 +94,7 @@ export class AclSession implements Observer {
   async attempt(config: ServerConfig): Promise<AclServer> {
     const server = await this.#launch(config, this.context.scratch());
     const { exit } = server.process;
-    narrate(() => ({ answer: `the server ${exit ? describeExit(exit) : "starts"}` }));
+    narrate(() => ({ answer: `the server ${exit ? server.process.fate : "starts"}` }));
     this.#own.push(server);
     this.use(server);
     return server;
@@ -128,13 +128,15 @@ export class AclSession implements Observer {
   #serving(server: AclServer, status: "blocked" | "fail"): AclServer {
     const { exit } = server.process;
     if (!exit) return server;
-    this.fail("start", "the server starts", `it ${describeExit(exit)}`);
+    this.fail("start", "the server starts", `it ${server.process.fate}`);
     throw new Stop({ status });
   }
 
   /** Notes a difference, and goes on. */
-  fail(check: string, expected: string, actual: string | Reply, signature?: string): void {
+  fail(check: string, wanted: string, actual: string | Reply, signature?: string): void {
     if (this.#findings.length === MOST_FINDINGS) return;
+    const way = this.#server?.way;
+    const expected = way ? `over ${describeWay(way, this.server.process.config.stdio)}: ${wanted}` : wanted;
     if (typeof actual === "string") {
       this.#findings.push({ check, expected, actual, ...(signature && { signature }) });
       return;
