@@ -2,7 +2,7 @@
 import type { HandleProcess } from "../adapter/handle.ts";
 import type { Backend, SymlinkPolicy } from "../adapter/names.ts";
 import type { Description } from "../adapter/steps.ts";
-import type { AclTool, Target } from "../adapter/target/index.ts";
+import type { AclTarget, AclTool, Target } from "../adapter/target/index.ts";
 import type { Embedding } from "./drivers/embedding/connection.ts";
 
 export type Surface = "embedding" | "cli" | "acl";
@@ -69,7 +69,7 @@ export interface TargetFacts {
   /** The target is only a directory handle, with these policies. */
   handle?: SymlinkPolicy[];
   cli?: { release: "n-1" | "n"; phase: number; backends: Backend[]; otherRelease?: boolean };
-  acl?: { name: string; startMs: number; listed: string[]; extraTools: AclTool[] };
+  acl?: { name: string; startMs: number; listed: string[]; profile?: AclTarget["profile"]; extraTools: AclTool[] };
 }
 
 /** A loaded target, in the process that runs cases. */
@@ -132,6 +132,8 @@ export interface Case {
   handlePolicies?(): SymlinkPolicy[];
   /** False leaves the case out of the run: another release or OS, or no second engine. */
   applies?(facts: TargetFacts, against?: TargetFacts): boolean;
+  /** The case as an MCP server with a profile of its own is shown it, or why it is not applicable to that server. */
+  forServer?(acl: AclTarget): Pick<Case, "inputs" | "table"> | string;
   /** For a case that ends or spoils the engine's process on purpose. That process is not used again. */
   isolation?: { timeoutMs?: number; judgeDeath(death: Death): Verdict };
   /** A verdict in place of the failure, for a way of ending the engine's process that the specification allows. */

@@ -59,6 +59,7 @@ const EXCLUSIONS = {
   unobservable: "No outside check can see",
   "host's duty": "The host, not the engine, must keep",
   unchecked: "The kit does not check",
+  "not applicable": "The server's profile rules out",
 };
 
 /** The start of a sentence that ends with the clause, or with a number of clauses. */

@@ -69,7 +69,10 @@ export const ClauseResult = z.object({
   requirements: z.array(z.string()),
   phase: z.int(),
   excluded: z.string().optional().describe("Why it has no case."),
-  excludedAs: z.enum(["unobservable", "host's duty", "unchecked"]).optional().describe("Default: unobservable."),
+  excludedAs: z
+    .enum(["unobservable", "host's duty", "unchecked", "not applicable"])
+    .optional()
+    .describe("Default: unobservable."),
   introducedIn: z.string().optional().describe("The first revision of the specification that has it."),
   removedIn: z.string().optional().describe("The first revision that no longer does."),
   harm: z.string().optional().describe("What a breach can do."),
@@ -81,7 +84,10 @@ export const RequirementResult = z.object({
   id: z.string(),
   title: z.string(),
   phases: z.array(z.int()).describe("Empty for an ACL requirement."),
-  applies: z.boolean().optional().describe("False for ACL requirements on a Tsumugi engine, and the reverse."),
+  applies: z
+    .boolean()
+    .optional()
+    .describe("False for ACL requirements on a Tsumugi engine, the reverse, and what a profile rules out."),
   status: RequirementStatus,
   onlyBlocked: z.boolean().optional().describe("It fails, but no case of its own shows a breach."),
   backends: z.partialRecord(z.enum(["tree", "vm"]), RequirementStatus),
@@ -105,6 +111,10 @@ export const Scope = z
     planned: z.record(z.string(), z.object({ all: z.int(), tree: z.int(), vm: z.int() })),
     unmet: z.array(z.string()).describe("Why --require cannot hold, however the cases end."),
     unseen: z.array(z.string()).optional().describe("The clauses whose cases all need another backend or OS."),
+    notApplicable: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe("The clauses that an MCP server's profile rules out, and why."),
     elsewhere: z.array(z.string()).optional().describe("The IDs of the cases that need another OS, or --against."),
   })
   .describe("What the gate must know of the cases that did not run.");

@@ -79,6 +79,10 @@ export function assess(unsorted: CaseResult[], { scope, baselineProblems, shard,
     ...clause,
     cases: scope.citations[clause.id] ?? 0,
     ...(scope.unseen?.includes(clause.id) && { unseen: true }),
+    ...(scope.notApplicable?.[clause.id] && {
+      excluded: `Not applicable: ${scope.notApplicable[clause.id]}.`,
+      excludedAs: "not applicable" as const,
+    }),
   }));
   const requirements = requirementResults(cases, clauses, scope, run.target);
   return {

@@ -23,6 +23,12 @@ function statusOf({ pass, fail, blocked, known }: Counts, planned: number, cover
   return covered && pass === planned ? "pass" : "partial";
 }
 
+/** A profile has left none of its clauses to check. */
+function isRuledOut(requirement: string, clauses: ClauseResult[]): boolean {
+  const own = clauses.filter(({ requirements }) => requirements.includes(requirement));
+  return own.some(({ excludedAs }) => excludedAs === "not applicable") && own.every(({ excluded }) => excluded);
+}
+
 export function requirementResults(
   cases: CaseResult[],
   clauses: ClauseResult[],
@@ -52,7 +58,7 @@ export function requirementResults(
       id,
       title,
       phases,
-      applies: appliesTo(target.surfaces, id),
+      applies: appliesTo(target.surfaces, id) && !isRuledOut(id, clauses),
       status: on("all"),
       ...(standingOf(on("all"), [id]) === "blocked" && { onlyBlocked: true }),
       backends: Object.fromEntries(columns.map((backend) => [backend, on(backend)])),

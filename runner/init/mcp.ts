@@ -99,8 +99,8 @@ function profileText({ settings, http }: Parts): string {
     # How a refused call is known: by its JSON \`body\`, its \`text\`, a JSON-RPC \`code\` or an HTTP \`status\`.
     refusal:
       body: { error: permission_denied }
-    # Also possible: stdio, null-tokens, token-variables, file-mode-warning, denial-log, annotations.
-    lacks: [legacy-mode, export, per_subject]
+    # What is listed here is not tested, so take out each that it has. Also possible: stdio, annotations.
+    lacks: [legacy-mode, export, per_subject, null-tokens, token-variables, file-mode-warning, denial-log]
 `;
 }
 
@@ -132,7 +132,7 @@ export async function draftTarget(line: string, existing: string | undefined, na
   const bare = acl.profile?.settings?.length === 0 && !acl.profile.http?.length;
   const listed = await toolsOf(bare ? { ...acl, profile: undefined } : acl, process.cwd());
   if (typeof listed === "string") {
-    const again = `Put \`profile\` right in ${name}, and run this command again to add the tools.`;
+    const again = `Correct \`profile\` in ${name}, and run this command again to add the tools.`;
     return {
       text: existing ?? document.toString(FORMAT),
       advice: [`The server did not list its tools: ${listed}`, "", again],

@@ -22,6 +22,8 @@ export function scopeOf(
 ): Omit<Scope, "offers"> {
   const citations: Scope["citations"] = {};
   for (const { clauses } of catalog.cases) for (const id of clauses) citations[id] = (citations[id] ?? 0) + 1;
+  const ruledOut = catalog.notApplicable.flatMap(({ clauses, reason }) => clauses.map((id) => [id, reason] as const));
+  const notApplicable = Object.fromEntries(ruledOut.reverse().filter(([id]) => !citations[id]));
 
   const runs: Scope["planned"] = {};
   for (const { requirements, surface, backends } of planned) {
@@ -50,7 +52,10 @@ export function scopeOf(
     if (cases.length === 0) return `--require ${selector} has no case that can run on this target.`;
     const gaps = {
       "not selected": [cases.filter((each) => !chosen.has(each)), "case"],
-      "without a case": [clauses.filter(({ id, excluded }) => !excluded && !citations[id]), "clause"],
+      "without a case": [
+        clauses.filter(({ id, excluded }) => !excluded && !citations[id] && !notApplicable[id]),
+        "clause",
+      ],
       "whose cases need a backend or an OS that this run lacks": [clauses.filter(isOwed), "clause"],
     } as const;
     return Object.entries(gaps).flatMap(([gap, [items, noun]]) => {
@@ -61,5 +66,14 @@ export function scopeOf(
   if (!catalog.whole && selection.require.length > 0)
     unmet.push("--require needs the suites, and --cases replaces them.");
   const { clauses: unseen, elsewhere } = leftOut;
-  return { selection, whole: catalog.whole, citations, planned: runs, unmet, unseen, elsewhere };
+  return {
+    selection,
+    whole: catalog.whole,
+    citations,
+    planned: runs,
+    unmet,
+    unseen,
+    elsewhere,
+    ...(ruledOut.length > 0 && { notApplicable }),
+  };
 }

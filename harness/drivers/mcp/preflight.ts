@@ -1,8 +1,12 @@
+import { join } from "node:path";
+import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { LoadedTarget } from "../../case.ts";
 import { scopeArgumentsOf } from "../../catalog/tools.ts";
 import { CannotRun } from "../../errors.ts";
+import { shorten } from "../../models/acl/evidence.ts";
+import type { Arguments } from "../../models/acl/model.ts";
 import { commandWords } from "../../process/command.ts";
-import { ADMIN } from "./config.ts";
+import { ADMIN, client } from "./config.ts";
 import { launch } from "./launch.ts";
 import { describeMistakes, mistakesAgainst } from "./mistakes.ts";
 import { FITS, type ServerFacts } from "./profile.ts";
@@ -11,7 +15,12 @@ import { storedTexts } from "./store.ts";
 import { toolsListedElsewhere } from "./survey.ts";
 import { placeholdersIn } from "./template.ts";
 
+const NO_GRANTS = "no-grants";
 const NO_OBSERVER: Observer = { requestLimitMs: 30_000, heartbeat() {}, record() {} };
+
+function scopedTo(tool: AclTool, agent: string): Arguments {
+  return Object.fromEntries(scopeArgumentsOf(tool).map((argument) => [argument, agent]));
+}
 
 /** A new store is empty. A server that cannot answer is left for the cases to report. */
 async function expectEmptyStore(server: AclServer): Promise<void> {
@@ -19,13 +28,46 @@ async function expectEmptyStore(server: AclServer): Promise<void> {
   // Those that can be called with no data: an empty scope asks for every agent's.
   const listing = profile.tools.filter((tool) => FITS.list(tool) && placeholdersIn(tool.arguments).length === 0);
   for (const tool of listing) {
-    const scopes = Object.fromEntries(scopeArgumentsOf(tool).map((argument) => [argument, ""]));
-    const reply = await server.call(ADMIN, tool.name, { ...tool.arguments, ...scopes }).catch((error) => {
+    const reply = await server.call(ADMIN, tool.name, { ...tool.arguments, ...scopedTo(tool, "") }).catch((error) => {
       if (!(error instanceof ServerLost)) throw error;
     });
     if (!reply) return;
     if (storedTexts(reply, profile).length > 0) server.store.refuseAsFilled();
   }
+}
+
+/** With a wrong `refusal`, every denial would count as a failure of the server. */
+async function expectKnownRefusal(server: AclServer): Promise<void> {
+  const { list } = server.process.profile.roles;
+  if (!list) return;
+  const args = { ...list.arguments, ...scopedTo(list, "alpha") };
+  const { kind, text } = await server.call(NO_GRANTS, list.name, args);
+  if (kind === "denied" || kind === "answered" || (await server.call(ADMIN, list.name, args)).kind !== "answered")
+    return;
+  const mistake =
+    text === "HTTP 401" ? "policy: the server does not know a client" : "refusal does not match the reply to a client";
+  throw new CannotRun(
+    `acl.profile.${mistake} with no grants calling ${list.name}: ${shorten(server.process.forReader(text))}`,
+  );
+}
+
+/** The same for wrong `stdio` settings, and every case over stdio. */
+async function expectStdio(target: LoadedTarget, scratch: string): Promise<void> {
+  const config = { name: "preflight-stdio", stdio: true, clients: [] };
+  try {
+    const server = await launch(target, config, join(scratch, "stdio"), NO_OBSERVER);
+    if (server.process.exit) throw new ServerLost(`it ${server.process.fate}`, server.process);
+    await server.stop();
+  } catch (error) {
+    throw cannotStart("acl.profile.stdio: correct it, or add stdio to `lacks`. The server does not serve stdio", error);
+  }
+}
+
+function cannotStart(what: string, error: unknown): unknown {
+  if (!(error instanceof ServerLost)) return error;
+  const { commandLine, log } = error.process;
+  const lines = [`${what}: ${error.message}`, `command: ${commandLine}`, log.tail()];
+  return new CannotRun(error.process.forReader(lines.join("\n").trimEnd()));
 }
 
 /**
@@ -44,7 +86,7 @@ export async function preflight(
   const began = performance.now();
   let server: AclServer | undefined;
   try {
-    server = await launch(target, { name: "preflight", clients: [] }, scratch, NO_OBSERVER);
+    server = await launch(target, { name: "preflight", clients: [client(NO_GRANTS, {})] }, scratch, NO_OBSERVER);
     const startMs = Math.ceil(performance.now() - began);
     if (server.process.exit) throw new ServerLost(`it ${server.process.fate}`, server.process);
     const listed = [...new Set((await server.tools()).map(({ name }) => name))];
@@ -52,16 +94,16 @@ export async function preflight(
     if (mistakes.length > 0) throw new CannotRun(describeMistakes(mistakes));
     const name = (await server.greet()).serverName ?? "an MCP server";
     await expectEmptyStore(server);
+    const { builtIn, lacks } = server.process.profile;
+    if (!builtIn) await expectKnownRefusal(server);
+    if (!builtIn && !lacks.includes("stdio")) await expectStdio(target, scratch);
     const facts = { name, startMs, listed, profile: acl.profile, extraTools: acl.tools ?? [] };
     if (!everyWay || !server.process.running) return facts;
     const { definition, callerFolder, callerEnv } = target;
     const measured = { ...target, definition, callerFolder, callerEnv, facts: { acl: facts } };
     return { ...facts, elsewhere: await toolsListedElsewhere(measured, server, scratch) };
   } catch (error) {
-    if (!(error instanceof ServerLost)) throw error;
-    const { commandLine, log } = error.process;
-    const lines = [`the MCP server does not start with a valid ACL file: ${error.message}`, `command: ${commandLine}`];
-    throw new CannotRun(error.process.forReader([...lines, log.tail()].join("\n").trimEnd()));
+    throw cannotStart("the MCP server does not start with a valid ACL file", error);
   } finally {
     await server?.stop();
   }

@@ -70,7 +70,6 @@ export function profileOf(acl: Pick<AclTarget, "profile" | "tools" | "records"> 
 }
 
 export type ServerFacts = NonNullable<TargetFacts["acl"]> & {
-  profile?: AclProfile;
   /** The tools that only another revision or transport lists, each with the name of one that does. */
   elsewhere?: [tool: string, way: string][];
 };

@@ -1,16 +1,8 @@
 /** What a case may need of a server, and why it is not applicable to one whose profile does not have it. */
-import type { AclTarget } from "../../../adapter/target/acl.ts";
 import { FEATURES, type Feature } from "../../../adapter/target/profile.ts";
 import { rowsOf, type ServerConfig } from "../../drivers/mcp/config.ts";
 import { isKeyedByClient } from "../../drivers/mcp/policy.ts";
 import type { Profile } from "../../drivers/mcp/profile.ts";
-
-declare module "../../case.ts" {
-  interface Case {
-    /** The case as an MCP server with a profile of its own is shown it, or why it is not applicable to that server. */
-    forServer?(acl: AclTarget): Pick<Case, "inputs" | "table"> | string;
-  }
-}
 
 const OTHER_NEEDS = {
   cpersona: ({ builtIn }) => !builtIn && "the server does not have CPersona's tools",

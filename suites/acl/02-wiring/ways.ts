@@ -86,6 +86,7 @@ export default aclCases("ACL-AT-02", [
       if (!usual) await expectEveryToolGuarded(session, "writer");
       const [write, read] = [new ToolFixture(session, "@write", [agent]), new ToolFixture(session, "@read", [agent])];
       if (await isListed(write)) {
+        await write.prepare();
         await expectStopped(write, "writer");
         await expectWorks(write, "superuser");
       }
@@ -112,7 +113,7 @@ export default aclCases("ACL-AT-02", [
           const write = new ToolFixture(session, "@write", ["beta"]);
           if (!(await isListed(write))) return;
           await expectStopped(write, LOCAL);
-          await expectWorks(new ToolFixture(session, "@write", ["alpha"]), LOCAL);
+          await new ToolFixture(session, "@write", ["alpha"]).use((own) => expectWorks(own, LOCAL));
           const read = new ToolFixture(session, "@read", ["alpha"]);
           if (revision !== WITH_BATCHES) return;
           // Some libraries end at a line that is no single request, which lets nothing through.
