@@ -16,6 +16,7 @@ import { rememberVariables, withoutSecrets } from "../../harness/process/secrets
 import { inertJson } from "../../reports/text.ts";
 import type { DefinedTarget } from "../input/target.ts";
 import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
+import { selectsUnknownTools } from "../plan/selectors.ts";
 import type { WireConnection } from "../wire/connect.ts";
 import type { Journal } from "./journal.ts";
 
@@ -125,7 +126,9 @@ export class RunningTarget implements LoadedTarget {
           )
         : undefined,
       needs("acl")
-        ? import("../../harness/drivers/mcp/preflight.ts").then(({ preflight }) => preflight(this, scratch()))
+        ? import("../../harness/drivers/mcp/preflight.ts").then(({ preflight }) =>
+            preflight(this, scratch(), selectsUnknownTools(this.#settings.selection)),
+          )
         : undefined,
     ]);
     return this.facts;

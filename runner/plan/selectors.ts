@@ -69,3 +69,10 @@ export function anyOf(selectors: string[]): Matcher {
 export function selecting(selectors: string[]): Matcher {
   return selectors.length === 0 ? () => true : anyOf(selectors);
 }
+
+/** Whether the run may report an MCP server's undescribed tools. Finding them all takes more starts of the server. */
+export function selectsUnknownTools({ only, tables }: Selection): boolean {
+  const id = "ACL-AT-03/unknown/";
+  const any = { id: `${id}tool`, requirements: ["ACL-AT-03"], clauses: ["acl-every-tool-is-classified"], phase: 0 };
+  return tables.length === 0 && (selecting(only)(any) || only.some((selector) => selector.includes("/unknown/")));
+}
