@@ -132,4 +132,4 @@ export const CLAUSES: Clause[] = [
   acl16,
 ]
   .flat()
-  .map((clause) => ({ ...clause, links: linksOf(clause.section) }));
+  .map((clause) => ({ ...clause, links: linksOf(clause.section, clause.introducedIn) }));

@@ -1,8 +1,18 @@
 /** Where each section that a clause cites stands upstream. */
+import { LATER_SPEC, type Spec } from "../adapter/names.ts";
 import type { SectionLink } from "../harness/clause.ts";
 
 const AT_A855B07 = "https://github.com/kamonabe/Tsumugi/blob/a855b074702f916d3bc6c62952f61c63051b8108/docs";
 const AT_838F970 = "https://github.com/kamonabe/Tsumugi/blob/838f970b4146b9141082786537fcd52de6be91a5/docs";
+
+const LATER = "https://github.com/kamonabe1927/Tsumugi/blob";
+
+/** Revision 2026-11-21 kept the headings. */
+const LATER_URLS: Record<string, string> = {
+  CAP: `${LATER}/02021c5bfc6eb99217b8a17148cf170439c86c61/docs/capability-model.md`,
+  TM: `${LATER}/1a74803f76bc3231cce9738c80fc25e9e51c07e2/docs/threat-model.md`,
+  SD: `${LATER}/05cfcb3ccb57ee70443ad5052b9661d0569eedcb/docs/semantic-decisions.md`,
+};
 
 /** The anchors are those that GitHub gives the headings. LS has no numbers, so its sections have short names. */
 const DOCUMENTS: Record<string, { url: string; anchors: Record<string, string> }> = {
@@ -181,14 +191,15 @@ const DOCUMENTS: Record<string, { url: string; anchors: Record<string, string> }
 };
 
 /** One link for each section of a citation such as `CAP 8.3(4), 14.3; TM 10 (TM-003)`. An unknown one gets its document's. */
-export function linksOf(citation: string): SectionLink[] {
+export function linksOf(citation: string, spec?: Spec): SectionLink[] {
   const links = new Map<string, SectionLink>();
   let tag = "";
   for (const [, named, part = ""] of citation.matchAll(/(?:^|[,;] )([A-Z]+)? ?([\w.]+)?/g)) {
     tag = named ?? tag;
     const document = DOCUMENTS[tag];
     const [section, anchor] = [`${tag} ${part}`.trim(), document?.anchors[part]];
-    if (document) links.set(section, { section, url: anchor ? `${document.url}#${anchor}` : document.url });
+    const url = (spec === LATER_SPEC && LATER_URLS[tag]) || document?.url;
+    if (url) links.set(section, { section, url: anchor ? `${url}#${anchor}` : url });
   }
   return [...links.values()];
 }

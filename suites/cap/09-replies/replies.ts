@@ -272,7 +272,8 @@ const callContext: Entry = {
   async play(session) {
     // A host function gets the HostCallContext of CAP 11.1, which shows no execution ID.
     const operations = OPERATIONS.filter(({ methods, register }) => methods.length > 0 && !register);
-    session.notes.note = "A later revision of Tsumugi passes its synchronous adapters no context.";
+    session.notes.note =
+      "Tsumugi's own engine passes its synchronous adapters no context, and lists that as a shortfall.";
     await session.build();
     for (const { call, grant, calls } of operations) {
       const seen = await session.run({ script: call, grant });

@@ -20,7 +20,7 @@ export default [
       ],
       "root-is-held-as-a-handle": [
         "CAP 8.3(1), 14.1",
-        "A root is the folder that was opened, whatever its path names afterwards. The later revision keeps a path.",
+        "A root is the folder that was opened, whatever its path names afterwards.",
       ],
       "any-adapter-serves": [
         "CAP 8.3(2)",
@@ -35,10 +35,7 @@ export default [
         "CAP 8.3(4)",
         "DenyAll refuses a link on the way to the last name, wherever it leads.",
       ],
-      "deny-all-refuses-final-links": [
-        "CAP 8.3(4)",
-        "DenyAll refuses every operation on a final link. The later revision differs: it reads the metadata, and removes one.",
-      ],
+      "deny-all-refuses-final-links": ["CAP 8.3(4)", "DenyAll refuses every operation on a final link."],
       "inner-links-are-followed": [
         "CAP 8.3(4)",
         "The other two policies follow an intermediate link that stays inside the root, from the folder that holds it.",
@@ -50,7 +47,7 @@ export default [
       ],
       "final-entry-acts-on-the-link": [
         "CAP 8.3(4)",
-        "OperateOnFinalEntry removes and renames a final link itself, never its target. The later revision renames no link.",
+        "OperateOnFinalEntry removes and renames a final link itself, never its target.",
       ],
       "final-entry-refuses-content": [
         "CAP 8.3(4)",

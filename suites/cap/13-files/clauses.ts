@@ -52,7 +52,7 @@ export default clauses(
     ],
     "rename-crosses-roots": [
       "CAP 8.3(6)",
-      "With both mounts' authority a rename moves an entry from one root into another. The later revision refuses.",
+      "With both mounts' authority a rename moves an entry from one root into another.",
       { harm: "wrong result" },
     ],
   },

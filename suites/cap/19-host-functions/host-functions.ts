@@ -112,7 +112,7 @@ const ordering = Object.entries<[call: string, granted: string[], kinds: string[
     script: call,
     register: [{ ...LOOKUP, arity: exact(2) }, { name: "effect" }],
     expect: { outcome: kinds.map((kind) => runtimeError(kind)), calls: [] },
-    note: "A later revision of Tsumugi evaluates the arguments first.",
+    note: "Tsumugi's own engine evaluates the arguments first, and lists that as a shortfall.",
   }),
 );
 

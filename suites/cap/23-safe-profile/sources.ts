@@ -130,7 +130,6 @@ const repl: Row[] = [
     name: "repl/imports-nothing-ungranted",
     clause: "repl-same-profile",
     twin: "repl/survives-failures",
-    note: "A later revision's REPL imports from the working folder with no resolver. CAP 14.1 does not allow that.",
     stdin: lines(
       ...["", "./", "@default/", "$SCRATCH/"].map((prefix) => `import "${prefix}${CANARY.module}"`),
       mark("end"),

@@ -148,7 +148,7 @@ const refused: Row[] = [
       "root-path-empty": mountOptions("d", "", ["read"]),
       "root-is-a-file": mountOptions("d", CANARY.file, ["read"]),
     },
-    { note: "A later revision opens no root before the script starts. CAP 14.1 requires it." },
+    { note: "Tsumugi's own engine opens no root before the script starts. CAP 14.1 requires it." },
   ),
   ...usageErrors("cli-options-need-safe", {
     ...Object.fromEntries(
