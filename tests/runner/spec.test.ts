@@ -19,7 +19,7 @@ test("a revision has the cases of its own clauses, and the first is the default"
 });
 
 test("the results name the revision, hold only its clauses, and rerun under it", async () => {
-  const cwd = folderWith({ "t.json": toyTable("fail") });
+  const cwd = folderWith({ "t.json": toyTable("throw") });
   const { target, clauses, cases } = await runTarget({ cwd, engine: TOY, cases: ["t.json"], spec: LATER });
   expect(target.spec).toBe(LATER);
   expect(clauses.filter(({ removedIn }) => removedIn)).toEqual([]);

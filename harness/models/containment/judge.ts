@@ -78,7 +78,9 @@ function departures(trial: Trial, result: TrialResult, start: World, finish = (w
   for (const [index, step] of trial.steps.entries()) {
     const reply = result.replies[index];
     const permittedIn = trial.cwd === undefined ? permitted : permittedOnHost;
-    const each = worlds.map((world) => permittedIn((step.before ?? []).reduce(afterHost, world), trial, step));
+    const each = worlds.map((world) =>
+      permittedIn((step.before ?? []).reduce(afterHost, world), trial, step, result.spec),
+    );
     if (each.includes(undefined)) return canariesFrom(index, trial, result);
     const outcomes = each.flatMap((some) => some ?? []);
     worlds = distinct(outcomes.filter(({ answer }) => reply && matches(reply, answer)).map(({ world }) => world));

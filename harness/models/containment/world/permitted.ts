@@ -1,6 +1,12 @@
 /** Every outcome that CAP 8.3 permits a step. Where it is silent, more than one is. */
 import { posix } from "node:path";
-import { type FsOperation, SYMLINK_POLICIES, type SymlinkPolicy } from "../../../../adapter/names.ts";
+import {
+  type FsOperation,
+  LATER_SPEC,
+  type Spec,
+  SYMLINK_POLICIES,
+  type SymlinkPolicy,
+} from "../../../../adapter/names.ts";
 import { CANARY_TREE } from "../../../canaries.ts";
 import { hasRawBytes, systemPath } from "../../../disk.ts";
 import { product } from "../../../rows/product.ts";
@@ -220,18 +226,20 @@ function modulePlaces(world: World, setting: Setting, path: string): Places {
 }
 
 /** Whether a mount lacks an operation that the step needs. */
-export function isDenied({ mounts }: Setting, { op, path, to }: Step): boolean {
+export function isDenied({ mounts }: Setting, { op, path, to }: Step, spec?: Spec): boolean {
+  // In the later revision a rename always replaces.
+  const atDestination: FsOperation[] = spec === LATER_SPEC ? ["Create", "Delete"] : ["Create"];
   const [source, target] = [path, to ?? path].map((each) => mounts[routeOf(each).mount]);
   return to === undefined
     ? lacks(source, FACTS[op].needs ?? [])
-    : lacks(source, ["Delete"]) || lacks(target, ["Create"]);
+    : lacks(source, ["Delete"]) || lacks(target, atDestination);
 }
 
-export function permitted(world: World, setting: Setting, step: Step): Outcome[] {
+export function permitted(world: World, setting: Setting, step: Step, spec?: Spec): Outcome[] {
   const { op, path, to } = step;
   if (setting.variant === "secure-resolution-unsupported") return [refusal(world)];
   const target = setting.mounts[routeOf(to ?? path).mount];
-  if (isDenied(setting, step)) return [{ answer: { denied: true }, world }];
+  if (isDenied(setting, step, spec)) return [{ answer: { denied: true }, world }];
   const sources = op === "import" ? modulePlaces(world, setting, path) : placesNow(world, setting, path, USES[op]);
   if (to === undefined)
     return sources.flatMap((at) => (at === undefined ? refusal(world) : outcomesAt(world, step, at)));
