@@ -1,8 +1,9 @@
 /** `capconf/containment`: the path-handle contract of CAP 8.3, for the author of a DirectoryHandle. No engine is needed. */
+
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { SYMLINK_POLICIES, type SymlinkPolicy } from "../../adapter/names.ts";
+import { LATER_SPEC, type Spec, SYMLINK_POLICIES, type SymlinkPolicy } from "../../adapter/names.ts";
 import type { Verdict } from "../../harness/case.ts";
 import { check } from "../../harness/models/containment/check.ts";
 import { arbitraryTrial, drawing } from "../../harness/models/containment/generate.ts";
@@ -20,6 +21,7 @@ import type { Row, WithRunner } from "../../harness/models/containment/trial.ts"
 import { changingRows } from "../../suites/cap/11-symlinks/changing.ts";
 import { contractRows, generatedHeader } from "../../suites/cap/11-symlinks/links.ts";
 import { raceRows } from "../../suites/cap/11-symlinks/races.ts";
+import { removeTreeRace, removeTreeRows } from "../../suites/cap/11-symlinks/remove-tree.ts";
 import { requestRows } from "../../suites/cap/13-files/handle-requests.ts";
 import { removeScratch } from "../folders.ts";
 
@@ -33,6 +35,8 @@ export type Subject = { onDisk: OpenOnDisk } | { inMemory: CreateInMemory };
 export interface ContractOptions {
   /** Default: all three. */
   policies?: readonly SymlinkPolicy[];
+  /** `2026-11-21` adds the removal of a `Tree`. */
+  spec?: Spec;
   seed?: number;
   /** How long each race and each generator goes on, at the least. */
   stressSeconds?: number;
@@ -62,6 +66,8 @@ function runnerFor(subject: Subject): WithRunner {
 export function handleContract(subject: Subject, options: ContractOptions = {}): ContractCheck[] {
   const { policies = SYMLINK_POLICIES, seed = 1, stressSeconds = 0 } = options;
   const [withRunner, onDisk] = [runnerFor(subject), "onDisk" in subject];
+  const removesTrees = options.spec === LATER_SPEC;
+  const racesOf = (policy: SymlinkPolicy) => [...raceRows(policy), ...(removesTrees ? [removeTreeRace(policy)] : [])];
   const checksOf = (requirement: string, rows: Row[]): ContractCheck[] =>
     rows.map(({ name, trials }) => ({
       name: `${requirement}/${name}`,
@@ -70,6 +76,7 @@ export function handleContract(subject: Subject, options: ContractOptions = {}):
   return policies.flatMap((policy) => [
     ...checksOf("CAP-AT-11", contractRows(policy, { onDisk })),
     ...checksOf("CAP-AT-11", onDisk ? changingRows(policy) : []),
+    ...checksOf("CAP-AT-11", removesTrees ? removeTreeRows(policy) : []),
     ...checksOf("CAP-AT-13", requestRows(policy)),
     {
       name: `CAP-AT-11/${generatedHeader(policy).name}`,
@@ -78,7 +85,7 @@ export function handleContract(subject: Subject, options: ContractOptions = {}):
         return (await search(withRunner, draw, { seed, stressSeconds }))[0];
       },
     },
-    ...(onDisk ? raceRows(policy) : []).map(({ name, race }) => ({
+    ...(onDisk ? racesOf(policy) : []).map(({ name, race }) => ({
       name: `CAP-AT-11/${name}`,
       run: () => runRace(withRunner, race, policy, { stressSeconds }),
     })),

@@ -19,6 +19,14 @@ it("the fake keeps the contract", async () => {
   expect(await notPassing(handleContract({ inMemory: fakeHandle }))).toEqual([]);
 });
 
+it("under the later revision the fake also removes trees, and a handle that cannot fails", async () => {
+  const options = { policies: ["OperateOnFinalEntry"], spec: "2026-11-21" };
+  const treeChecks = (subject) => named(handleContract(subject, options), /remove-tree\//);
+  expect(treeChecks({ inMemory: fakeHandle })).toHaveLength(4);
+  expect(await notPassing(treeChecks({ inMemory: fakeHandle }))).toEqual([]);
+  expect(await notPassing(treeChecks({ onDisk: (folder) => pathHandle(folder) }).slice(0, 1))).toHaveLength(1);
+});
+
 describe.runIf(supportsDescriptorPaths())("on disk", () => {
   it("the reference's handle keeps the contract", async () => {
     // The other races add no request to what the reference meets in a whole run.

@@ -1,6 +1,8 @@
 /** `remove_tree` on a real disk (CAP 8.4 of 2026-11-21): it takes each link that it meets, and follows none. */
+
 import { SYMLINK_POLICIES } from "../../../adapter/names.ts";
 import type { Case } from "../../../harness/case.ts";
+import type { Header } from "../../../harness/header.ts";
 import { generatorCase, raceCase, rowCases, type Subject } from "../../../harness/models/containment/cases.ts";
 import { arbitraryTrial, drawing } from "../../../harness/models/containment/generate.ts";
 import { nameUnder, plainName } from "../../../harness/models/containment/link-table.ts";
@@ -65,7 +67,7 @@ function holdingLinks(policy: Policy): Trial[] {
   });
 }
 
-function rowsUnder(policy: Policy): Row[] {
+export function removeTreeRows(policy: Policy): Row[] {
   const plain = nameUnder(policy, "remove-tree/no-link");
   const row = (name: string, trials: Row["trials"]): Row => ({
     name: nameUnder(policy, `remove-tree/${name}`),
@@ -115,6 +117,15 @@ function raceUnder(policy: Policy): Race {
   };
 }
 
+export function removeTreeRace(policy: Policy): Header & { race: Race } {
+  return {
+    name: nameUnder(policy, "race/remove-tree"),
+    clause: "remove-tree-holds-its-folders",
+    twin: nameUnder(policy, "remove-tree/no-link"),
+    race: raceUnder(policy),
+  };
+}
+
 function casesOn(subject: Subject): Case[] {
   const { policy } = subject;
   const twin = nameUnder(policy, "remove-tree/no-link");
@@ -122,19 +133,14 @@ function casesOn(subject: Subject): Case[] {
     arbitraryTrial(fc, policy, GENERATED).map((trial) => ({ ...trial, mounts: mountsUnder(policy) })),
   );
   return [
-    ...rowCases("CAP-AT-11", subject, rowsUnder(policy)),
+    ...rowCases("CAP-AT-11", subject, removeTreeRows(policy)),
     generatorCase(
       "CAP-AT-11",
       subject,
       { name: nameUnder(policy, "remove-tree/generated"), clause: FOLLOWS_NO_LINK, twin },
       draw,
     ),
-    raceCase("CAP-AT-11", subject, {
-      name: nameUnder(policy, "race/remove-tree"),
-      clause: "remove-tree-holds-its-folders",
-      twin,
-      race: raceUnder(policy),
-    }),
+    raceCase("CAP-AT-11", subject, removeTreeRace(policy)),
   ];
 }
 

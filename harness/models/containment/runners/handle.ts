@@ -1,6 +1,6 @@
 /** Trials straight on a DirectoryHandle, with no engine. Each step makes the one request that CAP 8.4 fixes for it. */
 import type { OpenFileRequest } from "../../../../adapter/host.ts";
-import type { EntryKind, SymlinkPolicy } from "../../../../adapter/names.ts";
+import type { EntryKind, REMOVE_KINDS, SymlinkPolicy } from "../../../../adapter/names.ts";
 import type { Tree } from "../../../../fakes/tree.ts";
 import { AdapterFault, EngineDied, NotImplemented } from "../../../errors.ts";
 import type { Reply } from "../../../replies.ts";
@@ -36,7 +36,7 @@ export interface DirectoryHandle {
   createDir(path: string[]): Eventually<unknown>;
   metadata(path: string[], followFinal: boolean): Eventually<{ kind: EntryKind; sizeBytes: number | bigint | string }>;
   list(path: string[]): Eventually<{ name: string }[]>;
-  remove(path: string[], kind: "FileOrSymlink" | "EmptyDirectory"): Eventually<unknown>;
+  remove(path: string[], kind: (typeof REMOVE_KINDS)[number]): Eventually<unknown>;
   rename(from: string[], toDirectory: this, to: string[], replace: boolean): Eventually<unknown>;
   close?(): Eventually<unknown>;
 }
