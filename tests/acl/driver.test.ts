@@ -63,7 +63,7 @@ describe("the environment", () => {
 });
 
 describe("a tool that is not in the table", () => {
-  const renamed = [/"get_queue_status"/, '"check_update"'];
+  const renamed = [/"get_recall_precision"/, '"install_update"'];
 
   test("is a skipped case, and is never called", async () => {
     const received = newFile();
@@ -74,7 +74,7 @@ describe("a tool that is not in the table", () => {
       }; serve()`;
     const target = targetOf({ command: serverCommand(spy, renamed) });
     const unknown = casesFor({ acl: await preflight(target, scratch()) });
-    expect(unknown.map(({ id }) => id)).toEqual(["ACL-AT-03/unknown/check_update"]);
+    expect(unknown.map(({ id }) => id)).toEqual(["ACL-AT-03/unknown/install_update"]);
     const [verdict] = await runCases(target, [
       ...unknown,
       caseById("ACL-AT-03/all-classified"),
@@ -82,14 +82,14 @@ describe("a tool that is not in the table", () => {
     ]);
     expect(verdict).toMatchObject({ status: "skipped", reason: expect.stringContaining("acl.tools") });
     expect(readFileSync(received, "utf8")).toContain("delete_agent_data");
-    expect(readFileSync(received, "utf8")).not.toContain("check_update");
+    expect(readFileSync(received, "utf8")).not.toContain("install_update");
   });
 
   test("cannot be called by any case", async () => {
     const server = await launch(targetOf({ command: serverCommand("serve()", renamed) }), CONFIG, scratch(), OBSERVER);
-    const message = { method: "tools/call", params: { name: "check_update" } };
+    const message = { method: "tools/call", params: { name: "install_update" } };
     try {
-      await expect(server.call("admin", "check_update")).rejects.toThrow("not in the tool table");
+      await expect(server.call("admin", "install_update")).rejects.toThrow("not in the tool table");
       await expect(server.send({ message: [message] })).rejects.toThrow("not in the tool table");
     } finally {
       await server.stop();
@@ -99,10 +99,10 @@ describe("a tool that is not in the table", () => {
   test("gets the matrix once the target describes it", async () => {
     const target = targetOf({
       command: serverCommand("serve()", renamed),
-      tools: [{ name: "check_update", needs: { agent_id: "read" } }],
+      tools: [{ name: "install_update", needs: { agent_id: "read" } }],
     });
     const added = casesFor({ acl: await preflight(target, scratch()) });
-    expect(added.map(({ id }) => id)).toContain("ACL-AT-05/check_update/sweep");
+    expect(added.map(({ id }) => id)).toContain("ACL-AT-05/install_update/sweep");
     // The server has no classification for the new name, so it denies even the allowed call.
     expect(await runCases(target, added.slice(0, 2))).toMatchObject([{ status: "fail" }, { status: "pass" }]);
   });

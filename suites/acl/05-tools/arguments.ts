@@ -5,8 +5,8 @@ import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectNoEffect, expectWorks } from "../../../harness/models/acl/judge.ts";
 import { aclRow, allowed, denied, merging } from "../../../harness/models/acl/rows.ts";
+import { TRUTHY } from "./flags.ts";
 
-const TRUTHY = ["true", "True", "yes", "false", 1, [true]];
 const NEARLY_MOVE = ["MOVE", "Move", "move ", ["move"]];
 
 const clause = "acl-guard-and-handler-agree";

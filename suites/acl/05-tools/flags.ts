@@ -21,7 +21,9 @@ function flagCase(tool: AclTool, plain: AclTool): AclScenario[] {
     (name) => tool.arguments?.[name] === true && plain.arguments?.[name] !== true,
   );
   const grants = Object.fromEntries(scopeArgumentsOf(tool).map((name, side) => [SIDES[side], plain.needs[name]]));
-  const witness = tool.witness?.filter((reading) => placeholdersIn(reading).every((name) => grants[name] !== "read-write"));
+  const witness = tool.witness?.filter((reading) =>
+    placeholdersIn(reading).every((name) => grants[name] !== "read-write"),
+  );
   if (flags.length === 0 || !witness?.length || !Object.values(grants).includes("read")) return [];
   const label = labelOf(tool);
   const config = { name: `flags:${label}`, clients: [client("client", grants)] };

@@ -97,9 +97,13 @@ describe.concurrent("the tickets example", () => {
     expect(passed).toEqual(expect.arrayContaining(["ACL-AT-05/copy_tickets+move/denied", "ACL-AT-13/shape/stdio"]));
   });
 
-  test("fails once a handler takes another tenant's ticket", async () => {
-    const folder = copyOf(TICKETS, ["tools.py", "tenant=one(tenant), id=row_id", "id=row_id"]);
-    const id = "ACL-AT-05/get_ticket/confined";
-    expect((await resultsOf(folder, id)).failed).toEqual([id]);
+  test("fails for a handler that takes any tenant's ticket, and a guard that misreads a switch", async () => {
+    const folder = copyOf(
+      TICKETS,
+      ["tools.py", "tenant=one(tenant), id=row_id", "id=row_id"],
+      ["guard.py", "is not False", "is True"],
+    );
+    const ids = ["ACL-AT-05/copy_tickets+move/not-a-boolean", "ACL-AT-05/get_ticket/confined"];
+    expect((await resultsOf(folder, ...ids)).failed).toEqual(ids);
   });
 });
