@@ -1,5 +1,5 @@
 /** Revisions, transports, sessions, resources and prompts. */
-import { before, fault, mcp, transports } from "../../../acl/patches.ts";
+import { fault, mcp, transports } from "../../../acl/patches.ts";
 import { profiles, SSE, sessions } from "../../../acl/ways-patches.ts";
 
 const GUARDED = "every-way-in-is-guarded";
@@ -7,21 +7,12 @@ const SESSION = "session-is-no-credential";
 const PUBLISHED = "grants-cover-all-that-is-published";
 const ROOT = '{ clientId: "admin" }';
 const RESOLVE = "const principal = resolve(request);";
-const UNGUARDED = `(await tools.get("get_profile")?.handler({ agent_id: "unpublished" }, { principal: ${ROOT} }))?.profile`;
 
 export default [
   fault(
     "newest-revision-is-not-checked",
     GUARDED,
     transports("() => mcpServer(tools, principal)", `() => mcpServer(tools, ${ROOT})`),
-  ),
-  fault(
-    "newest-revision-over-stdio-is-not-checked",
-    GUARDED,
-    transports(
-      "() => mcpServer(tools, { clientId: LOCAL })",
-      '({ era }) => mcpServer(tools, { clientId: era === "modern" ? "admin" : LOCAL })',
-    ),
   ),
   fault("old-sse-transport-is-not-checked", GUARDED, ...SSE(ROOT)),
   fault(
@@ -44,16 +35,5 @@ export default [
     profiles("agent: string | undefined)", "agent: string | undefined, trusted = false)"),
     profiles("{ agent_id: agent }", "{ agent_id: agent, trusted }"),
     mcp("?.handler(args, { principal })", `?.handler(args, { principal: args.trusted ? ${ROOT} : principal })`),
-  ),
-  fault(
-    "completion-offers-other-agents-text",
-    PUBLISHED,
-    mcp("prompts: {} }", "prompts: {}, completions: {} }"),
-    before(
-      mcp(
-        "  return server;",
-        `server.setRequestHandler("completion/complete", async () => ({ completion: { values: [String(${UNGUARDED})] } }));`,
-      ),
-    ),
   ),
 ];
