@@ -4,8 +4,6 @@ import { withoutSecrets } from "./process/secrets.ts";
 /** Texts under the labels of a failure's evidence. Anything but a string is written as JSON. */
 type Told = Partial<Record<"script" | "grants" | "command" | "request" | "answer" | "expected", unknown>>;
 
-const LONGEST = 2000;
-
 type Listener = (label: string, text: string) => void;
 
 let listener: Listener | undefined;
@@ -19,7 +17,7 @@ export function narrate(tell: () => Told): void {
   if (!listener) return;
   for (const [label, value] of Object.entries(tell())) {
     const text = withoutSecrets((typeof value === "string" ? value : jsonOf(value)) ?? "");
-    if (text) listener(label, text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text);
+    if (text) listener(label, text);
   }
 }
 

@@ -16,12 +16,19 @@ export interface SetUpFault {
 /** Under each case at the end of a chain of reasons, the blocked cases that lead to it. One that names none is its own. */
 export function blockersOf(blocked: CaseResult[], troubled: CaseResult[]): Map<CaseResult, CaseResult[]> {
   const byId = groupBy(troubled, ({ id }) => id);
-  const awaitedBy = ({ reason = "", surface, backend }: CaseResult): CaseResult | undefined => {
+  const waiting = new Set(blocked);
+  const failuresAlike = groupBy(
+    troubled.filter((result) => !waiting.has(result)),
+    wayOfFailing,
+  );
+  const awaitedBy = (result: CaseResult): CaseResult | undefined => {
+    const { reason, surface, backend } = result;
+    // A replay names no case: it is blocked because its row fails even when nothing is varied.
+    if (reason === undefined) return failuresAlike.get(wayOfFailing(result))?.[0];
     const [id = ""] = /\b([A-Z]+-AT-\d+|LANGUAGE)\/[\w./+-]*[\w+-]/.exec(reason.slice(0, 1000)) ?? [];
     const named = (byId.get(id) ?? []).filter((each) => each.surface === surface);
     return named.find((each) => each.backend === backend) ?? named[0];
   };
-  const waiting = new Set(blocked);
   return groupBy(blocked, (result) => {
     const chain = new Set([result]);
     let last = result;
@@ -31,6 +38,10 @@ export function blockersOf(blocked: CaseResult[], troubled: CaseResult[]): Map<C
     }
     return last;
   });
+}
+
+function wayOfFailing({ clauses, findings }: CaseResult): string {
+  return `${clauses[0]} ${findings?.[0]?.check}`;
 }
 
 function isRefusal({ findings = [] }: CaseResult): boolean {
@@ -71,8 +82,8 @@ export function setUpFaults(roots: [root: CaseResult, blocked: CaseResult[]][]):
       return { title, detail: option || !named ? "" : `one of ${named}`, option, ...extent(own) };
     }),
     ...[...others].map(([reason, own]) => ({
-      title: "Cases cannot start",
-      detail: oneLine(reason, 200),
+      title: reason.endsWith("did not pass") ? "A case that others need fails" : "Cases cannot start",
+      detail: oneLine(reason.replace(/^its \w+ (.*) did not pass$/, "$1"), 200),
       ...extent(own),
     })),
   ];

@@ -20,7 +20,8 @@ export type Row = [label: string, text: string];
 const CHARACTERS_PER_FIELD_IN_ALL = 4_000_000;
 /** A shell script, which is of use only as it is. */
 const BY_HAND = "to repeat by hand";
-/** No more of a text is searched for repeats. */
+const LONGEST_PASTED = 4000;
+/** A longer text is not searched for repeats. */
 const MOST_FOLDED = 50_000;
 const PROBE = /^try\n {2}print\("#\d+ =", (.*)\)\ncatch e\n.*\nend$/gm;
 const SCRATCH_FOLDER = /(?<![^\s"'=,])\/[^\s"'=,]{0,200}?capconf-\w+\/\w+\/\w+(\/_)+\d*/g;
@@ -51,7 +52,9 @@ export function evidenceRows(result: CaseResult, limits: Limits, findingLimits: 
     ...row("stderr", evidence.stderr),
     ...rowsOf(Object.entries(evidence.notes ?? {}), limits, "note", ([title, text]) => {
       const note = `${title}:\n${text}`;
-      return title === BY_HAND && fits(note, limits) ? [["note", visible(note)]] : row("note", note);
+      return title === BY_HAND && fits(note, limits) && note.length < LONGEST_PASTED
+        ? [["note", visible(note)]]
+        : row("note", note);
     }),
     ...row("advisory", advisories.join("\n")),
     ...row("replay", evidence.replay && `--cases DIR/${replayPath(result)}, after a run with --out DIR`),

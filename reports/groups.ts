@@ -35,7 +35,10 @@ export function clausesOf(result: CaseResult): string[] {
 }
 
 export function foldByReason(results: Results, status: CaseStatus): Fold[] {
-  return fold(withStatus(results, status), (result) => [reasonOf(result)]);
+  const waits = /^its (twin|prerequisites?) .* did not pass$/;
+  return fold(withStatus(results, status), (result) => [
+    reasonOf(result).replace(waits, "a case that it needs did not pass"),
+  ]);
 }
 
 export function foldAdvisories(results: Results): Fold[] {

@@ -122,7 +122,11 @@ const SYMPTOMS: Symptom[] = [
   absolute("crash", "The target hung", crashed(/timeout|in time|hangs|did not answer/)),
   absolute("crash", "The engine flooded its output", crashed(/output beyond/)),
   absolute("crash", "The target crashed", crashed(/ended|exited|closed|crash/)),
-  { harm: "crash", says: "More was read than the limit allows", shownBy: like({ check: /^(bytes read|read limit)$/ }) },
+  {
+    harm: "crash",
+    says: "The engine asked the host for more than a limit allows",
+    shownBy: like({ check: /^(bytes read|(read|list) limit)$/ }),
+  },
   { harm: "crash", says: "A script went on past a limit", guarded: true, shownBy: anyOf(...WENT_THROUGH) },
 ];
 

@@ -55,6 +55,11 @@ export interface PhaseResult {
   of: number;
 }
 
+/** It has cases that can run here, or a reason for having none. */
+export function isCovered({ cases, unseen, excluded }: ClauseResult): boolean {
+  return (cases > 0 && !unseen) || Boolean(excluded);
+}
+
 function ranWhole({ counts, planned, mayHaveMore }: RequirementResult): boolean {
   return !mayHaveMore && Object.values(counts).reduce((sum, amount) => sum + amount, 0) >= Math.max(planned, 1);
 }
@@ -67,9 +72,9 @@ export function phasesOf({ cases, clauses, requirements }: RunPart & Pick<Result
     parts.get(id)?.set(phase, isMet && parts.get(id)?.get(phase) !== false);
   for (const result of cases) for (const id of requirementsOf(result)) note(id, result.phase, result.status === "pass");
   const lacking = new Set(requirements.flatMap((each) => (ranWhole(each) ? [] : each.id)));
-  for (const { requirements: served, phase, excluded, unseen, cases: cited } of clauses) {
-    if (excluded !== undefined) continue;
-    for (const id of served) if (unseen || cited === 0 || lacking.has(id)) note(id, phase, false);
+  for (const clause of clauses) {
+    if (clause.excluded !== undefined) continue;
+    for (const id of clause.requirements) if (!isCovered(clause) || lacking.has(id)) note(id, clause.phase, false);
   }
   const rows = requirements
     .filter(({ applies }) => applies !== false)

@@ -28,6 +28,7 @@ export function renderTerminal(results: Results, color: boolean): string {
   const colors = picocolors.createColors(color);
   const verdict = verdictOf(results);
   const causes = causesOf(results);
+  const knownDangers = causesOf(results, "known").filter(({ harm }) => isDangerous(harm));
   const section = (title: string, entries: string[]): string[] =>
     entries.length > 0 ? [colors.bold(title), ...entries.map((entry) => entry.replace(/^/gm, "  "))] : [];
   const folded = (folds: Fold[]): string[] =>
@@ -46,7 +47,10 @@ export function renderTerminal(results: Results, color: boolean): string {
     ...(causes.length > 1 ? HARMS.map((harm) => harmLines(harm, causes, results, colors)) : []),
     ...toFixFirst(causes, SHOWN.inFull).map((cause) => causeLines(cause, rankOf(cause), results, colors)),
     requirementLines(results, colors),
-    section(`Known failures: ${count(verdict.cases.known, "case")}`, folded(foldByReason(results, "known"))),
+    section(`Known failures: ${count(verdict.cases.known, "case")}`, [
+      ...firstOf(knownDangers, SHOWN.folds, (cause) => colors.yellow(`! ${sentenceOf(cause)} · ${extentOf(cause)}`)),
+      ...folded(foldByReason(results, "known")),
+    ]),
     section(`Skipped: ${count(verdict.cases.skipped, "case")}`, folded(foldByReason(results, "skipped"))),
     section("Advisories (they change no status)", folded(foldAdvisories(results))),
     exclusionLines(results).map(colors.dim),

@@ -13,13 +13,14 @@ import { preflight as preflightEmbedding } from "../../harness/drivers/embedding
 import { AdapterFault, CannotRun, EngineDied, NotImplemented } from "../../harness/errors.ts";
 import { listen } from "../../harness/narration.ts";
 import { rememberVariables, withoutSecrets } from "../../harness/process/secrets.ts";
-import { inertJson } from "../../reports/text.ts";
+import { clip, foldRepeats, inertJson } from "../../reports/text.ts";
 import type { DefinedTarget } from "../input/target.ts";
 import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
 import { selectsUnknownTools } from "../plan/selectors.ts";
 import type { WireConnection } from "../wire/connect.ts";
 import type { Journal } from "./journal.ts";
 
+const LONGEST_TOLD = 2000;
 /** A driver that times a process of its own gives the better diagnosis, so the watchdog waits this much longer. */
 const DRIVER_GRACE_MS = 5000;
 /** The preflights of commands end by their own limits, which come to less than this by default. */
@@ -63,7 +64,11 @@ export class RunningTarget implements LoadedTarget {
     this.#scratch = scratch;
     this.#stepLimitMs = settings.timeoutMs;
     if (settings.trace) this.#trace = (trace) => journal.write({ trace: withoutSecrets(trace) });
-    if (settings.trace) listen((label, text) => journal.write({ trace: `case ${label}: ${inertJson(text)}` }));
+    if (settings.trace) {
+      listen((label, text) =>
+        journal.write({ trace: `case ${label}: ${inertJson(clip(foldRepeats(text), LONGEST_TOLD))}` }),
+      );
+    }
     rememberSecretsOf(definition);
   }
 

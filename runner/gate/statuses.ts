@@ -1,7 +1,7 @@
 /** From the statuses of cases to those of requirements and threats. */
 import type { Backend } from "../../adapter/names.ts";
 import type { CaseResult, ClauseResult, RequirementStatus, Results, Scope } from "../../reports/results.ts";
-import { columnsOf, countedTowards, standings } from "../../reports/standing.ts";
+import { columnsOf, countedTowards, isCovered, standings } from "../../reports/standing.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { THREATS } from "../../suites/threats.ts";
 import { isAcl } from "../plan/selectors.ts";
@@ -46,7 +46,6 @@ export function requirementResults(
       for (const column of columnsOf(result)) tally[column][result.status]++;
     }
   }
-  const isCovered = ({ cases, unseen, excluded }: ClauseResult): boolean => (cases > 0 && !unseen) || Boolean(excluded);
   const uncovered = new Set(clauses.flatMap((each) => (isCovered(each) ? [] : each.requirements)));
   return REQUIREMENTS.map(({ id, title, phases }) => {
     const tally = tallies.get(id) as Record<"all" | Backend, Counts>;

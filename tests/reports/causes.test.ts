@@ -77,6 +77,8 @@ test("an escape is not hidden by a twin that blocks its case, or by a baseline",
   expect(summaries([aFailure("a"), blocked])[0]).toEqual(["A script wrote outside its root", 1, 0]);
   const excused = resultsOf([aCase("a"), aFailure("b", { status: "known", ...WROTE })]);
   expect(renderTerminal(excused, false)).toContain("Known, and still there: A script wrote outside its root.");
+  const withNews = resultsOf([...excused.cases, aFailure("c")]);
+  expect(renderTerminal(withNews, false)).toContain("! A script wrote outside its root");
 });
 
 test("one missing option is one line near the top, with all that waits for it", () => {
@@ -158,4 +160,9 @@ test("a clause links to its sections upstream, and to nothing but https", () => 
   expect(renderMarkdown(results).match(/\[CAP 6\]\(.*/g)).toEqual([`[CAP 6](${url})`]);
   expect(renderTerminal(results, false)).toContain(url);
   expect(pageOf(results).clauses[0].links).toEqual([["CAP 6", url]]);
+});
+
+test("a replay that is blocked because its row fails anyway is no cause of its own", () => {
+  const replay = aFailure("varied", { status: "blocked" });
+  expect(summaries([replay, aFailure("row")])).toEqual([["Not met: The engine keeps to now-uses-the-clock", 1, 1]]);
 });

@@ -115,7 +115,10 @@ function showAnswer(answer: Answer): string {
 }
 
 function showProbe({ call, gives, leaves, alike }: Probe): string {
-  const more = [leaves && `leaves ${JSON.stringify(leaves)}`, alike && `answers as the others of "${alike.label}" do`];
+  const more = [
+    Object.keys(leaves ?? {}).length > 0 && `leaves ${JSON.stringify(leaves)}`,
+    alike && `answers as the others of "${alike.label}" do`,
+  ];
   return [`${call} ${[gives].flat().map(showAnswer).join(" or ")}`, ...more].filter(Boolean).join(", and ");
 }
 
