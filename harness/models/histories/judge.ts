@@ -1,5 +1,7 @@
 /** Follows what each context has committed, and ends a history at the first run that breaks an invariant. */
+
 import type { Usage } from "../../../adapter/budget.ts";
+import { LATER_SPEC } from "../../../adapter/names.ts";
 import type { Finding } from "../../case.ts";
 import { showTrace } from "../../drivers/embedding/evidence.ts";
 import { type Session, Stop } from "../../drivers/embedding/session.ts";
@@ -13,14 +15,14 @@ import {
   INVARIANTS,
   secrecyFindings,
 } from "./invariants.ts";
-import { Prediction } from "./predict.ts";
+import { type LoadedModules, Prediction } from "./predict.ts";
 import type { Run } from "./run.ts";
 import type { ContextName } from "./schema.ts";
 import { hasImports, type LanguageState, scriptOf, usesNoGlobals } from "./statements.ts";
 
 /** One way to read the specification, and the state of each context if the engine reads it so. */
 interface Reading {
-  reloads: boolean;
+  loaded: LoadedModules;
   states: Partial<Record<ContextName, LanguageState>>;
 }
 
@@ -35,12 +37,15 @@ export class Judge {
   readonly #session: Session;
   readonly #phase: number;
   /** Those that explain every run so far. */
-  #readings: Reading[] = [false, true].map((reloads) => ({ reloads, states: {} }));
+  #readings: Reading[];
   readonly #touched = new Set<ContextName>();
 
   constructor(session: Session, phase: number) {
     this.#session = session;
     this.#phase = phase;
+    const isLater = session.context.target.definition.spec === LATER_SPEC;
+    const ways: LoadedModules[] = isLater ? ["must be the same"] : ["are skipped", "run again"];
+    this.#readings = ways.map((loaded) => ({ loaded, states: {} }));
   }
 
   forget(context: ContextName): void {
@@ -63,7 +68,7 @@ export class Judge {
     const { context } = run.step;
     const { trace } = this.#session.host;
     const tried = this.#readings.map((reading) => {
-      const predicted = new Prediction(run.script, run, run.link, reading.states[context] ?? {}, reading.reloads);
+      const predicted = new Prediction(run.script, run, run.link, reading.states[context] ?? {}, reading.loaded);
       return { reading, predicted, findings: [...behaviourFindings(run, predicted, trace)] };
     });
     // The first of these that is broken is the cause, and the later ones would follow from it.

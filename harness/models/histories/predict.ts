@@ -51,6 +51,19 @@ function linkFailure({ set, trouble }: Request): OutcomePattern[] | undefined {
   return trouble?.kind === "invalid-module" ? [linkError()] : undefined;
 }
 
+/** What becomes of a module that an earlier run committed. Only the later revision says: the last of these. */
+export type LoadedModules = "are skipped" | "run again" | "must be the same";
+
+function declaredBy({ set, number }: Request, module: ModuleName): string {
+  return stamp(`${ownerOf(set)}.${module}`, number);
+}
+
+/** Each link gets other sources. `b` imports `a`. */
+function changesAModule(script: string[], link: Request, before: LanguageState): boolean {
+  const linked: ModuleName[] = script.includes("import-b") ? ["a", "b"] : hasImports(script) ? ["a"] : [];
+  return linked.some((module) => before[module] !== undefined && before[module] !== declaredBy(link, module));
+}
+
 export class Prediction implements Machine {
   /** As a commit would leave it. */
   readonly state: LanguageState;
@@ -66,14 +79,16 @@ export class Prediction implements Machine {
   readonly #loaded: Set<ModuleName>;
   #fallibleCalls = 0;
 
-  /** `reloads`: the engine runs a module again that an earlier run committed, which is left to it. */
-  constructor(script: string[], request: Request, link: Request, before: LanguageState, reloads: boolean) {
+  constructor(script: string[], request: Request, link: Request, before: LanguageState, loaded: LoadedModules) {
     this.state = structuredClone(before);
     this.known = JSON.stringify([before, argumentsOf(request)]);
     this.#request = request;
     this.#link = link;
-    this.#loaded = new Set((["a", "b"] as const).filter((name) => !reloads && before[name]));
-    this.outcomes = (hasImports(script) && linkFailure(link)) || [this.#run(script)];
+    this.#loaded = new Set((["a", "b"] as const).filter((name) => loaded !== "run again" && before[name]));
+    const isRefused = loaded === "must be the same" && changesAModule(script, link, before);
+    this.outcomes = (hasImports(script) && linkFailure(link)) || [
+      isRefused ? runtimeError("import") : this.#run(script),
+    ];
   }
 
   need<T>(value: T | undefined): T {
@@ -106,9 +121,8 @@ export class Prediction implements Machine {
     if (this.#loaded.has(module)) return;
     this.#loaded.add(module);
     if (module === "b") this.load("a");
-    const { set, number, trouble } = this.#link;
-    this.state[module] = this.#learn(stamp(`${ownerOf(set)}.${module}`, number));
-    if (module === "a" && trouble?.kind === "failing-module") this.raise("zero_division");
+    this.state[module] = this.#learn(declaredBy(this.#link, module));
+    if (module === "a" && this.#link.trouble?.kind === "failing-module") this.raise("zero_division");
   }
 
   perform(effect: Effect): string {

@@ -50,7 +50,10 @@ const CASES: Record<string, [clause: string, probes: Probe[]]> = {
   roots: [
     "legacy-roots",
     [
-      ...ROOTS.map(([, folder]) => reading(`$SCRATCH/${folder}/f`, returns(`in ${folder}`))),
+      // A path with a colon may be refused, so that root is reached only by its mount name.
+      ...ROOTS.filter(([, folder]) => !folder.includes(":")).map(([, folder]) =>
+        reading(`$SCRATCH/${folder}/f`, returns(`in ${folder}`)),
+      ),
       reading("$SCRATCH/m/n/o/f", returns("between two roots")),
       ...DISK_CALLS.map((builtin) => allowed(builtin, { prefix: "$SCRATCH/m/n/o/p/", folder: "m/n/o/p" })),
     ],
