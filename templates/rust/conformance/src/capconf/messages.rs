@@ -5,3 +5,7 @@ use super::rpc::{call_host, Failure, Reply, Step};
 use std::collections::BTreeMap;
 
 // capconf:rust-messages
+
+// The names under which adapters know these.
+pub type DirRemoveKind = RemoveKind;
+pub type FsOperation = AllFsOperation;
