@@ -10,6 +10,7 @@ type Schema = { type?: unknown; enum?: Values[string][]; items?: Schema; minimum
 /** What owners are called, the likeliest first. */
 const OWNERS = "tenant agent workspace org namespace owner account team customer user project".split(" ");
 const READS = /^(get|list|search|find|read|show|fetch|query|view|count)$/;
+const EDITS = /^(update|edit|change|rename|patch)$/;
 const CREATES = /^(create|add|save|store|new|put|post|write|insert|set)$/;
 
 const wordsOf = (name: string): string[] => snakeCase(name).split(/[_-]/).filter(Boolean);
@@ -45,7 +46,14 @@ class Drafter {
   }
 
   #required(tool: Tool): string[] {
-    return (tool.inputSchema.required ?? []).filter((name) => !this.#scopes(tool).includes(name));
+    const required = (tool.inputSchema.required ?? []).filter((name) => !this.#scopes(tool).includes(name));
+    if (!wordsOf(tool.name).some((word) => EDITS.test(word)) || !required.every(isId)) return required;
+    // An edit whose fields are all optional changes nothing without one.
+    const texts = Object.entries(propertiesOf(tool.inputSchema)).filter(
+      ([name, schema]) =>
+        !isId(name) && !this.#scopes(tool).includes(name) && JSON.stringify(schema).includes('"string"'),
+    );
+    return [...required, ...texts.slice(0, 1).map(([name]) => name)];
   }
 
   #arguments(tool: Tool, text: string): Values {

@@ -104,7 +104,8 @@ describe("a tool that is not in the table", () => {
     const added = casesFor({ acl: await preflight(target, scratch()) });
     expect(added.map(({ id }) => id)).toContain("ACL-AT-05/install_update/sweep");
     // The server has no classification for the new name, so it denies even the allowed call.
-    expect(await runCases(target, added.slice(0, 2))).toMatchObject([{ status: "fail" }, { status: "pass" }]);
+    const decisions = added.filter(({ id }) => /install_update\/(allowed|denied)$/.test(id));
+    expect(await runCases(target, decisions)).toMatchObject([{ status: "fail" }, { status: "pass" }]);
   });
 });
 

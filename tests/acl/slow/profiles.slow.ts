@@ -35,7 +35,16 @@ function capconf(cwd, ...words) {
 }
 
 const run = (folder, ...only) =>
-  capconf(folder, "--reporter", "json", "--timeout", "60000", ...only.flatMap((selector) => ["--only", selector]));
+  capconf(
+    folder,
+    "--reporter",
+    "json",
+    "--timeout",
+    "60000",
+    "--jobs",
+    "1",
+    ...only.flatMap((selector) => ["--only", selector]),
+  );
 
 async function resultsOf(folder, ...only) {
   const { stdout, stderr } = await run(folder, ...only);
@@ -86,12 +95,20 @@ describe.concurrent("the notes server", () => {
 describe.concurrent("the tickets example", () => {
   beforeAll(() => {
     execFileSync("python3", ["-m", "venv", venv]);
-    execFileSync(join(venv, "bin/pip"), ["install", "--quiet", "--no-deps", "-r", join(TICKETS, "requirements.txt")]);
+    execFileSync(join(venv, "bin/pip"), [
+      "install",
+      "--quiet",
+      "--no-deps",
+      "--no-compile",
+      "-r",
+      join(TICKETS, "requirements.txt"),
+    ]);
   });
 
-  // Each start loads the SDK, so this leaves out the requirements that need many.
+  // Each start loads the SDK, so this is a part of the cases. The notes server gets them all.
   test("passes", async () => {
-    const only = ["ACL-AT-04", "ACL-AT-05", "ACL-AT-13", "ACL-AT-02/ways/http", "ACL-AT-02/ways/resources-and-prompts"];
+    const ofTools = ["*/allowed", "*/confined", "copy_tickets+move/*"].map((name) => `ACL-AT-05/${name}`);
+    const only = [...ofTools, "ACL-AT-04", "ACL-AT-13", "ACL-AT-02/ways/http"];
     const { failed, passed } = await resultsOf(copyOf(TICKETS), ...only);
     expect(failed).toEqual([]);
     expect(passed).toEqual(expect.arrayContaining(["ACL-AT-05/copy_tickets+move/denied", "ACL-AT-13/shape/stdio"]));
