@@ -34,6 +34,11 @@ export interface Reading {
 
 type RunPart = Pick<Results, "cases" | "clauses">;
 
+/** By their checks. They turn up under any clause, and say nothing about it. */
+const ADAPTER_FAULTS = new Map([
+  ["step", "The adapter lacks a step"],
+  ["adapter", "The adapter gave no valid reply"],
+]);
 const NO_FINDING: Finding = { check: "", expected: "", actual: "" };
 /** From this many blocked cases on, a cause is named at the top whatever its harm. */
 const MANY_BLOCKED = 10;
@@ -99,9 +104,9 @@ function reader({ cases, clauses }: RunPart, blocked: CaseResult[]): (result: Ca
   };
 }
 
-/** What a crash or a missing step says of itself, which is the same under any clause. */
+/** What a crash or a fault of the adapter says of itself, which is the same under any clause. */
 function ownWords({ seen, symptom }: Reading): string | undefined {
-  if (seen?.check === "step") return seen.actual;
+  if (seen && ADAPTER_FAULTS.has(seen.check)) return seen.actual.split("\n", 1)[0];
   if (!seen || !symptom.absolute) return undefined;
   return symptom.harm === "crash" ? (/panicked at \S+ (.*?)( \(os error|$)/m.exec(crashText(seen))?.[1] ?? "") : "";
 }
@@ -117,7 +122,7 @@ function causeFrom(readings: Reading[], blocked: CaseResult[]): Cause & { rank: 
   const [lead, ...otherWays] = ways as [Reading, ...Reading[]];
   const { result, seen, symptom, clause } = lead;
   const call = seen && /^\w+\(/.test(seen.check) && `${seen.check} ${seen.actual}`;
-  const missing = seen?.check === "step" && "The adapter lacks a step";
+  const missing = seen && ADAPTER_FAULTS.get(seen.check);
   return {
     harm: symptom.harm,
     title: symptom.says ?? (missing || `Not met: ${oneLine(clause.text || clause.id, 400).replace(/\.$/, "")}`),

@@ -166,3 +166,11 @@ test("a replay that is blocked because its row fails anyway is no cause of its o
   const replay = aFailure("varied", { status: "blocked" });
   expect(summaries([replay, aFailure("row")])).toEqual([["Not met: The engine keeps to now-uses-the-clock", 1, 1]]);
 });
+
+test.each([
+  ["step", "The adapter lacks a step: link"],
+  ["adapter", "The adapter gave no valid reply: link"],
+])("the same fault of the check %s is one cause under any clause", (check, summary) => {
+  const cases = ["x", "y"].map((name) => aFailure(name, { clauses: [name], ...found(check, "", `link\n at ${name}`) }));
+  expect(summaries(cases)).toEqual([[summary, 2, 0]]);
+});
