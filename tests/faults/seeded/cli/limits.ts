@@ -53,7 +53,7 @@ export default [
   fault("cli-failed-stdin-is-the-end-of-input", "adapter-failure-is-a-host-error", [
     "cli/streams.ts",
     'code === "EOF"',
-    'code === "EOF" || code === "EISDIR"',
+    'code === "EOF" || code === "EISDIR" || code === "EIO"',
   ]),
   fault("cli-failed-stdout-is-ignored", "adapter-failure-is-a-host-error", [
     "cli/adapters.ts",
