@@ -104,6 +104,8 @@ export const Scope = z
       surfaces: z.array(Surface),
       backends: z.array(z.enum(["tree", "vm"])),
       tables: z.array(z.string()),
+      skip: z.array(z.string()).optional(),
+      failed: z.boolean().optional().describe("`only` holds the cases that --failed found."),
     }),
     offers: z.partialRecord(Surface, z.array(RunBackend)).describe("Empty: it lacks the surface. Absent: not asked."),
     whole: z.boolean().describe("Whether every suite that bears on the selected requirements was loaded."),
@@ -141,6 +143,15 @@ const CauseResult = z.object({
   blocked: z.array(z.int()).describe("The indexes of those that it blocks."),
 });
 
+const BaselineUpdate = z
+  .object({
+    file: z.string().describe("Its name, without the folder."),
+    added: z.array(z.string()),
+    changed: z.array(z.string()),
+    removed: z.array(z.string()),
+  })
+  .describe("What --update-baseline did, in one line for each entry.");
+
 export const Results = z.object({
   schemaVersion: z.literal(1),
   seed: z.int(),
@@ -160,6 +171,7 @@ export const Results = z.object({
   durationMs: z.number(),
   gate: z.object({ holds: z.boolean(), problems: z.array(z.string()).describe("Each reason why it does not.") }),
   shard: Shard.optional(),
+  baselineUpdate: BaselineUpdate.optional(),
   causes: z.array(CauseResult).optional().describe("Each cause of the failures once, worst first."),
   phases: z
     .array(z.object({ phase: z.int().optional().describe("Absent for the ACL."), met: z.int(), of: z.int() }))
@@ -189,4 +201,5 @@ export type ClauseResult = z.infer<typeof ClauseResult>;
 export type RequirementResult = z.infer<typeof RequirementResult>;
 export type Results = z.infer<typeof Results>;
 export type CaseProblem = z.infer<typeof CaseProblem>;
+export type BaselineUpdate = z.infer<typeof BaselineUpdate>;
 export type Scope = z.infer<typeof Scope>;

@@ -118,9 +118,12 @@ function selectionText({ selection: own, shard }: Results): string | undefined {
   const selection = own ?? shard?.scope.selection;
   if (!selection) return undefined;
   const OPTIONS: Record<string, string> = { surfaces: "surface", backends: "backend", tables: "cases" };
-  const options = Object.entries(selection).flatMap(([key, values = []]) =>
+  // First, so that a long line that is cut still shows them.
+  const { failed, skip, only, ...others } = selection;
+  const options = Object.entries({ skip, only: failed ? [] : only, ...others }).flatMap(([key, values = []]) =>
     firstOf(values, 4, (value) => `--${OPTIONS[key] ?? key} ${clip(value, 100)}`),
   );
+  if (failed) options.unshift("--failed");
   const narrows = options.length > selection.require.length;
   return [...(narrows ? [] : ["all cases"]), ...options].join(" ");
 }

@@ -35,7 +35,8 @@ export async function executePlan(plan: Plan, context: RunContext): Promise<Resu
   const complete = plan.cases.length > 0 && cases.length === runs.length;
 
   const selected = baseline || options.shard ? runsOf(plan.cases).map(placeOf) : [];
-  if (options.updateBaseline && complete) await baseline?.update(cases, selected, scope);
+  const updates = options.updateBaseline && complete;
+  const baselineUpdate = updates ? await baseline?.update(cases, selected, scope) : undefined;
   if (baseline) for (const result of cases) baseline.judge(result);
   const baselineProblems = (plan.cases.length > 0 && baseline?.problems(selected, scope)) || [];
   const shard = options.shard && {
@@ -59,6 +60,7 @@ export async function executePlan(plan: Plan, context: RunContext): Promise<Resu
     shard,
     scope,
     baselineProblems,
+    ...(baselineUpdate && { baselineUpdate }),
   });
 }
 
@@ -71,7 +73,7 @@ function claimsOf({ facts }: Plan, settings: Settings): Pick<Results["target"], 
 /** Returns the results of as many runs as ended before the pool was closed. */
 async function execute(
   runs: Run[],
-  { facts }: Plan,
+  { facts, baseline: ownBaseline }: Plan,
   { pool, workers, settings, options, baseline }: RunContext,
 ): Promise<CaseResult[]> {
   const collector = new ResultCollector(signer(settings.callerFolder));
@@ -102,7 +104,7 @@ async function execute(
   await dispatch({ pool, queue, facts, stressSeconds, record }, lanes);
 
   const results = collector.settle();
-  const rerun = rerunner(settings, stressSeconds);
+  const rerun = rerunner(settings, stressSeconds, ownBaseline !== undefined);
   for (const result of results) if (result.signature !== undefined) result.rerun = rerun(result);
   return results;
 }

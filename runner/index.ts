@@ -125,6 +125,8 @@ program
   .option("--against <target>", "a second engine to compare with, named as for --engine")
   .optionsGroup("Selection:")
   .addOption(only)
+  .addOption(repeatable("--skip <selector>", "report these cases as skipped, and do not run them"))
+  .addOption(new Option("--failed", "run the cases that failed when they last ran on this target").conflicts("shard"))
   .addOption(repeatable("--backend <name>", "tree or vm", BACKENDS))
   .addOption(surface)
   .addOption(cases)
@@ -133,6 +135,7 @@ program
   .addOption(required)
   .addOption(baseline)
   .addOption(updateBaseline)
+  .option("--ignore-baseline", "run without the baseline that the target names")
   .optionsGroup("Running:")
   .option("--seed <n|random>", `for the generators (default: ${DEFAULT_SEED})`, seed)
   .option("--stress <seconds>", "give generators and races this much more time in all", seconds)
@@ -149,7 +152,7 @@ program
   .addOption(out)
   .option(
     "--trace",
-    "show what each case runs and expects, and the adapter's messages, on stderr; needs --only or --cases",
+    "show what each case runs and expects, and the adapter's messages, on stderr; needs --only, --failed or --cases",
   )
   .optionsGroup("Options:")
   .option("-V, --version", "print the version")

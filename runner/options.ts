@@ -42,10 +42,15 @@ export interface RunOptions extends TargetOptions {
   /** Case tables to run in place of the built-in suites. */
   cases?: string[];
   only?: string[];
+  /** Selectors of cases to report as skipped without running them. */
+  skip?: string[];
   require?: string[];
   surface?: Surface | Surface[];
   backend?: Backend | Backend[];
+  /** Default: the target's own `baseline`. */
   baseline?: string;
+  /** Run without the target's own `baseline`. */
+  ignoreBaseline?: boolean;
   updateBaseline?: boolean;
   seed?: number;
   /** Seconds. */
@@ -76,6 +81,9 @@ export interface Selection {
   backends: Backend[];
   /** The files of `--cases`. */
   tables: string[];
+  skip?: string[];
+  /** `only` holds what `--failed` found, so some of its cases may be gone. */
+  failed?: boolean;
 }
 
 /** The options with their defaults, as plain data that can cross to a worker. */
@@ -118,7 +126,14 @@ export function settingsOf(options: RunOptions): Settings {
   return {
     target: { engine, adapter, cli, mcp, release, phase, spec },
     against: options.against,
-    selection: { only, require, surfaces: [surface].flat(), backends: [backend].flat(), tables: options.cases ?? [] },
+    selection: {
+      only,
+      require,
+      surfaces: [surface].flat(),
+      backends: [backend].flat(),
+      tables: options.cases ?? [],
+      ...(options.skip?.length && { skip: options.skip }),
+    },
     seed: options.seed ?? DEFAULT_SEED,
     stressSeconds: options.stress ?? 0,
     jobs: options.onTrace ? 1 : (options.jobs ?? Math.min(availableParallelism(), MOST_DEFAULT_JOBS)),

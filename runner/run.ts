@@ -14,13 +14,20 @@ export type { Progress, RunOptions } from "./options.ts";
 
 /** Rejects with CannotRun if the options are wrong or the target will not start. Any other end gives results. */
 export function runTarget(options: RunOptions): Promise<Results> {
-  return runWatched(options, () => {});
+  return runWatched(options, { onRead() {} });
 }
 
-/** `onRead` is called once the user's files are read. Until then, this thread may be too busy to answer a signal. */
-export async function runWatched(options: RunOptions, onRead: () => void): Promise<Results> {
+/** What only the command adds to a run. */
+interface CommandExtras {
+  /** Called once the files that the options name are read. Until then, this thread may be too busy to answer a signal. */
+  onRead(): void;
+  failed?: boolean;
+}
+
+export async function runWatched(options: RunOptions, { onRead, failed }: CommandExtras): Promise<Results> {
   const began = performance.now();
   const settings = settingsOf(options);
+  if (failed) settings.selection.failed = true;
   const pool = new Pool(settings, options.onTrace);
   // A failure to close is thrown below.
   const abort = (): void => void pool.close().catch(() => {});
@@ -29,12 +36,14 @@ export async function runWatched(options: RunOptions, onRead: () => void): Promi
   try {
     const workers = startEarly(pool, settings);
     // The rest of the runner loads while the workers do.
-    const [plan, baseline, { executePlan }] = await Promise.all([
+    const [plan, given, { executePlan }] = await Promise.all([
       makePlan(pool, workers, settings),
-      readBaseline(options, settings).finally(onRead),
+      readBaseline(options.baseline, options, settings).finally(onRead),
       import("./execute.ts"),
     ]);
     if (!pool.closed) checkEffect(options, plan);
+    const baseline =
+      given ?? (options.ignoreBaseline ? undefined : await readBaseline(plan.baseline, options, settings));
     return await executePlan(plan, { pool, workers, settings, options, baseline, began });
   } finally {
     options.signal?.removeEventListener("abort", abort);
@@ -67,7 +76,8 @@ async function makePlan(pool: Pool, [first]: Promise<Worker>[], { selection, tar
 }
 
 async function readBaseline(
-  { baseline, updateBaseline = false }: RunOptions,
+  baseline: string | undefined,
+  { updateBaseline = false }: RunOptions,
   { callerFolder }: Settings,
 ): Promise<Baseline | undefined> {
   if (baseline === undefined) return undefined;

@@ -56,6 +56,7 @@ export const Target = z.strictObject({
     .optional(),
   documents: z.array(z.string()).optional().describe("Globs of the release documents."),
   cases: z.array(z.string()).optional().describe("Files that hold case tables of your own."),
+  baseline: z.string().min(1).optional().describe("The baseline for a run that has no --baseline."),
 });
 
 export type WireTarget = z.infer<typeof WireTarget>;

@@ -1,4 +1,5 @@
 /** Plans and runs cases inside a worker. It holds the target and the cases for one run. */
+import { resolve } from "node:path";
 import { setImmediate } from "node:timers";
 import type { Surface, Verdict } from "../../harness/case.ts";
 import { blamingDisk, checkRoom, DiskFailure } from "../../harness/disk-failure.ts";
@@ -67,14 +68,16 @@ export class CaseRunner {
   }
 
   async plan(): Promise<Plan> {
-    const { definition } = this.#target;
+    const { definition, folder } = this.#target;
     const surfaces = surfacesOf(definition);
     const needed = surfacesNeeded(this.#catalog, surfaces, this.#settings.selection);
     const facts = { target: await this.#target.preflight(needed), against: await this.#against?.preflight(needed) };
     this.adopt(facts);
     const { engine, adapter, cli, mcp } = this.#settings.target;
     const names = [definition.name, facts.target.embedding?.name, facts.target.acl?.name, engine, adapter, cli, mcp];
-    return planRun(withoutSecrets(names.find(Boolean) ?? "target"), this.#catalog, surfaces, facts, this.#settings);
+    const name = withoutSecrets(names.find(Boolean) ?? "target");
+    const baseline = definition.baseline && resolve(folder, definition.baseline);
+    return { ...planRun(name, this.#catalog, surfaces, facts, this.#settings), baseline };
   }
 
   adopt(facts: Facts): void {

@@ -75,16 +75,17 @@ export async function merge(paths: string[], options: Options): Promise<void> {
   checkCases(cases, total, complete);
 
   let { baselineProblems } = first.shard;
+  let baselineUpdate: Results["baselineUpdate"];
   if (baselinePath !== undefined) {
     const { Baseline } = await import("../gate/baseline.ts");
     const baseline = await Baseline.read(resolve(baselinePath), updateBaseline, platform);
     cases = cases.map(unjudged);
-    if (updateBaseline && complete) await baseline.update(cases, cases, scope);
+    if (updateBaseline && complete) baselineUpdate = await baseline.update(cases, cases, scope);
     for (const result of cases) baseline.judge(result);
     baselineProblems = complete ? baseline.problems(cases, scope) : [];
   }
   const durationMs = Math.max(...parts.map((part) => part.durationMs));
   const [startedAt] = parts.flatMap((part) => part.startedAt ?? []).sort();
   const run = { seed, target, platform, ...(startedAt && { kit, startedAt }), complete, durationMs };
-  await publish(assess(cases, { ...run, scope, baselineProblems }), options);
+  await publish(assess(cases, { ...run, scope, baselineProblems, baselineUpdate }), options);
 }

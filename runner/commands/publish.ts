@@ -1,6 +1,7 @@
 /** How a command that ends in results shows them, and what it exits with. */
 
 import { CannotRun } from "../../harness/errors.ts";
+import { updateText } from "../../reports/baseline-update.ts";
 import { type Reporter, render, writeReports } from "../../reports/index.ts";
 import type { Results } from "../../reports/results.ts";
 
@@ -27,5 +28,8 @@ export async function publish(results: Results, { reporter, out }: Output): Prom
     if (out !== undefined) await saveReports(out, results);
   } finally {
     process.stdout.write(await render(reporter, results, { color: usesColor() }));
+    // TAP and JSON have stdout to themselves.
+    const stream = reporter === "pretty" ? process.stdout : process.stderr;
+    if (results.baselineUpdate) stream.write(updateText(results.baselineUpdate));
   }
 }

@@ -10,7 +10,7 @@ import type { Output } from "./publish.ts";
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\u001b[K";
 
-type Options = RunOptions & Output & { trace?: boolean; version?: boolean };
+type Options = RunOptions & Output & { failed?: boolean; trace?: boolean; version?: boolean };
 
 function progressLine(): { onProgress(progress: Progress): void; clear(): void } {
   const began = performance.now();
@@ -31,10 +31,11 @@ function progressLine(): { onProgress(progress: Progress): void; clear(): void }
   };
 }
 
-export async function run({ version, trace, reporter, out, ...options }: Options): Promise<void> {
+export async function run({ version, failed, trace, reporter, out, ...given }: Options): Promise<void> {
   if (version) return console.log(kitVersion());
-  const { engine, against, baseline, cases = [] } = options;
+  const { engine, against, baseline, cases = [] } = given;
   if (out !== undefined) (await import("./out-folder.ts")).prepareOut(out, [engine, against, baseline, ...cases]);
+  const options = failed ? { ...given, ...(await import("./last-failures.ts")).selectFailed(given) } : given;
   if (trace && !options.only && !options.cases) throw new CannotRun("--trace shows a few cases: name them with --only");
 
   const interruption = new Interruption();
@@ -45,7 +46,12 @@ export async function run({ version, trace, reporter, out, ...options }: Options
     onProgress: progress?.onProgress,
     onTrace: trace ? (line) => process.stderr.write(`${line}\n`) : undefined,
   };
-  const running = runWatched(watched, () => interruption.listen()).finally(() => progress?.clear());
-  const [results, { publish }] = await Promise.all([running, import("./publish.ts")]);
+  const running = runWatched(watched, { onRead: () => interruption.listen(), failed }).finally(() => progress?.clear());
+  const [results, { publish }, { recordFailures }] = await Promise.all([
+    running,
+    import("./publish.ts"),
+    import("./last-failures.ts"),
+  ]);
+  await recordFailures(options, results);
   await publish(results, { reporter, out });
 }

@@ -31,7 +31,10 @@ const WORDING: Record<CaseProblem, [one: string, many: string]> = {
 };
 
 export interface RunFacts
-  extends Pick<Results, "seed" | "target" | "platform" | "kit" | "startedAt" | "complete" | "durationMs" | "shard"> {
+  extends Pick<
+    Results,
+    "seed" | "target" | "platform" | "kit" | "startedAt" | "complete" | "durationMs" | "shard" | "baselineUpdate"
+  > {
   scope: Scope;
   /** What is wrong with the baseline as a whole. */
   baselineProblems: string[];

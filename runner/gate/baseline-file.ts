@@ -25,10 +25,7 @@ const Entry = z
     sometimes: z.boolean().optional(),
     reason: z.union([z.string(), z.number()]).nullish(),
   })
-  .refine(
-    ({ fails, skipped }) => (fails === undefined) !== (skipped === undefined),
-    "needs either `fails` or `skipped`",
-  );
+  .refine(({ fails, skipped }) => (fails ?? skipped) !== undefined, "needs `fails` or `skipped`");
 
 const Baseline = z.strictObject({
   tested: z.partialRecord(surface, z.array(backend)).nullish(),

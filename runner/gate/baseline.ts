@@ -1,12 +1,12 @@
 /** Holds results against a baseline, and brings a baseline up to date. */
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { CannotRun } from "../../harness/errors.ts";
 import { caseLabel } from "../../reports/groups.ts";
-import type { CaseResult, Scope } from "../../reports/results.ts";
+import type { BaselineUpdate, CaseResult, Scope } from "../../reports/results.ts";
 import { firstOf } from "../../reports/text.ts";
 import { checkWritable } from "../folders.ts";
 import { requirementOf, type Selectable, selecting } from "../plan/selectors.ts";
-import { isPlannedSkip, phaseOfSkip } from "../plan/skips.ts";
+import { isPlannedSkip, isSkippedOnRequest, phaseOfSkip } from "../plan/skips.ts";
 import { BaselineFile, type Entry } from "./baseline-file.ts";
 import { excuses } from "./signature.ts";
 import { inPlace, testedAfter, testedProblems } from "./tested.ts";
@@ -27,6 +27,11 @@ function wildcardOf({ id, surface, backend, reason }: Placed): Entry | undefined
   return reason && isPlannedSkip(reason)
     ? { id: `${requirementOf(id)}/*`, surface, backend, skipped: reason }
     : undefined;
+}
+
+/** Whether another machine may run a case that is skipped for this reason. By its words, which baselines record. */
+function dependsOnMachine(reason = ""): boolean {
+  return /\b(strace|prlimit|this machine)\b/.test(reason);
 }
 
 function entryKey(entry: Entry): string {
@@ -70,8 +75,9 @@ export class Baseline {
     const entry = this.#entryFor(result);
     const { status } = result;
     if (status === "skipped") {
-      if (entry?.skipped === undefined) result.problem = "new skip";
+      if (entry?.skipped === undefined && !isSkippedOnRequest(result)) result.problem = "new skip";
     } else if (status === "pass") {
+      if (entry?.fails === undefined && dependsOnMachine(entry?.skipped)) return;
       if (entry && !entry.sometimes) result.problem = "now passes";
       else if (entry?.fails)
         Object.assign(result, { missedKnownFault: true, advisories: [...(result.advisories ?? []), MISSED] });
@@ -95,23 +101,30 @@ export class Baseline {
   }
 
   /** Changes only the entries of `results`, and drops those of the selection that match no case. */
-  async update(results: CaseResult[], selected: Placed[], scope: Scope): Promise<void> {
+  async update(results: CaseResult[], selected: Placed[], scope: Scope): Promise<BaselineUpdate> {
     const file = this.#file;
+    const before = this.#lines();
     const dropped = new Set(this.#orphans(selected, scope));
-    const missed: Entry[] = [];
+    const passed: Entry[] = [];
     for (const result of results) {
+      if (isSkippedOnRequest(result)) continue;
       const entry = this.#entries.get(keyOf(result));
       const wanted = entryOf(result);
       if (wanted?.id === result.id && entry) {
         // With this seed a generator may have stopped short of the leak that its entry records.
         if (entry.fails && wanted.fails && excuses(entry.fails, wanted.fails, result.sampled))
           wanted.fails = entry.fails;
-        Object.assign(entry, { fails: undefined, skipped: undefined }, wanted);
+        // A machine that cannot run a case and one that can each keep what the other recorded.
+        const fails = dependsOnMachine(wanted.skipped) ? entry.fails : undefined;
+        const skipped = dependsOnMachine(entry.skipped) ? entry.skipped : undefined;
+        Object.assign(entry, { fails, skipped }, wanted);
         continue;
       }
-      if (entry?.sometimes && !wanted) missed.push(entry);
       // A case beyond the claim was not tried, so its own entry still stands beside that of its requirement.
-      else if (entry && !wanted) dropped.add(entry);
+      if (entry && !wanted) {
+        passed.push(entry);
+        if (!entry.sometimes) dropped.add(entry);
+      }
       if (wanted && !this.#entries.has(entryKey(wanted))) {
         file.entries.push(wanted);
         this.#entries.set(entryKey(wanted), wanted);
@@ -123,13 +136,41 @@ export class Baseline {
         entries.flatMap(({ id, fails, sometimes }) => (fails !== undefined && !sometimes ? requirementOf(id) : [])),
       );
     const [fixed, left] = [steady([...dropped]), steady(file.entries.filter((entry) => !dropped.has(entry)))];
-    for (const entry of missed)
+    for (const entry of passed)
       if (fixed.has(requirementOf(entry.id)) && !left.has(requirementOf(entry.id))) dropped.add(entry);
+    for (const entry of passed) {
+      // A pass here does not show that the other machine can run it.
+      if (dependsOnMachine(entry.skipped) && dropped.delete(entry))
+        Object.assign(entry, { fails: undefined, sometimes: undefined });
+    }
     file.entries = file.entries.filter((entry) => !dropped.has(entry));
 
     file.tested = testedAfter(file.tested, scope);
     await file.write();
     this.#index();
+    const after = this.#lines();
+    const linesOf = (lines: typeof after, wanted: (key: unknown) => boolean): string[] =>
+      [...lines].flatMap(([key, line]) => (wanted(key) ? line : []));
+    return {
+      file: basename(file.path),
+      added: linesOf(after, (key) => !before.has(key)),
+      changed: linesOf(after, (key) => before.has(key) && before.get(key) !== after.get(key)),
+      removed: linesOf(before, (key) => !after.has(key)),
+    };
+  }
+
+  /** What the file says, in a line for each entry and for each backend in `tested`. */
+  #lines(): Map<unknown, string> {
+    const lines = new Map<unknown, string>();
+    for (const [surface, backends] of Object.entries(this.#file.tested))
+      for (const backend of backends) lines.set(`${surface} ${backend}`, `tested: ${surface}, ${backend}`);
+    for (const entry of this.#file.entries) {
+      const said = (["fails", "skipped"] as const).flatMap((key) =>
+        entry[key] === undefined ? [] : `${key}: ${entry[key]}`,
+      );
+      lines.set(entry, `${caseLabel(entry)} ${said.join("; ")}`);
+    }
+    return lines;
   }
 
   /** An entry for this platform overrides one for all. */
@@ -154,8 +195,11 @@ export class Baseline {
       }),
     );
     const matches = selecting(scope.selection.only);
+    // An entry may stand for a whole requirement, so one case under --skip leaves all of its requirement's in doubt.
+    const inDoubt = new Set(selected.filter(isSkippedOnRequest).map(({ id }) => requirementOf(id)));
     return [...this.#entries].flatMap(([key, entry]) => {
-      if (used.has(key) || !inPlace(scope, entry.surface, entry.backend)) return [];
+      if (used.has(key) || inDoubt.has(requirementOf(entry.id)) || !inPlace(scope, entry.surface, entry.backend))
+        return [];
       return matches(surelyKnownOf(entry)) && !scope.elsewhere?.includes(entry.id) ? entry : [];
     });
   }

@@ -14,8 +14,12 @@ function option(name: string, ...values: (string | number | undefined)[]): strin
   return values.flatMap((value) => (value === undefined ? [] : [`--${name}`, String(value)]));
 }
 
-/** Makes the command that runs one case alone, from the caller's folder. */
-export function rerunner(settings: Settings, stressSeconds: number): (result: CaseResult) => string {
+/** Makes the command that runs one case alone, from the caller's folder. A baseline would hide a known failure's evidence. */
+export function rerunner(
+  settings: Settings,
+  stressSeconds: number,
+  targetHasBaseline: boolean,
+): (result: CaseResult) => string {
   const { target, selection, timeoutMs } = settings;
   const { adapter, cli, mcp, ...others } = target;
   const commands = Object.entries({ adapter, cli, mcp }).flatMap(([name, command]) =>
@@ -27,6 +31,7 @@ export function rerunner(settings: Settings, stressSeconds: number): (result: Ca
     ...option("cases", ...selection.tables),
     ...option("timeout", timeoutMs === DEFAULT_TIMEOUT_MS ? undefined : timeoutMs),
     ...option("start-timeout", settings.startTimeoutMs),
+    ...(targetHasBaseline ? ["--ignore-baseline"] : []),
   ]);
   const start = [shellJoin(program(settings.callerFolder)), ...commands, options].filter(Boolean).join(" ");
   return ({ id, surface, backend, sampled }) => {

@@ -46,6 +46,7 @@ const RULES: Record<keyof RunOptions, Rule> = {
   spec: [SPECS.join(" or "), (value) => SPECS.some((spec) => spec === value)],
   cases: TEXTS,
   only: TEXTS,
+  skip: TEXTS,
   require: TEXTS,
   surface: someOf(["embedding", "cli", "acl"]),
   backend: someOf(BACKENDS),
@@ -60,6 +61,7 @@ const RULES: Record<keyof RunOptions, Rule> = {
     (value) => Number.isInteger((value as Shard)?.index) && within([0, 9999])[1]((value as Shard).count),
   ],
   updateBaseline: FLAG,
+  ignoreBaseline: FLAG,
   bail: FLAG,
   cwd: [
     "a folder",
@@ -87,8 +89,9 @@ export function checkOptions(options: RunOptions): void {
     const given = name === "env" ? "" : `, not ${inspect(value, { breakLength: Infinity })}`;
     if (!holds(value)) throw new CannotRun(`the option \`${name}\` must be ${expected}${given}`);
   }
-  const { updateBaseline, baseline, bail, shard, jobs = 1, onTrace } = options;
-  if (updateBaseline && baseline === undefined) throw new CannotRun("--update-baseline needs --baseline FILE");
+  const { updateBaseline, ignoreBaseline, baseline, bail, shard, jobs = 1, onTrace } = options;
+  if (ignoreBaseline && (updateBaseline || baseline !== undefined))
+    throw new CannotRun(`--ignore-baseline contradicts --${updateBaseline ? "update-" : ""}baseline`);
   if (updateBaseline && bail) throw new CannotRun("--update-baseline needs a whole run, which --bail would cut short");
   if (updateBaseline && shard)
     throw new CannotRun("a shard sees too little to update a baseline: give that to `merge`");
@@ -99,9 +102,12 @@ export function checkOptions(options: RunOptions): void {
 }
 
 /** What only the plan can show. A rerun command narrows a run's selection, so that alone makes no target option idle. */
-export function checkEffect(options: RunOptions, { target, facts, cases, scope }: Plan): void {
+export function checkEffect(options: RunOptions, { target, facts, cases, scope, baseline }: Plan): void {
   const { phase, spec, against, backend = [], stress } = options;
   const idle = (option: string, cause: string): CannotRun => new CannotRun(`${option} has no effect: ${cause}`);
+  if (options.updateBaseline && (options.baseline ?? baseline) === undefined)
+    throw new CannotRun("--update-baseline needs --baseline FILE, or `baseline` in the target's file");
+  if (options.ignoreBaseline && baseline === undefined) throw idle("--ignore-baseline", "the target names none");
   if (target.surfaces.every((surface) => surface === "acl")) {
     const [name] =
       Object.entries({ phase, spec, against, backend: [backend].flat()[0] }).find(([, value]) => value !== undefined) ??

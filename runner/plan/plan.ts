@@ -9,8 +9,8 @@ import { indexed } from "./by-surface.ts";
 import type { Catalog, CatalogCase } from "./catalog.ts";
 import { leftOutOf } from "./left-out.ts";
 import { scopeOf } from "./scope.ts";
-import { isAcl, isPrerequisite, matcherOf, selecting } from "./selectors.ts";
-import { beyondClaim, LACKING, LAST_PHASE } from "./skips.ts";
+import { anyOf, isAcl, isPrerequisite, matcherOf, selecting } from "./selectors.ts";
+import { beyondClaim, LACKING, LAST_PHASE, ON_REQUEST } from "./skips.ts";
 import type { Facts, Plan, PlannedCase, RunBackend } from "./types.ts";
 
 const TSUMUGI_SURFACES = ["embedding", "cli"] as const;
@@ -133,6 +133,19 @@ function select(planned: PlannedCase[], catalog: Catalog, { only, surfaces }: Se
   return chosen.size === planned.length ? planned : planned.filter((each) => chosen.has(each));
 }
 
+/** A refusal shows nothing without its twin, so it is skipped with it. */
+function skipOnRequest(cases: PlannedCase[], { skip, failed }: Selection): void {
+  if (!skip) return;
+  const idle = failed ? undefined : skip.find((selector) => !cases.some(matcherOf(selector)));
+  if (idle !== undefined) throw new CannotRun(`--skip ${idle} matches no case of this run`);
+  const [named, index] = [anyOf(skip), indexed(cases)];
+  for (const each of cases) {
+    const needed = new Set([each]);
+    for (const { surface, twin = "" } of needed) needed.add(index[surface].get(twin) ?? each);
+    if ([...needed].some(named)) each.skip = named(each) ? ON_REQUEST.own : ON_REQUEST.twin;
+  }
+}
+
 function checkBackends(facts: TargetFacts, chosen: Backend[]): void {
   const offered = TSUMUGI_SURFACES.flatMap((surface) => facts[surface]?.backends ?? []);
   const missing = offered.length > 0 && chosen.find((backend) => !offered.includes(backend));
@@ -144,7 +157,9 @@ function checkSelectors(cases: PlannedCase[], surfaces: Surface[], selection: Se
   if (lacking) throw new CannotRun(`--surface ${lacking}: the target has only ${surfaces.join(", ")}`);
   const ids = new Set(selection.only.length > 0 ? cases.map(({ id }) => id) : []);
   const idle = selection.only.find((selector) => !ids.has(selector) && !cases.some(matcherOf(selector)));
-  if (idle !== undefined) {
+  if (selection.failed && cases.length === 0)
+    throw new CannotRun("--failed: the cases that failed no longer apply to this target. Run it without --failed");
+  if (idle !== undefined && !selection.failed) {
     const hint =
       isAcl(idle) && !surfaces.includes("acl") ? "it has no MCP server (--mcp)" : "`list '*'` shows them all";
     throw new CannotRun(`--only ${idle} matches no case that applies to this target: ${hint}`);
@@ -166,6 +181,7 @@ export function planRun(name: string, catalog: Catalog, surfaces: Surface[], fac
   const planned = plannedCases(catalog, surfaces, facts, settings);
   const cases = select(planned, catalog, selection);
   checkSelectors(cases, surfaces, selection);
+  skipOnRequest(cases, selection);
   const backends = BACKENDS.filter(
     (backend) =>
       admits(selection.backends, backend) &&

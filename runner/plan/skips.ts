@@ -1,4 +1,4 @@
-/** Why a case is skipped before it is tried. These follow from the target's claims alone, on any machine. */
+/** Why a case is skipped before it is tried. These follow from the target's claims and the options alone, on any machine. */
 import type { Surface } from "../../harness/case.ts";
 
 export const LAST_PHASE = 7;
@@ -8,6 +8,12 @@ export const LACKING: Record<Surface, string> = {
   cli: "it needs a `tsumugi` command, and the target has none",
   acl: "it needs an MCP server, and the target has none",
 };
+
+export const ON_REQUEST = { own: "--skip names it", twin: "--skip names its twin" };
+
+export function isSkippedOnRequest({ reason }: { reason?: string }): boolean {
+  return reason === ON_REQUEST.own || reason === ON_REQUEST.twin;
+}
 
 export function beyondClaim(phase: number): string {
   return `it needs phase ${phase}, which the target does not claim`;

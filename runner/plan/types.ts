@@ -36,6 +36,8 @@ export interface Plan {
   /** Those that are selected, with their twins. */
   cases: PlannedCase[];
   scope: Scope;
+  /** The absolute path of the baseline that the target names. */
+  baseline?: string;
 }
 
 export function runsOf(cases: PlannedCase[]): Run[] {

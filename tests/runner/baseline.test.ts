@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { CaseResult } from "../../reports/results.ts";
 import { Baseline } from "../../runner/gate/baseline.ts";
-import { beyondClaim } from "../../runner/plan/skips.ts";
+import { beyondClaim, ON_REQUEST } from "../../runner/plan/skips.ts";
 import { assessed, folderWith, result, scope } from "./helpers.ts";
 
 function baselineOf(text?: string, name = "baseline.yaml") {
@@ -13,6 +13,7 @@ function baselineOf(text?: string, name = "baseline.yaml") {
       await (await Baseline.read(path, true, "linux")).update(cases, cases, within);
       return readFileSync(path, "utf8");
     },
+    changes: async (cases: CaseResult[]) => (await Baseline.read(path, true, "linux")).update(cases, cases, scope()),
     async problems(given: CaseResult[], within = scope()) {
       const [baseline, cases] = [await Baseline.read(path, false, "linux"), structuredClone(given)];
       const problems = baseline.problems(cases, within);
@@ -138,6 +139,61 @@ test.each([
   [undefined, /there is no baseline at/],
 ])("a mistake names the file and the key (%#)", async (text, message) => {
   await expect(baselineOf(text).problems(RECORDED)).rejects.toThrow(message);
+});
+
+test.each(["fail", "pass"] as const)("one baseline holds without strace, and with it as a %s", async (status) => {
+  const traced = [...RECORDED, result("calls", status)];
+  const untraced = [...RECORDED, result("calls", "skipped", { reason: "strace is not on PATH" })];
+  for (const machines of [
+    [traced, untraced],
+    [untraced, traced],
+  ]) {
+    const baseline = baselineOf();
+    await baseline.update(machines[0]);
+    const text = await baseline.update(machines[1]);
+    for (const cases of machines) {
+      expect(await baseline.problems(cases)).toEqual([]);
+      expect(await baseline.update(cases)).toBe(text);
+    }
+    const other = [...RECORDED, result("calls", status === "fail" ? "pass" : "fail")];
+    expect(await baseline.problems(other)).toEqual([expect.stringMatching(/now passes|new failure/)]);
+    await baseline.update(other);
+    for (const cases of [other, untraced]) expect(await baseline.problems(cases)).toEqual([]);
+  }
+});
+
+test("a machine that loses strace fails the gate until that is recorded", async () => {
+  const baseline = baselineOf();
+  await baseline.update(RECORDED);
+  const untraced = replacing(result("bad", "skipped", { reason: "strace is not on PATH" }));
+  expect(await baseline.problems(untraced)).toEqual([expect.stringContaining("new skip")]);
+});
+
+test("cases under --skip are no new skips, keep their entries, and never meet --require", async () => {
+  const baseline = baselineOf();
+  const text = await baseline.update(RECORDED);
+  const skipped = ["bad", "later-1", "later-2", "steady"].map((name) =>
+    result(name, "skipped", { reason: ON_REQUEST.own }),
+  );
+  const cases = [result("ok"), ...skipped];
+  expect(await baseline.problems(cases)).toEqual([]);
+  expect(await baseline.update(cases)).toBe(text);
+  expect(await baseline.problems(cases, scope({ require: ["CAP-AT-01/steady"] }))).toEqual([
+    expect.stringContaining("under --require is skipped"),
+  ]);
+});
+
+test("an update says what it added, changed and removed", async () => {
+  const baseline = baselineOf();
+  await baseline.update(RECORDED);
+  const cases = [result("ok", "fail"), result("bad", "fail", { signature: "process: hangs" })];
+  expect(await baseline.changes(cases)).toEqual({
+    file: "baseline.yaml",
+    added: ["CAP-AT-01/ok [embedding, tree] fails: outcome: Denied"],
+    changed: ["CAP-AT-01/bad [embedding, tree] fails: process: hangs"],
+    removed: [`CAP-AT-01/* [embedding, tree] skipped: ${beyondClaim(3)}`],
+  });
+  expect(await baseline.changes(cases)).toMatchObject({ added: [], changed: [], removed: [] });
 });
 
 test("a file of nothing but a comment keeps it", async () => {
