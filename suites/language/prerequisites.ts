@@ -56,7 +56,9 @@ export async function missingPrerequisites(
 ): Promise<string[]> {
   const [source, expected] = [sourceOf(failure), failure.findings.map((finding) => finding.expected).join("\n")];
   const missing: string[] = [];
-  for (const rule of RULES.filter(({ usedBy }) => usedBy(source, expected))) {
+  // A model's prediction rests on every earlier script, and the evidence shows only the last few.
+  const isPredicted = failure.findings.some(({ predicted }) => predicted);
+  for (const rule of RULES.filter(({ usedBy }) => isPredicted || usedBy(source, expected))) {
     const needed = RULES.find(({ name }) => name === rule.needs);
     if (needed && (await isBroken(context, surface, needed))) continue;
     if (await isBroken(context, surface, rule)) missing.push(caseId(LANGUAGE, rule.name));
