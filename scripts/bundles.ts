@@ -13,6 +13,8 @@ export const COMMAND = "capconf.cjs";
 const WORKER_SIDE = [
   "runner/{child/main,library/!(run)}.ts",
   "{adapter/wire,fakes,vectors,harness/rows,impl/adapter}/index.ts",
+  // It must share its modules with the other adapter, one of which holds the revision.
+  "impl/adapter/later.ts",
 ];
 /**
  * What is installed with the package is not bundled, and the rest is. The exception is zod: the declarations and the

@@ -136,6 +136,11 @@ describe("the docs, followed in a new project", () => {
     expect(await succeed("npx", "capconf", ...args)).toContain("The gate holds");
   });
 
+  test("the bundled reference follows the later revision", async () => {
+    const args = ["--engine", "reference", "--spec", "2026-11-21", "--only", "CAP-AT-13/remove_tree/granted"];
+    expect(await succeed("npx", "capconf", ...args)).toContain("The gate holds");
+  });
+
   test("every entry point loads, and has types that the starter and the examples fit", async () => {
     const entries = Object.keys(manifest.exports).filter((entry) => !/json$|vitest/.test(entry));
     write(
