@@ -1,4 +1,4 @@
-# A release gate in one job. Copy it to .github/workflows/, with capconf among your devDependencies.
+# A release gate in one job. Copy it to .github/workflows/, with capconf installed as in docs/install.md.
 name: Conformance
 
 on:
@@ -13,16 +13,16 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
       - run: npm ci
       # Build your engine here.
       - uses: ./node_modules/capconf
         with:
           args: --engine ./adapter --baseline capconf-baseline.yaml
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: capconf-report

@@ -17,17 +17,17 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
       - run: npm ci
       # Build your engine here.
       - uses: ./node_modules/capconf
         with:
           args: --engine ./adapter --baseline capconf-baseline.yaml --shard ${{ matrix.shard }}/${{ strategy.job-total }}
           publish: false
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: capconf-shard-${{ matrix.shard }}
@@ -40,12 +40,12 @@ jobs:
     if: ${{ always() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
       - run: npm ci
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: capconf-shard-*
           path: shards
@@ -53,7 +53,7 @@ jobs:
       - uses: ./node_modules/capconf
         with:
           merge: shards
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: capconf-report

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { join as shellJoin } from "shlex";
 import { CannotRun } from "../../harness/errors.ts";
 import { GENERATED } from "./generated.ts";
+import { extendGitignore, forPackageManager, installAdvice } from "./project.ts";
 
 export interface InitOptions {
   /** `typescript` (or `ts`), which is the default, or `rust`. */
@@ -22,7 +23,7 @@ const LANGUAGES = new Map([
 ]);
 
 /** The starter's files, by their paths within it. */
-async function starterFiles(template: string): Promise<[path: string, text: string][]> {
+async function starterFiles(template: string, folder: string): Promise<[path: string, text: string][]> {
   const root = fileURLToPath(new URL(`../../templates/${template}`, import.meta.url));
   const entries = await readdir(root, { recursive: true, withFileTypes: true });
   const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
@@ -30,7 +31,7 @@ async function starterFiles(template: string): Promise<[path: string, text: stri
     files.sort().map(async (file) => [
       // npm leaves a file named .gitignore out of a package.
       relative(root, file).replace(/gitignore$/, ".gitignore"),
-      (await readFile(file, "utf8")).replace(
+      (await forPackageManager(await readFile(file, "utf8"), folder)).replace(
         /(?:\S.*)?\/\/ capconf:([\w-]+)/g,
         (line, name) => GENERATED[name]?.() ?? line,
       ),
@@ -62,7 +63,8 @@ async function initForServer(folder: string, command: string): Promise<string> {
   const grows = existing !== undefined && text !== existing;
   if (grows) await (await import("write-file-atomic")).default(file, text);
   const lines = [grows ? `added the tools to ${file}` : await report(file, text)];
-  for (const [path, content] of await starterFiles("mcp")) lines.push(await report(join(folder, path), content));
+  for (const [path, content] of await starterFiles("mcp", folder)) lines.push(await report(join(folder, path), content));
+  lines.push(...(await extendGitignore(folder)), ...installAdvice(folder));
   return [...lines, "", ...advice, `Then run: ${shellJoin(["npx", "capconf", "--engine", file])}`].join("\n");
 }
 
@@ -75,13 +77,14 @@ export async function init(folder: string, { mcp, ...options }: InitOptions = {}
   if (!language) throw new CannotRun(`there is no starter for ${JSON.stringify(lang)}: choose typescript or rust`);
   const lines: string[] = [];
   const advice: string[] = [];
-  for (const [path, text] of await starterFiles(language.template)) {
+  for (const [path, text] of await starterFiles(language.template, folder)) {
     const file = join(folder, path);
     lines.push(await report(file, text));
     if (path === TARGET_FILE && (await readFile(file, "utf8").catch(() => "")) !== text) {
       advice.push("", `For this starter to run, ${file} must say:`, text.trimEnd().replace(/^(?=.)/gm, "  "));
     }
   }
+  lines.push(...(await extendGitignore(folder)), ...installAdvice(folder));
   const isNew = lines.some((line) => line.startsWith("wrote"));
   const run = shellJoin(["npx", "capconf", "--engine", join(folder, TARGET_FILE), "--bail"]);
   const next = `Its failure names the next method to write in ${join(folder, language.adapter)}.`;

@@ -12,14 +12,14 @@ import manifest from "../../package.json" with { type: "json" };
 const scratch = mkdtempSync(join(tmpdir(), "capconf-readme-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-const commands = [...readFileSync("README.md", "utf8").matchAll(/^npx tsx runner (.*?)(?: +#.*)?$/gm)];
+const commands = [...readFileSync("README.md", "utf8").matchAll(/^npx (?:tsx runner|capconf) (.*?)(?: +#.*)?$/gm)];
 const [whole, ...others] = commands.map(([, words]) => words);
 
 /** What stands in for the reader's own things, and how much of them to run. */
 const STAND_INS = {
   "path/to/tsumugi": async () => [joinWords(await reference.cli.command()), "--only", "CAP-AT-02/env/granted"],
   "python -m cpersona": async () => [joinWords(await reference.acl.command()), "--only", "ACL-AT-04"],
-  "path/to/engine": () => [join(scratch, "engine")],
+  init: () => ["init", join(scratch, "engine")],
   "capconf-out": () => [join(scratch, "out")],
 };
 
@@ -39,7 +39,7 @@ test("the reference fails nothing, and conforms wherever the machine can show it
   if (equipped) expect(requirements.filter((each) => each.status !== "pass").map(({ id }) => id)).toEqual([]);
 });
 
-test.each(others)("npx tsx runner %s", async (command) => {
+test.each(others)("npx capconf %s", async (command) => {
   const { status, stdout, stderr } = await run(command);
   expect(status, stdout + stderr).toBe(0);
   expect(stdout).not.toBe("");

@@ -41,6 +41,30 @@ test.each([
   expect(await init(folder, { lang })).not.toContain("wrote");
 });
 
+test("the workflow installs with the project's pnpm, and .gitignore gains only what it lacks", async () => {
+  const folder = folderWith({
+    "package.json": JSON.stringify({ devDependencies: { capconf: "file:capconf-0.1.0.tgz" } }),
+    "pnpm-lock.yaml": "",
+    "node_modules/.modules.yaml": "packageManager: pnpm@10.4.1",
+    ".gitignore": "/node_modules\r\n*.tgz",
+  });
+  expect(await init(folder)).not.toContain("cannot install");
+  await init(folder);
+  const read = (path: string) => readFileSync(join(folder, path), "utf8");
+  expect(read(".gitignore")).toBe("/node_modules\r\n*.tgz\ncapconf-out/\n!capconf-*.tgz\n");
+  const { steps } = parse(read(".github/workflows/capconf.yml")).jobs.conformance;
+  expect(steps.flatMap(({ run }) => run ?? [])).toEqual(["npm install --global pnpm@10", "pnpm install --frozen-lockfile"]);
+});
+
+test.each([
+  [undefined, "does not list it"],
+  ["file:../kit/capconf-0.1.0.tgz", "from outside the project"],
+  ["file:capconf-0.1.0.tgz", "no lock file"],
+])("init says why CI could not install capconf from %s", async (capconf, cause) => {
+  const folder = folderWith({ "package.json": JSON.stringify({ devDependencies: { capconf } }) });
+  expect(await init(folder)).toMatch(new RegExp(`cannot install capconf yet: .*${cause}`));
+});
+
 test("an unknown language and a folder that cannot be written are named", async () => {
   const folder = folderWith({ conformance: "a file" });
   await expect(init(folder, { lang: "go" })).rejects.toThrow('no starter for "go"');

@@ -6,18 +6,18 @@ jobs:
   conformance:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
-      # capconf must be among the devDependencies of your package.json.
+          node-version: 24
+      # Installs the capconf package that is committed beside package.json.
       - run: npm ci
       - uses: ./node_modules/capconf
         with:
           # The baseline also records what is skipped, so claiming less fails the gate.
           args: --engine capconf.yaml --baseline capconf-baseline.yaml
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: capconf
           path: capconf-out
