@@ -63,7 +63,8 @@ async function initForServer(folder: string, command: string): Promise<string> {
   const grows = existing !== undefined && text !== existing;
   if (grows) await (await import("write-file-atomic")).default(file, text);
   const lines = [grows ? `added the tools to ${file}` : await report(file, text)];
-  for (const [path, content] of await starterFiles("mcp", folder)) lines.push(await report(join(folder, path), content));
+  for (const [path, content] of await starterFiles("mcp", folder))
+    lines.push(await report(join(folder, path), content));
   lines.push(...(await extendGitignore(folder)), ...installAdvice(folder));
   return [...lines, "", ...advice, `Then run: ${shellJoin(["npx", "capconf", "--engine", file])}`].join("\n");
 }

@@ -46,7 +46,9 @@ function installObstacle(folder: string): string | undefined {
   const fromProject = relative(folder, resolve(folder, path ?? ""));
   if (path && (isAbsolute(path) || fromProject.split(sep)[0] === ".."))
     return `${file} takes it from outside the project`;
-  const isLocked = ["package-lock.json", "npm-shrinkwrap.json", PNPM_LOCK].some((name) => existsSync(join(folder, name)));
+  const isLocked = ["package-lock.json", "npm-shrinkwrap.json", PNPM_LOCK].some((name) =>
+    existsSync(join(folder, name)),
+  );
   return isLocked ? undefined : "there is no lock file of npm or pnpm";
 }
 

@@ -53,7 +53,10 @@ test("the workflow installs with the project's pnpm, and .gitignore gains only w
   const read = (path: string) => readFileSync(join(folder, path), "utf8");
   expect(read(".gitignore")).toBe("/node_modules\r\n*.tgz\ncapconf-out/\n!capconf-*.tgz\n");
   const { steps } = parse(read(".github/workflows/capconf.yml")).jobs.conformance;
-  expect(steps.flatMap(({ run }) => run ?? [])).toEqual(["npm install --global pnpm@10", "pnpm install --frozen-lockfile"]);
+  expect(steps.flatMap(({ run }) => run ?? [])).toEqual([
+    "npm install --global pnpm@10",
+    "pnpm install --frozen-lockfile",
+  ]);
 });
 
 test.each([

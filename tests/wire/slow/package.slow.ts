@@ -171,31 +171,28 @@ test.concurrent.each(Object.keys(projects))("the workflow of the %s project gate
   expect(read("job.md")).toContain("The gate fails.");
 });
 
-describe.each(NODES.flatMap((node) => ["node", "rust"].map((origin) => [node, origin])))(
-  "%s, %s",
-  (node, origin) => {
-    const { attempt, succeed } = shell(node, projects[origin].folder);
+describe.each(NODES.flatMap((node) => ["node", "rust"].map((origin) => [node, origin])))("%s, %s", (node, origin) => {
+  const { attempt, succeed } = shell(node, projects[origin].folder);
 
-    test("runs the bundled reference on each surface, and writes the reports", async () => {
-      const only = ["CAP-AT-06/denied", "TM-AT-12/documents", "ACL-AT-07"].flatMap((selector) => ["--only", selector]);
-      await succeed("npx", "--no", "--", "capconf", "--engine", "reference", ...only, "--out", "out");
-      const { cases } = JSON.parse(readFileSync(join(projects[origin].folder, "out/results.json"), "utf8"));
-      expect([...new Set(cases.map(({ surface, status }) => `${surface} ${status}`))].sort()).toEqual([
-        "acl pass",
-        "cli pass",
-        "embedding pass",
-      ]);
-    });
+  test("runs the bundled reference on each surface, and writes the reports", async () => {
+    const only = ["CAP-AT-06/denied", "TM-AT-12/documents", "ACL-AT-07"].flatMap((selector) => ["--only", selector]);
+    await succeed("npx", "--no", "--", "capconf", "--engine", "reference", ...only, "--out", "out");
+    const { cases } = JSON.parse(readFileSync(join(projects[origin].folder, "out/results.json"), "utf8"));
+    expect([...new Set(cases.map(({ surface, status }) => `${surface} ${status}`))].sort()).toEqual([
+      "acl pass",
+      "cli pass",
+      "embedding pass",
+    ]);
+  });
 
-    test("runs the user's TypeScript adapter", async () => {
-      const args = ["--engine", "./my-adapter.ts", "--only", "CAP-AT-06/fixed-clock"];
-      expect(await attempt("npx", "--no", "--", "capconf", ...args)).toEqual({
-        code: 1,
-        output: expect.stringContaining("not implemented: my engine"),
-      });
+  test("runs the user's TypeScript adapter", async () => {
+    const args = ["--engine", "./my-adapter.ts", "--only", "CAP-AT-06/fixed-clock"];
+    expect(await attempt("npx", "--no", "--", "capconf", ...args)).toEqual({
+      code: 1,
+      output: expect.stringContaining("not implemented: my engine"),
     });
-  },
-);
+  });
+});
 
 describe("the docs, followed in a new project", () => {
   const { attempt, succeed } = shell(NODES[0], projects.node.folder);
