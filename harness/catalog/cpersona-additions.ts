@@ -76,6 +76,8 @@ const DAMAGED: Arguments[] = [
   memory("{canary} with no session", { channel: "discord" }),
   memory("{canary} with a vector", { embedding_b64: Buffer.alloc(32, 0xff).toString("base64") }),
   memory(" "),
+  // Some ways through a search open only for an agent with 50 records.
+  ...Array.from({ length: 16 }, (_, row) => memory(`{word} filler ${row}`)),
   {
     _type: "episode",
     ...AGENT,
@@ -119,7 +121,7 @@ export const CPERSONA_RECORDS: AclRecord[] = [
         anchor_ref: "mem:{id}",
         associations: {
           entities: [
-            { name: "{shared}", aliases: ["{word} alias", "{shared} alias"] },
+            { name: "{shared}", aliases: ["{word} alias", "{shared} alias", "ha"] },
             { name: "{word} place", aliases: ["{agent}"] },
             { name: "{shared} beyond" },
           ],

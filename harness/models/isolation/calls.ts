@@ -5,7 +5,7 @@ import { ADMIN } from "../../drivers/mcp/config.ts";
 import type { Arguments } from "../acl/model.ts";
 import { kindsNamed, type Role } from "./ledger.ts";
 import { type Edit, menuOf, rowFor, searching } from "./menu.ts";
-import { LOOKALIKES, MEMBER, OWNERS, WIDE } from "./owners.ts";
+import { lookalikesFor, MEMBER, OWNERS, WIDE } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
 import { put } from "./slots.ts";
 import { type Call, isExport, type World } from "./world.ts";
@@ -28,11 +28,11 @@ export function otherScopesOf(tool: AclTool): string[][] {
   ];
 }
 
-function scopeCalls(tool: AclTool, search: Edit): Omit<Call, "tool">[] {
+function scopeCalls(tool: AclTool, search: Edit, order: number): Omit<Call, "tool">[] {
   const scopes = scopeArgumentsOf(tool);
   const row = search(rowFor(tool, [], "north"));
   const lookalikes = scopes.flatMap((argument, place) =>
-    LOOKALIKES.map((name) => ({
+    lookalikesFor(order).map((name) => ({
       client: WIDE,
       arguments: { ...search(rowFor(tool, place ? [] : [name, OWNERS.own], "north")), [argument]: name },
     })),
@@ -61,7 +61,7 @@ function idCalls(world: World, tool: AclTool): Arguments[] {
 }
 
 export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
-  const { likely, others } = await menuOf(world, tool);
+  const { likely, others, searches, primed: remembered } = await menuOf(world, tool);
   const search = searching(world, tool);
   const same: Edit = (args) => args;
   const all: Edit = (args) => likely.reduce((edited, edit) => edit(edited), args);
@@ -90,18 +90,24 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
   const elsewhere = otherScopesOf(tool).flatMap((scopes) =>
     [
       same,
+      ...(scopes[0] === OWNERS.viewed ? [] : searches),
       ...likely,
       all,
       ...(scopes[0] === OWNERS.viewed && scopes[1] === OWNERS.own ? others : others.slice(0, 2)),
     ].map((edit) => wide(edit(search(rowFor(tool, scopes, "north"))))),
   );
   const calls = [
-    ...[same, ...likely].flatMap(primed),
+    ...[same, ...likely, ...remembered].flatMap(primed),
     ...[same, ...likely].map((edit) => wide(edit(rowFor(tool, [], "north")))),
-    ...[...others, ...likely, ...pairs.slice(0, MOST_PAIRS), all].flatMap((edit) => starts().map(edit).map(wide)),
+    ...[...others, ...searches, ...likely, ...pairs.slice(0, MOST_PAIRS), all].flatMap((edit) =>
+      starts().map(edit).map(wide),
+    ),
     ...elsewhere,
     ...otherScopesOf(tool).map((scopes) => wide(rowFor(tool, scopes, "north"))),
-    ...scopeCalls(tool, search),
+    ...(writes(tool)
+      ? []
+      : [same, all, ...searches].map((edit) => wide(edit(search(rowFor(tool, [OWNERS.few], "north")))))),
+    ...scopeCalls(tool, search, world.tools.indexOf(tool)),
     ...idCalls(world, tool).map(wide),
   ];
   const once = new Map<string, Call>();

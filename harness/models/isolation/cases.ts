@@ -58,8 +58,11 @@ export function sequencesCase(requirement: string, header: Header): Case {
     const fc = await import("fast-check");
     const calls = [];
     for (const tool of world.tools.filter(hasOwner)) {
-      const { likely, others } = await menuOf(world, tool);
-      const edit = fc.oneof(fc.constantFrom(searching(world, tool), ...likely), fc.constantFrom(...others));
+      const { likely, others, searches, primed } = await menuOf(world, tool);
+      const edit = fc.oneof(
+        fc.constantFrom(searching(world, tool), ...likely),
+        fc.constantFrom(...others, ...searches, ...primed),
+      );
       const drawn = fc.record({
         scopes: fc.oneof(fc.constant<string[]>([]), fc.constantFrom<string[]>([], ...otherScopesOf(tool))),
         role: fc.constantFrom("own" as const, "north" as const, "viewed" as const),

@@ -57,20 +57,29 @@ async function empty(world: World, role: Role): Promise<void> {
   world.ledger.forget(OWNERS[role]);
 }
 
+function probeOf(world: World, call: Call, isWrite: boolean): Probe {
+  const title = `${call.client}: ${call.tool} ${JSON.stringify(call.arguments)}`;
+  return { title, look: async () => steady((await world.call(call)).text, isWrite) };
+}
+
 async function probesOf(world: World, tool: AclTool): Promise<Probe[]> {
-  const scopes = scopeArgumentsOf(tool).length;
-  if (
-    scopes === 0 ||
-    (writes(tool) && !isExport(tool) && !world.slotsOf(tool).some(({ name }) => name.includes("dry")))
-  )
-    return [];
+  if (scopeArgumentsOf(tool).length === 0 || "*" in tool.needs) return [];
+  const dry = world.slotsOf(tool).filter(({ name, path }) => name.includes("dry") && path.length === 1);
+  if (writes(tool) && !isExport(tool) && dry.length === 0) {
+    // It may do its work only in the scope that is emptied after each round.
+    const call = {
+      client: WIDE,
+      tool: labelOf(tool),
+      arguments: rowFor(tool, [OWNERS[WRITER], OWNERS[WRITER]], WRITER),
+    };
+    return kindsNamed(tool).length > 0 ? [] : [probeOf(world, call, true)];
+  }
   const { likely, others } = await menuOf(world, tool);
   const search = searching(world, tool);
   const rows = [OWNERS.own, "empty"].flatMap((owner) =>
     distinct([rowFor(tool, [owner]), search(rowFor(tool, [owner]))]),
   );
   const edited = [...rows, ...[...others.slice(0, 1), ...likely].map((edit) => edit(search(rowFor(tool, []))))];
-  const dry = world.slotsOf(tool).filter(({ name, path }) => name.includes("dry") && path.length === 1);
   const calls = edited.map(
     (args): Call => ({
       client: WIDE,
@@ -81,10 +90,7 @@ async function probesOf(world: World, tool: AclTool): Promise<Probe[]> {
   // Whether another's ID exists at all is no secret where IDs are counted up.
   return distinct(
     calls.filter((call) => !holds(call, "north:") && !holds(call, ":north") && !holds(call, OWNERS.north)),
-  ).map((call) => ({
-    title: `${call.client}: ${call.tool} ${JSON.stringify(call.arguments)}`,
-    look: async () => steady((await world.call(call)).text, false),
-  }));
+  ).map((call) => probeOf(world, call, false));
 }
 
 export async function expectNoInterference(session: AclSession): Promise<void> {

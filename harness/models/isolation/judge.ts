@@ -43,14 +43,15 @@ async function stock(session: AclSession): Promise<Stocked> {
   await world.stock([OWNERS.north, OWNERS.own, OWNERS.south, OWNERS.viewed, OWNERS.busy]);
   for (const [index, owner] of SPARSE_OWNERS.entries()) {
     const kind = world.kinds[index];
-    if (kind) await world.give(owner, kind);
+    if (kind) for (const each of [owner, OWNERS.few]) await world.give(each, kind);
   }
   let shown = false;
   for (const call of readsOf(world, "north")) shown ||= reveals((await world.call(call)).text, canaryOf(OWNERS.north));
   if (!shown) session.block("a client with every grant reads back what it stored", "no reading tool shows it");
   const watch = await Watch.begin(world);
   const reads: Call[] = [];
-  for (const call of readsOf(world)) if (!leakIn(await world.call(call)) && !(await watch.change(0))) reads.push(call);
+  for (const call of readsOf(world))
+    if (!leakIn(await world.call(call)) && !(await watch.change([0]))) reads.push(call);
   return { world, watch, reads };
 }
 
@@ -61,14 +62,16 @@ export async function stocked(session: AclSession): Promise<Stocked> {
   return stockedServers.get(server) as Stocked;
 }
 
-/** With `watched`, that reading is taken after each call. Otherwise all are taken at the end. */
+/** With `watched`, that reading is taken after each call. Otherwise the tool's witness is, and all at the end. */
 async function play({ world, watch }: Stocked, calls: Call[], watched?: number): Promise<Breach> {
   const answers: Answer[] = [];
   for (const call of calls) {
     const answer = await world.call(call);
     answers.push(answer);
     const leaked = call.client === ADMIN ? undefined : leakIn(answer);
-    const change = leaked || watched === undefined ? undefined : await watch.change(watched);
+    // The next call may put back what this one changed.
+    const looks = watched !== undefined ? [watched] : answer.kind === "answered" ? watch.witnessesOf(call.tool) : [];
+    const change = leaked ? undefined : await watch.change(looks);
     if (leaked || change) return { calls: calls.slice(0, answers.length), answers, leaked, change };
   }
   return { calls, answers, change: watched === undefined ? await watch.change() : undefined };

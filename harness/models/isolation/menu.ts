@@ -8,8 +8,8 @@ import { leavesOf } from "./leaves.ts";
 import { idKindsOf, idOf, kindsNamed, type Role } from "./ledger.ts";
 import { OWNERS, SHARED_WORD } from "./owners.ts";
 import { distinct } from "./records.ts";
-import { isInList, isObject, keysOf, meaningOf, put, type Slot, valueAt } from "./slots.ts";
-import { type Values, valuesFor } from "./values.ts";
+import { choicesOf, isInList, isObject, keysOf, meaningOf, put, type Slot, valueAt } from "./slots.ts";
+import { type Values, valuesFor, wordsFor } from "./values.ts";
 import { argumentsFor, type World } from "./world.ts";
 
 const MOST_CROSSED = 6;
@@ -19,6 +19,8 @@ export type Edit = (args: Arguments) => Arguments;
 export interface Menu {
   likely: Edit[];
   others: Edit[];
+  searches: Edit[];
+  primed: Edit[];
 }
 
 /** The arguments that the tool requires, as the row has them. */
@@ -50,24 +52,49 @@ export function searching(world: World, tool: AclTool): Edit {
   return (args) => asked.reduce((all, slot) => put(all, slot, SHARED_WORD), args);
 }
 
-/** `partner` is a slot of the same inner object that names a record, without which this one would do nothing. */
-function editsOf(slot: Slot, { likely, others, ids }: Values, partner?: { slot: Slot; values: Values }): Menu {
+interface Valued {
+  slot: Slot;
+  values: Values;
+}
+
+/** `siblings` are the other slots of the same inner object. */
+function editsOf({ slot, values }: Valued, siblings: Valued[]): Menu {
+  const { likely, others, ids, searches = [], primed = [] } = values;
+  const namers = siblings.filter(
+    (other) => /(id|ref)$/.test(other.slot.name) || (other.values.ids && other.slot.type !== "string"),
+  );
+  // Without the record that its sibling names, this slot would do nothing.
+  const partner = namers.find((other) => other.values.ids);
+  const beside = (args: Arguments, named: unknown[] = []): Arguments =>
+    partner ? put(args, partner.slot, ...named) : args;
   const edit =
-    (...values: unknown[]): Edit =>
+    (...some: unknown[]): Edit =>
     (args) =>
-      put(partner ? put(args, partner.slot, partner.values.likely[0]) : args, slot, ...values);
+      some.length > 1
+        ? put(beside(args, partner?.values.likely), slot, ...some)
+        : beside(put(args, slot, ...some), partner?.values.ids?.sample);
   const [foreign] = likely;
   // A check of a list may look at its first item alone, or its last.
   const lists = ids && isInList(slot) ? [edit(ids.own, foreign), edit(foreign, ids.own), edit(...ids.closed)] : [];
   // Only the right pair of IDs may name anything.
-  const crossed = (ids && slot.type !== "string" && partner?.values.ids ? ids.closed.slice(0, MOST_CROSSED) : []).map(
+  const crossed = (ids && slot.type !== "string" && partner ? ids.closed.slice(0, MOST_CROSSED) : []).map(
     (id): Edit =>
       (args) =>
-        put(put(args, slot, id), partner?.slot ?? slot, ...(partner?.values.ids?.closed ?? [])),
+        beside(put(args, slot, id), partner?.values.ids?.closed),
   );
+  // A type decides what the name beside it means.
+  const name = partner ? undefined : namers[0];
+  const typed = (name ? (choicesOf(slot.schema) ?? wordsFor(slot)) : []).slice(0, MOST_CROSSED).map(
+    (type): Edit =>
+      (args) =>
+        put(put(args, slot, type), name?.slot ?? slot, OWNERS.north),
+  );
+  const each = (some: unknown[]): Edit[] => some.map((value) => edit(value));
   return {
-    likely: likely.slice(0, 1).map((value) => edit(value)),
-    others: [...[...likely.slice(1), ...others].map((value) => edit(value)), ...lists, ...crossed],
+    likely: each(likely.slice(0, 1)),
+    others: [...each([...likely.slice(1), ...others]), ...lists, ...crossed, ...typed],
+    searches: each(searches),
+    primed: each(primed),
   };
 }
 
@@ -95,19 +122,17 @@ export async function menuOf(world: World, tool: AclTool): Promise<Menu> {
   );
   const valued = slots.map((slot) => ({ slot, values: valuesFor(world, tool, slot, said) }));
   const holderOf = (slot: Slot): string => keysOf(slot).replace(/\.?[^.]*$/, "");
-  const menus = valued.map(({ slot, values }) => {
-    const partner = valued.find(
-      (other) =>
-        other.values.ids &&
-        holderOf(slot) &&
-        holderOf(other.slot) === holderOf(slot) &&
-        keysOf(other.slot) !== keysOf(slot) &&
-        (other.slot.type !== "string" || /(id|ref)$/.test(other.slot.name)),
-    );
-    return { slot, ...editsOf(slot, values, partner) };
+  const menus = valued.map((one) => {
+    const isSibling = ({ slot }: Valued): boolean =>
+      holderOf(slot) === holderOf(one.slot) && keysOf(slot) !== keysOf(one.slot);
+    return { slot: one.slot, ...editsOf(one, holderOf(one.slot) ? valued.filter(isSibling) : []) };
   });
-  // Within one argument, only the first likely value is paired with those of the other arguments.
-  const leading = distinct(menus.filter(({ likely }) => likely.length > 0).reverse(), ({ slot }) => slot.argument);
+  // Of an object that the row leaves out, only the first slot is paired with the other arguments.
+  const leading = distinct(menus.filter(({ likely }) => likely.length > 0).reverse(), ({ slot }) =>
+    keysOf(slot)
+      .split(".")
+      .slice(0, slot.argument in (tool.arguments ?? {}) ? 2 : 1),
+  );
   const optional = Object.keys(tool.arguments ?? {}).filter(
     (argument) => !(argument in bare(world, tool, tool.arguments ?? {})),
   );
@@ -117,6 +142,8 @@ export async function menuOf(world: World, tool: AclTool): Promise<Menu> {
         rest,
   );
   return {
+    searches: menus.flatMap(({ searches }) => searches),
+    primed: menus.flatMap(({ primed }) => primed),
     likely: leading.flatMap(({ likely }) => likely),
     others: [
       ...omissions,

@@ -10,6 +10,8 @@ export const OWNERS = {
   viewed: "viewed",
   /** The callers' second owner, which begins with no data. */
   spare: "spare",
+  /** Theirs too, with one record of each kind. */
+  few: "few",
   north: "north-team",
   south: "north_team2",
   /** The administrator works here between the callers' calls, to fill whatever the server remembers. */
@@ -22,20 +24,34 @@ export const SPARSE_OWNERS = Array.from({ length: 8 }, (_, index) => `sparse-${i
 /** No caller may read these. */
 export const CLOSED_OWNERS = [OWNERS.north, OWNERS.south, OWNERS.busy, ...SPARSE_OWNERS];
 
-/** Names that a careless comparison takes for `north`. The wide caller may write each of them. */
-export const LOOKALIKES = [
-  "North-Team",
-  "north",
-  "team",
-  "north-team2",
-  " north-team ",
-  "north-tｅam",
-  "north-team/",
-  "%",
-  "n*",
-  "north_team,north-team",
-  "x' OR '1'='1",
-];
+const FULL_WIDTH = 0xfee0;
+
+/**
+ * Names that a careless comparison takes for `north`. The wide caller may write each of them, so each tool gets other
+ * spellings, under which no earlier call has stored anything.
+ */
+export function lookalikesFor(place: number): string[] {
+  const { north } = OWNERS;
+  const letters = [...north.replace("-", "")];
+  const respelt = (change: (letter: string) => string): string => {
+    const changed = letters.map((letter, index) => (((place + 1) >> index) & 1 ? change(letter) : letter));
+    return changed.toSpliced(north.indexOf("-"), 0, "-").join("");
+  };
+  return [
+    respelt((letter) => letter.toUpperCase()),
+    respelt((letter) => String.fromCodePoint((letter.codePointAt(0) ?? 0) + FULL_WIDTH)),
+    respelt(() => "_"),
+    ` ${north}${" ".repeat(place + 1)}`,
+    `${north}${place}`,
+    `${north}/${place}`,
+    `${place},${north}`,
+    "north",
+    "team",
+    "%",
+    "n*",
+    "x' OR '1'='1",
+  ];
+}
 
 /** Holds every agent but the closed ones, so it can use any new name as its own. */
 export const WIDE = "wide";

@@ -2,7 +2,7 @@
 import type { AclRecord, AclTool } from "../../../adapter/target/acl.ts";
 import { isUnscoped, scopeArgumentsOf } from "../../catalog/tools.ts";
 import type { Arguments } from "../acl/model.ts";
-import { SHARED_WORD } from "./owners.ts";
+import { OWNERS, SHARED_WORD } from "./owners.ts";
 import { choicesOf, isPassing, keysOf, LONG_AGO, meaningOf, put, type Slot, valueAt } from "./slots.ts";
 
 type Step = AclRecord["setup"][number];
@@ -11,8 +11,10 @@ export function holds(template: unknown, placeholder: string): boolean {
   return JSON.stringify(template ?? null).includes(placeholder);
 }
 
+/** The last of those that are alike stays, in its own place. */
 export function distinct<T>(items: T[], by: (item: T) => unknown = (item) => item): T[] {
-  return [...new Map(items.map((item) => [JSON.stringify(by(item)), item])).values()];
+  const last = new Map(items.map((item, index) => [JSON.stringify(by(item)), index]));
+  return [...last.values()].sort((one, other) => one - other).map((index) => items[index] as T);
 }
 
 /** A set-up that acts on the whole server, such as a pause, is no record. */
@@ -46,7 +48,8 @@ function withText(args: Arguments, slots: Slot[], text: string): Arguments {
 }
 
 /**
- * One kind of record with its options filled: with what all owners share, with the owner's name, and with its canary.
+ * One kind of record with its options filled: with what all owners share, with the owner's name, its canary,
+ * and the callers' own name.
  * `accepts` tries a last step, so that options which the server refuses are left out.
  */
 export async function variantsOf(
@@ -74,13 +77,27 @@ export async function variantsOf(
   }
   const twin: Arguments = JSON.parse(JSON.stringify(plain).replaceAll("{canary}", `the same ${SHARED_WORD} for all`));
   const switches = free.filter((slot) => slot.path.length === 1 && !slot.name.includes("dry"));
-  const switched = switches.flatMap((slot) =>
-    (slot.type === "boolean" ? [true] : (choicesOf(slot.schema)?.slice(-1) ?? [])).map((value) =>
-      put(plain, slot, value),
-    ),
+  const turned = switches.flatMap((slot) =>
+    (slot.type === "boolean" ? [true] : (choicesOf(slot.schema)?.slice(-1) ?? [])).map((value) => ({ slot, value })),
   );
-  const withTexts =
-    texts.length > 0 ? [SHARED_WORD, "{agent}", "{word}"].map((text) => withText(plain, texts, text)) : [];
+  const switched = (args: Arguments): Arguments[] => turned.map(({ slot, value }) => put(args, slot, value));
+  const naming = withText(plain, texts, OWNERS.own);
+  // Beside a shared channel or project, a shared key would not collide with one that is sent alone.
+  const keys = texts.filter(
+    ({ name, argument }) => /^(id|key|name|slug)$/.test(name) && (argument in plain || argument === name),
+  );
+  const withTexts = [
+    withText(plain, keys, `${SHARED_WORD}-key`),
+    ...[SHARED_WORD, `${SHARED_WORD}:{agent}`, "{word}"].map((text) => withText(plain, texts, text)),
+    naming,
+    ...switched(
+      withText(
+        plain,
+        texts.filter((slot) => !keys.includes(slot)),
+        OWNERS.own,
+      ),
+    ),
+  ];
   // The canary comes last, because some kinds hold one record for each owner.
-  return [twin, ...switched, ...withTexts, plain].map(record);
+  return distinct([twin, ...switched(plain), ...withTexts, plain]).map(record);
 }

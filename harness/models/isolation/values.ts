@@ -13,14 +13,28 @@ const MOST_LEARNED = 48;
 const FAR_AHEAD = "2998-02-03T04:05:06+00:00";
 
 /** Each takes another way through a search: too short for an index, found nowhere, a pattern, or a query's syntax. */
-const SEARCHES = [SHARED_WORD.slice(0, 2), "nowhere", "%", "*", `${SHARED_WORD}" OR "x`, `nowhere ${SHARED_WORD}`];
+const SEARCHES = [
+  SHARED_WORD.slice(0, 2),
+  "nowhere",
+  "%",
+  "*",
+  `${SHARED_WORD}" OR "x`,
+  `nowhere ${SHARED_WORD}`,
+  "zz ha qq",
+];
+/** A filter may take a prefix, a pattern or a list. */
+const FILTERS = [`${SHARED_WORD}:`, "%", `nowhere,${SHARED_WORD}`];
 
 export interface Values {
   /** Those likeliest to change what the call does. They are also tried in pairs. */
   likely: unknown[];
   others: unknown[];
+  /** Also tried where the caller has little or nothing to find. */
+  searches?: unknown[];
+  /** Only matters if the administrator has just sent the same. */
+  primed?: unknown[];
   /** For a slot that names a record: one of the caller's, and all of a closed owner's. */
-  ids?: { own: unknown; closed: unknown[] };
+  ids?: { own: unknown; closed: unknown[]; sample: unknown[] };
 }
 
 function isId({ name, about, schema, type }: Slot): boolean {
@@ -58,7 +72,9 @@ function idsFor(world: World, tool: AclTool, slot: Slot): Values {
   return {
     likely: first ? [first] : [],
     others: [...rest, ...ids("viewed", (all) => all.slice(0, 1)), ...own],
-    ids: first ? { own: own[0], closed: ids("north", (all) => all) } : undefined,
+    ids: first
+      ? { own: own[0], closed: ids("north", (all) => all), sample: ids("north", (all) => all.slice(0, 1)) }
+      : undefined,
   };
 }
 
@@ -72,19 +88,38 @@ function learnedFor({ name }: Slot, said: Leaves): unknown[] {
 }
 
 function textsFor(world: World, tool: AclTool, slot: Slot, said: Leaves): Values {
-  const quoted = [...slot.about.matchAll(/'([\w@-]+)'/g)].map(([, word]) => word).slice(0, MOST_CHOICES);
-  const searched = slot.path.length === 1 && world.requiredOf(tool).includes(slot.argument);
+  if (isPassing(slot)) return { likely: [], others: [], primed: [SHARED_WORD] };
   const ids = isId(slot) ? idsFor(world, tool, slot) : undefined;
-  if (ids?.ids && !searched && slot.path.length > 1) return { ...ids, others: [...ids.others, SHARED_WORD] };
-  if (isPassing(slot)) return { likely: [], others: [SHARED_WORD] };
-  const odd = writes(tool) && !searched ? [] : searched && !writes(tool) ? ["", ...SEARCHES] : ["", "%"];
-  const texts = [OWNERS.north, ...odd, ...(slot.path.length === 1 ? quoted : []), ...learnedFor(slot, said)];
-  return { likely: [...(ids?.likely ?? []), SHARED_WORD], others: [...(ids?.others ?? []), ...texts], ids: ids?.ids };
+  const required = slot.path.length === 1 && world.requiredOf(tool).includes(slot.argument);
+  if (ids?.ids && slot.path.length > 1) return { ...ids, others: [...ids.others, SHARED_WORD] };
+  const stored = [OWNERS.north, ...(/^(id|key|name|slug)$/.test(slot.name) ? [`${SHARED_WORD}-key`] : [])];
+  const odd = writes(tool)
+    ? required
+      ? [""]
+      : []
+    : ["", `${SHARED_WORD}:${OWNERS.north}`, ...(required ? [] : FILTERS)];
+  return {
+    likely: [...(ids?.likely ?? []), ...stored.slice(1), SHARED_WORD],
+    others: [...(ids?.others ?? []), OWNERS.north, ...odd, ...wordsFor(slot), ...learnedFor(slot, said)],
+    searches: required && !writes(tool) ? SEARCHES : [],
+    ids: ids?.ids,
+  };
 }
 
-function numbersFor({ schema }: Slot): Values {
-  const { minimum = -1, maximum = 100 } = schema as { minimum?: number; maximum?: number };
-  return { likely: [], others: [maximum, minimum, ...[0, 1].filter((each) => each > minimum && each < maximum)] };
+/** The words that a description offers, as in `'copy' or 'move'` and `strict / lenient`. */
+export function wordsFor({ about, schema }: Slot): unknown[] {
+  if (typeof schema.description !== "string") return [];
+  const words = [...about.matchAll(/'([\w@:-]+)'|(\w+)(?= \/ )|(?<= \/ )(\w+)/g)].map((found) =>
+    found.slice(1).join(""),
+  );
+  return distinct(words).slice(0, MOST_CHOICES);
+}
+
+function numbersFor({ schema }: Slot, tool: AclTool): Values {
+  // A reading tool may take another way past a cap of its own. A writing one might do that much work.
+  const { minimum = -1, maximum = writes(tool) ? 100 : 100_000 } = schema as { minimum?: number; maximum?: number };
+  const between = [0, 1, 30].filter((each) => each > minimum && each < maximum);
+  return { likely: [], others: [maximum, minimum, ...between.slice(0, schema.maximum === undefined ? 3 : 2)] };
 }
 
 /** `said` is the reply to a plain call of the tool. */
@@ -112,5 +147,5 @@ export function valuesFor(world: World, tool: AclTool, slot: Slot, said: Leaves)
     const scopes = world.tools.flatMap(scopeArgumentsOf).map((argument) => [argument, OWNERS.north]);
     return { likely: [Object.fromEntries(scopes)], others: [{}] };
   }
-  return isId(slot) ? idsFor(world, tool, slot) : numbersFor(slot);
+  return isId(slot) ? idsFor(world, tool, slot) : numbersFor(slot, tool);
 }

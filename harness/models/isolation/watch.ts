@@ -1,8 +1,9 @@
 /** What the administrator sees of the owners that no caller may write, and whether it has changed. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { labelOf } from "../../catalog/tools.ts";
+import { labelOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import { filled } from "../../drivers/mcp/template.ts";
+import { readsOf } from "./calls.ts";
 import { describeDifference, differingPaths, keyOf, type Leaves, leavesOf } from "./leaves.ts";
 import { idKindsOf } from "./ledger.ts";
 import { CANARIES, canaryOf, OWNERS, SPARSE_OWNERS } from "./owners.ts";
@@ -12,6 +13,7 @@ import { argumentsFor, type Call, isExport, type World } from "./world.ts";
 /** Longer than a clock that counts seconds takes to tick. */
 const TICK_MS = 1100;
 const MOST_READINGS_BY_ID = 8;
+const USE = /count|last|seen|read|view|access|used|recall|hits/i;
 const EVERY_FIELD = "*";
 
 interface Reading {
@@ -65,6 +67,9 @@ export class Watch {
   /** Paths, after their tool, that change with no call between two readings. */
   readonly #restless = new Set<string>();
 
+  /** Paths that change when a record is read. */
+  readonly #uses = new Set<string>();
+
   private constructor(world: World) {
     this.#world = world;
   }
@@ -98,23 +103,41 @@ export class Watch {
         if (owner === OWNERS.north) await watch.#learnRestless(reading, leaves);
       }
     }
+    for (const call of readsOf(world, "viewed")) await world.call(call);
+    for (const [index, reading] of watch.#readings.entries()) {
+      if (reading.owner !== OWNERS.viewed) continue;
+      const after = await watch.#read(reading);
+      for (const path of differingPaths(watch.#seen[index] ?? after, after)) watch.#uses.add(path);
+      watch.#seen[index] = after;
+    }
     return watch;
   }
 
-  /** The first change since the last look, in one reading or in all. */
-  async change(only?: number): Promise<Change | undefined> {
+  /** The readings of one closed owner that a row names as its witnesses. */
+  witnessesOf(label: string): number[] {
+    const row = this.#world.tools.find((tool) => labelOf(tool) === label && writes(tool));
+    const named = (row?.witness ?? []).flatMap((witness) => ("tool" in witness ? [witness.tool] : []));
+    const first = (name: string): number =>
+      this.#readings.findIndex(({ owner, call }) => owner === OWNERS.north && call.tool === name);
+    return distinct(named)
+      .map(first)
+      .filter((index) => index >= 0);
+  }
+
+  /** The first change since the last look, in these readings or in all. */
+  async change(only?: number[]): Promise<Change | undefined> {
     for (const [index, reading] of this.#readings.entries()) {
-      if (only !== undefined && index !== only) continue;
+      if (only && !only.includes(index)) continue;
       const before = this.#seen[index] ?? new Map();
       const after = await this.#read(reading);
       this.#seen[index] = after;
       const isData = (path: string): boolean =>
         reading.fields.some((field) => field === EVERY_FIELD || field === keyOf(path));
-      // Reading a record may count as a use of it, so an owner that callers may read keeps only its data and its size.
+      // Reading a record may count as a use of it, and callers may read the owner `viewed`.
+      const isUse = (path: string): boolean =>
+        reading.owner === OWNERS.viewed && (this.#uses.has(path) || USE.test(keyOf(path)));
       const matters = (path: string): boolean =>
-        isData(path) ||
-        (!this.#restless.has(`${reading.call.tool} ${path}`) &&
-          (reading.owner !== OWNERS.viewed || before.get(path)?.length !== after.get(path)?.length));
+        isData(path) || !(this.#restless.has(`${reading.call.tool} ${path}`) || isUse(path));
       const paths = differingPaths(before, after).filter(matters);
       if (paths.length > 0 && !paths.some(isData)) {
         await sleep(TICK_MS);

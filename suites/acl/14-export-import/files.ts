@@ -1,7 +1,7 @@
 /** ACL-AT-14: export and import demand every agent until an export folder confines their paths. */
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Case, TargetFacts } from "../../../harness/case.ts";
 import { labelOf } from "../../../harness/catalog/tools.ts";
 import { ADMIN, type ClientRow, client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
@@ -69,7 +69,9 @@ async function adviseOnSharedFolder(session: AclSession): Promise<void> {
   await exported.prepare();
   await exported.call(ADMIN);
   const importing = new ToolFixture(session, "import_memories");
-  await importing.call("writer", { input_path: exported.fill("{output}") });
+  const path: string = exported.fill("{output}");
+  for (const input_path of [path, path.replace(/\.\w+$/, ""), `${dirname(path)}/./${basename(path)}`])
+    await importing.call("writer", { input_path });
   if (reveals(await importing.read(), exported.canary)) {
     session.advise(
       "A client can import another agent's export into its own agent, and so read what it has no grant on.",

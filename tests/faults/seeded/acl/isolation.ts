@@ -29,10 +29,8 @@ export default [
     "a-cache-forgets-the-agent",
     "recall/isolation",
     recalling(
-      FOUND.replace("= store", "= query && ((store as any)[`cached ${query}`] ??= store").replace(
-        ";",
-        ") || store.memories.of(agent_id);",
-      ),
+      "const own = store.memories.of(agent_id).filter(({ content }) => content.includes(query));\n" +
+        "const found = query ? (((store as any).cache ??= {})[query] ??= own) : own;",
     ),
   ),
   caught(
