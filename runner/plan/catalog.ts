@@ -1,5 +1,6 @@
 /** The cases that there are, before anything is known of the engine. */
 
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { DEFAULT_SPEC, type Spec } from "../../adapter/names.ts";
 import type { AclTarget } from "../../adapter/target/acl.ts";
@@ -60,10 +61,7 @@ export class Catalog {
   }: CatalogRequest): Promise<Catalog> {
     const catalog = new Catalog(surfaces, acl, spec);
     const replaced = selection.tables.length > 0;
-    for (const file of replaced ? selection.tables : ownTables) {
-      const { casesFromTable } = await import("../input/tables.ts");
-      catalog.#add(await casesFromTable(await loadFile(resolve(callerFolder, file)), file));
-    }
+    for (const given of replaced ? selection.tables : ownTables) catalog.#add(await casesIn(given, callerFolder));
     for (const each of catalog.cases) checkInForce(each, spec);
     if (replaced) await catalog.#borrowTwins();
     else await catalog.#loadSuites(selection);
@@ -164,6 +162,16 @@ export class Catalog {
       held[surface].set(twin, added);
     }
   }
+}
+
+/** The cases of a table, or of the scripts that a file, a folder or a glob names. */
+async function casesIn(given: string, callerFolder: string): Promise<Case[]> {
+  const path = resolve(callerFolder, given);
+  const isGlob = !existsSync(path) && /[*?[{]/.test(given);
+  if (isGlob || path.endsWith(".tsg") || (existsSync(path) && statSync(path).isDirectory())) {
+    return (await import("../input/scripts.ts")).casesFromScripts(given, callerFolder);
+  }
+  return (await import("../input/tables.ts")).casesFromTable(await loadFile(path), given);
 }
 
 /** A user's row is never dropped without a word. */

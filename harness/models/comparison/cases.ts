@@ -5,6 +5,8 @@ import { caseOf, type Traits } from "../../header.ts";
 import { type Model, trialCase } from "../../trials.ts";
 import { type Program, sourceOf } from "../programs/syntax.ts";
 import { compare } from "./compare.ts";
+import { compareOwn } from "./own-compare.ts";
+import { type OwnScript, sourceOfOwn } from "./own-script.ts";
 import { inOneScript, programBatch, writtenProgram } from "./scripts.ts";
 import type { Difference, Plan, Search } from "./search.ts";
 import { type Comparison, ComparisonRow, MODES } from "./trial.ts";
@@ -59,6 +61,21 @@ export function onBothSurfaces(requirement: string, template: Template, scripts:
     (each): Case => ({ ...each, group, run: async (context) => (await sharedRun(context, batch)).verdict }),
   );
   return [...scriptCases(requirement, template, scripts), ...members, ...whole];
+}
+
+/** A user's script on each surface: tree against VM, or under `--against` engine against engine. */
+export function ownScriptCases(name: string, own: OwnScript): Case[] {
+  return (["embedding", "cli"] as const).flatMap((surface) =>
+    [false, true].map((against) => {
+      const script = sourceOfOwn(own);
+      // Through an adapter it needs grants. Any command can run it.
+      const comparison = { surface, mode: surface === "cli" ? "language" : "effects", against, script, own } as const;
+      const header = { name: `${against ? "against" : "scripts"}/${name}`, clause: "backends-agree-on-language" };
+      const traits: Traits = { ...traitsOf(comparison), inputs: () => ({ script }) };
+      traits.applies ??= (_, other) => other === undefined;
+      return caseOf("TM-AT-17", header, traits, (context) => compareOwn(context, comparison));
+    }),
+  );
 }
 
 /** One case that compares each script in turn. */

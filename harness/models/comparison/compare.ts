@@ -2,7 +2,7 @@
 import type { CaseContext, Finding, Verdict } from "../../case.ts";
 import { CannotRun } from "../../errors.ts";
 import { performCommand } from "./command.ts";
-import { performEmbedded } from "./embedded.ts";
+import { type EmbeddedOptions, performEmbedded } from "./embedded.ts";
 import type { Comparison, SideResult } from "./trial.ts";
 import { differencesOf, type Sides, TREE_AND_VM } from "./view.ts";
 
@@ -48,7 +48,7 @@ async function reachFindings({ rejected }: Comparison, actual: SideResult): Prom
   return rejection ? [{ check: "set-up", expected: "the program runs", actual: rejection }] : [];
 }
 
-async function verdictOf(comparison: Comparison, expected: SideResult, actual: SideResult): Promise<Verdict> {
+export async function verdictOf(comparison: Comparison, expected: SideResult, actual: SideResult): Promise<Verdict> {
   const { script, against } = comparison;
   const sound = expected.trouble.length + actual.trouble.length === 0;
   if (against && sound && (expected.exhausted || actual.exhausted)) return OUT_OF_BUDGET;
@@ -66,18 +66,21 @@ async function verdictOf(comparison: Comparison, expected: SideResult, actual: S
   return { status: differences.length > 0 ? "fail" : "blocked", ...failure };
 }
 
+export function performOn(
+  side: CaseContext,
+  comparison: Comparison,
+  options: EmbeddedOptions = { grants: true },
+): Promise<SideResult> {
+  side.heartbeat(`on ${side.backend}:\n${comparison.script}`);
+  return comparison.surface === "cli" ? performCommand(side, comparison) : performEmbedded(side, comparison, options);
+}
+
 export async function compare(context: CaseContext, comparison: Comparison): Promise<Compared> {
   const sides = sidesOf(context, comparison);
   const grants = claimedPhase(sides, comparison.surface) >= 2;
   const perform = async (fuel?: number): Promise<[SideResult, SideResult]> => {
     const results: SideResult[] = [];
-    for (const side of sides) {
-      context.heartbeat(`on ${side.backend}:\n${comparison.script}`);
-      const onCommand = comparison.surface === "cli";
-      results.push(
-        await (onCommand ? performCommand(side, comparison) : performEmbedded(side, comparison, { grants, fuel })),
-      );
-    }
+    for (const side of sides) results.push(await performOn(side, comparison, { grants, fuel }));
     return results as [SideResult, SideResult];
   };
   const [expected, actual] = await perform();

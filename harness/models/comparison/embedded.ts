@@ -9,6 +9,7 @@ import { showOutcome } from "../../rows/outcomes.ts";
 import type { Run } from "../../rows/schema.ts";
 import { block, lines, literal } from "../../rows/script.ts";
 import { exactView } from "./exact.ts";
+import { ownGrants } from "./own-script.ts";
 import { portableView } from "./portable.ts";
 import { type Comparison, MODES, type SideResult } from "./trial.ts";
 import { joined, type View } from "./view.ts";
@@ -64,12 +65,13 @@ export async function performEmbedded(
   comparison: Comparison,
   { grants, fuel }: EmbeddedOptions,
 ): Promise<SideResult> {
-  const { script, mode } = comparison;
-  const scripts = script.split(new RegExp(`^${NEXT_RUN}$\n?`, "m"));
+  const { script, mode, own } = comparison;
+  const scripts = own ? [script] : script.split(new RegExp(`^${NEXT_RUN}$\n?`, "m"));
   const slices: string[] = [];
   const { session, verdict } = await play(context, async (session: Session) => {
     await session.build({ register: grants ? HOST_FUNCTIONS : [], audit: mode === "audit" ? {} : undefined });
-    const fakes = grants ? await session.grant(mode === "language" ? { stdout: true } : EMBEDDED.grant) : undefined;
+    const granted = own ? ownGrants(own) : mode === "language" ? { stdout: true } : EMBEDDED.grant;
+    const fakes = grants ? await session.grant(granted) : undefined;
     for (const source of grants ? scripts : withoutStdout(scripts)) {
       const limits = fuel === undefined ? {} : { limits: { Fuel: fuel }, linkLimits: {} };
       const run: Run = { script: source, inject: EMBEDDED.inject, ...limits };
@@ -86,15 +88,16 @@ export async function performEmbedded(
   });
   const { observations } = session;
   const checked = verdict.status === "pass" ? await controlVerdict(context) : verdict;
-  const own = grants ? observations : observations.slice(1, -1);
+  const programs = grants ? observations : observations.slice(1, -1);
   const rejected = observations.find(({ turnedAway }) => turnedAway);
   return {
     view: { ...joined(observations.map((seen) => viewOf(seen, comparison))), slices },
     stdout: observations.at(-1)?.stdout ?? "",
     trouble: [...("findings" in checked ? checked.findings : []), ...observations.flatMap(breakdownFindings)],
     rejection: async () => rejected && showOutcome(rejected.ending),
-    finished: own.some(({ ending }) => ending.kind === "Completed" || ending.kind === "Exited"),
+    finished: programs.some(({ ending }) => ending.kind === "Completed" || ending.kind === "Exited"),
     exhausted: observations.some(({ ending }) => ending.kind === "BudgetExceeded"),
+    confined: observations.some(({ ending }) => ending.code === "sandbox"),
     fuel: Math.max(0, ...observations.map(({ usage }) => Number(usage?.committed.Fuel ?? 0))),
     evidence: () => ({ trace: session.evidence().trace, notes: fuel ? { "fuel limit": String(fuel) } : undefined }),
   };

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { Death, Evidence, Finding } from "../../case.ts";
 import { Header } from "../../header.ts";
+import type { OwnScript } from "./own-script.ts";
 import type { View } from "./view.ts";
 
 /** What is compared, each with the phase that brings it. */
@@ -21,7 +22,7 @@ export const Comparison = z.strictObject({
 
 export const ComparisonRow = Comparison.extend(Header.shape);
 
-export type Comparison = z.infer<typeof Comparison>;
+export type Comparison = z.infer<typeof Comparison> & { own?: OwnScript };
 export type ComparisonRow = z.infer<typeof ComparisonRow>;
 
 /** What one engine or backend made of a program. */
@@ -36,6 +37,8 @@ export interface SideResult {
   finished: boolean;
   /** It ran out of a budget, which two correct engines do at different points. */
   exhausted?: boolean;
+  /** It was stopped for a path that it had not been given. */
+  confined?: boolean;
   /** What its most costly run used. */
   fuel?: number;
   died?: Death;
