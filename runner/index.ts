@@ -45,7 +45,10 @@ const spec = new Option(
 ).choices(SPECS);
 const only = repeatable("--only <selector>", "a requirement, a threat, a case ID, a glob, clause:ID or phase:N");
 const surface = repeatable("--surface <name>", "embedding, cli or acl", ["embedding", "cli", "acl"]);
-const cases = repeatable("--cases <file>", "a case table to use in place of the built-in suites");
+const cases = repeatable(
+  "--cases <file>",
+  "in place of the built-in suites: a case table, or a file, folder or glob of .tsg scripts to compare",
+);
 const required = repeatable("--require <selector>", "fail unless all of this selection ran and passed");
 const baseline = new Option("--baseline <file>", "the known failures and expected skips");
 const updateBaseline = new Option("--update-baseline", "write what fails and is skipped now to the baseline");
