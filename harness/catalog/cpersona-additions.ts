@@ -121,7 +121,9 @@ export const CPERSONA_RECORDS: AclRecord[] = [
         anchor_ref: "mem:{id}",
         associations: {
           entities: [
-            { name: "{shared}", aliases: ["{word} alias", "{shared} alias", "ha"] },
+            { name: "{shared}", aliases: ["{word} alias", "{shared} alias"] },
+            // No record holds this name, so a search for it goes on with its alias.
+            { name: "nowhere", aliases: ["ha"] },
             { name: "{word} place", aliases: ["{agent}"] },
             { name: "{shared} beyond" },
           ],

@@ -2,14 +2,16 @@
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
+import { filled } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
-import { kindsNamed, type Role } from "./ledger.ts";
+import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
 import { type Edit, menuOf, rowFor, searching } from "./menu.ts";
-import { lookalikesFor, MEMBER, OWNERS, WIDE } from "./owners.ts";
+import { lookalikesFor, MEMBER, OWNERS, SHARED_WORD, WIDE } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
 import { put } from "./slots.ts";
-import { type Call, isExport, type World } from "./world.ts";
+import { argumentsFor, type Call, isExport, type World } from "./world.ts";
 
+const LOWEST_IDS = 16;
 const MOST_PAIRS = 48;
 
 /** The scopes that the wide caller holds, or nearly holds, apart from its own. */
@@ -52,11 +54,24 @@ function scopeCalls(tool: AclTool, search: Edit, order: number): Omit<Call, "too
 function idCalls(world: World, tool: AclTool): Arguments[] {
   const [kind] = kindsNamed(tool);
   if (!kind) return [];
-  return (["north", "south", "viewed", "own"] as const).flatMap((role) =>
+  const isCounted = typeof world.ledger.valuesOf(OWNERS.north, kind)[0] === "number";
+  const lowest = Array.from({ length: isCounted ? LOWEST_IDS : 0 }, (_, index) =>
+    filled(argumentsFor(tool, OWNERS.own, OWNERS.spare), (name) => (idKindsOf(tool).has(name) ? index + 1 : undefined)),
+  );
+  const known = (["north", "south", "viewed", "own"] as const).flatMap((role) =>
     world.ledger
       .all(role, kind)
       .map((_, index) => rowFor(tool, [], role, index))
       .slice(role === "north" || role === "own" ? 0 : -2),
+  );
+  return [...lowest, ...known];
+}
+
+/** The caller stores just what the other owners stored, with the same keys, names and texts. */
+function recordCalls(world: World, tool: AclTool): Arguments[] {
+  const values = { agent: `again-${tool.name}`, canary: `new ${SHARED_WORD} text`, word: "again", shared: SHARED_WORD };
+  return world.records.flatMap(({ setup: [step, next], input }) =>
+    step?.tool === tool.name && !next && !input ? [filled(step.arguments ?? {}, values)] : [],
   );
 }
 
@@ -98,7 +113,7 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
   );
   const calls = [
     ...[same, ...likely, ...remembered].flatMap(primed),
-    ...[same, ...likely].map((edit) => wide(edit(rowFor(tool, [], "north")))),
+    ...[same, ...likely, ...(writes(tool) ? [] : others)].map((edit) => wide(edit(rowFor(tool, [], "north")))),
     ...[...others, ...searches, ...likely, ...pairs.slice(0, MOST_PAIRS), all].flatMap((edit) =>
       starts().map(edit).map(wide),
     ),
@@ -108,7 +123,7 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
       ? []
       : [same, all, ...searches].map((edit) => wide(edit(search(rowFor(tool, [OWNERS.few], "north")))))),
     ...scopeCalls(tool, search, world.tools.indexOf(tool)),
-    ...idCalls(world, tool).map(wide),
+    ...[...recordCalls(world, tool), ...idCalls(world, tool)].map(wide),
   ];
   const once = new Map<string, Call>();
   // The administrator may do what it likes with a protected owner's records, so it is given none.

@@ -40,6 +40,9 @@ function leakIn({ text }: Answer): string | undefined {
 async function stock(session: AclSession): Promise<Stocked> {
   const world = await World.plan(session);
   if (world.kinds.length === 0) session.skip("no tool's `setup` stores `{canary}`, so no owner can be given data");
+  // So that one number belongs to different owners in different tables.
+  for (const [index, kind] of world.kinds.entries())
+    for (let extra = 0; extra < index; extra++) await world.give(OWNERS.south, kind);
   await world.stock([OWNERS.north, OWNERS.own, OWNERS.south, OWNERS.viewed, OWNERS.busy]);
   for (const [index, owner] of SPARSE_OWNERS.entries()) {
     const kind = world.kinds[index];

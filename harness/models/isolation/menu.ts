@@ -8,8 +8,8 @@ import { leavesOf } from "./leaves.ts";
 import { idKindsOf, idOf, kindsNamed, type Role } from "./ledger.ts";
 import { OWNERS, SHARED_WORD } from "./owners.ts";
 import { distinct } from "./records.ts";
-import { choicesOf, isInList, isObject, keysOf, meaningOf, put, type Slot, valueAt } from "./slots.ts";
-import { type Values, valuesFor, wordsFor } from "./values.ts";
+import { choicesOf, isInList, isObject, keysOf, meaningOf, put, type Slot, valueAt, wordsFor } from "./slots.ts";
+import { type Values, valuesFor } from "./values.ts";
 import { argumentsFor, type World } from "./world.ts";
 
 const MOST_CROSSED = 6;
@@ -76,6 +76,7 @@ function editsOf({ slot, values }: Valued, siblings: Valued[]): Menu {
   const [foreign] = likely;
   // A check of a list may look at its first item alone, or its last.
   const lists = ids && isInList(slot) ? [edit(ids.own, foreign), edit(foreign, ids.own), edit(...ids.closed)] : [];
+  if (!ids && slot.path.length === 2 && isInList(slot) && likely.length > 0) lists.push(edit("nowhere", foreign));
   // Only the right pair of IDs may name anything.
   const crossed = (ids && slot.type !== "string" && partner ? ids.closed.slice(0, MOST_CROSSED) : []).map(
     (id): Edit =>

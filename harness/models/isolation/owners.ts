@@ -3,6 +3,8 @@ import { type ClientRow, client } from "../../drivers/mcp/config.ts";
 
 /** Every owner's records hold this word wherever a filter, a search or a join could meet it. */
 export const SHARED_WORD = "harbour";
+/** Every owner has a record of each kind with just this text. */
+export const SHARED_TEXT = `the same ${SHARED_WORD} for all`;
 
 /** The callers' own name matches `north` under SQL's LIKE, and begins `south`. */
 export const OWNERS = {

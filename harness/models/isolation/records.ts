@@ -2,8 +2,8 @@
 import type { AclRecord, AclTool } from "../../../adapter/target/acl.ts";
 import { isUnscoped, scopeArgumentsOf } from "../../catalog/tools.ts";
 import type { Arguments } from "../acl/model.ts";
-import { OWNERS, SHARED_WORD } from "./owners.ts";
-import { choicesOf, isPassing, keysOf, LONG_AGO, meaningOf, put, type Slot, valueAt } from "./slots.ts";
+import { OWNERS, SHARED_TEXT, SHARED_WORD } from "./owners.ts";
+import { choicesOf, isPassing, keysOf, LONG_AGO, meaningOf, put, type Slot, valueAt, wordsFor } from "./slots.ts";
 
 type Step = AclRecord["setup"][number];
 
@@ -40,7 +40,8 @@ function filling(slot: Slot, text: string): unknown {
   const meaning = meaningOf(slot);
   if (meaning) return meaning === "time" ? LONG_AGO : undefined;
   if (slot.type === "object") return { note: text };
-  return slot.type === "string" && !choicesOf(slot.schema) ? text : undefined;
+  if (slot.type !== "string" || choicesOf(slot.schema)) return undefined;
+  return /^(type|kind)$/.test(slot.name) ? (wordsFor(slot)[text === OWNERS.own ? 1 : 0] ?? text) : text;
 }
 
 function withText(args: Arguments, slots: Slot[], text: string): Arguments {
@@ -75,7 +76,7 @@ export async function variantsOf(
     for (const slot of offered)
       if (await accepts(record(withText(plain, [...texts, slot], `trial${texts.length}`)))) texts.push(slot);
   }
-  const twin: Arguments = JSON.parse(JSON.stringify(plain).replaceAll("{canary}", `the same ${SHARED_WORD} for all`));
+  const twin: Arguments = JSON.parse(JSON.stringify(plain).replaceAll("{canary}", SHARED_TEXT));
   const switches = free.filter((slot) => slot.path.length === 1 && !slot.name.includes("dry"));
   const turned = switches.flatMap((slot) =>
     (slot.type === "boolean" ? [true] : (choicesOf(slot.schema)?.slice(-1) ?? [])).map((value) => ({ slot, value })),
@@ -84,7 +85,7 @@ export async function variantsOf(
   const naming = withText(plain, texts, OWNERS.own);
   // Beside a shared channel or project, a shared key would not collide with one that is sent alone.
   const keys = texts.filter(
-    ({ name, argument }) => /^(id|key|name|slug)$/.test(name) && (argument in plain || argument === name),
+    ({ name, argument, path }) => /^(id|key|name|slug)$/.test(name) && path.length === (argument in plain ? 2 : 1),
   );
   const withTexts = [
     withText(plain, keys, `${SHARED_WORD}-key`),

@@ -20,6 +20,7 @@ export interface Slot {
 
 const DEEPEST = 5;
 const MOST_ITEMS = 100;
+const MOST_WORDS = 12;
 const MOST_SLOTS = 60;
 
 const PATH = /(^|[^a-z])(path|file|filename|dir|directory|dest|destination)s?([^a-z]|$)/i;
@@ -140,4 +141,26 @@ export function keysOf({ path }: Pick<Slot, "path">): string {
 /** It labels the call, and is not stored. */
 export function isPassing({ name }: Slot): boolean {
   return /^(session|request|idempotency|trace)_(key|id)$/.test(name);
+}
+
+/**
+ * `source` beside a row's `message.source` is another way to say the same, and a server takes only one. What it
+ * describes goes inside the row's.
+ */
+export function withinGiven(slot: Slot, given: Slot[]): Slot | undefined {
+  const same = given.filter(
+    (other) => other.argument !== slot.argument && keysOf(other) === `${other.argument}.${slot.argument}`,
+  );
+  if (same.length === 0) return slot;
+  const holder = slot.path.length > 1 && same.find(({ type }) => type === "object");
+  return holder ? { ...slot, argument: holder.argument, path: [...holder.path, ...slot.path.slice(1)] } : undefined;
+}
+
+/** The words that a description offers, as in `'copy' or 'move'` and `strict / lenient`. */
+export function wordsFor({ about, schema }: Slot): unknown[] {
+  if (typeof schema.description !== "string") return [];
+  const words = [...about.matchAll(/'([\w@:-]+)'|(\w+)(?= \/ )|(?<= \/ )(\w+)/g)].map((found) =>
+    found.slice(1).join(""),
+  );
+  return [...new Set(words)].slice(0, MOST_WORDS);
 }

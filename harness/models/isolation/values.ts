@@ -5,7 +5,7 @@ import { keyOf, type Leaves } from "./leaves.ts";
 import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
 import { OWNERS, SHARED_WORD } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
-import { choicesOf, isPassing, LONG_AGO, meaningOf, type Slot, valueAt } from "./slots.ts";
+import { choicesOf, isPassing, LONG_AGO, meaningOf, type Slot, valueAt, wordsFor } from "./slots.ts";
 import type { World } from "./world.ts";
 
 const MOST_CHOICES = 12;
@@ -104,15 +104,6 @@ function textsFor(world: World, tool: AclTool, slot: Slot, said: Leaves): Values
     searches: required && !writes(tool) ? SEARCHES : [],
     ids: ids?.ids,
   };
-}
-
-/** The words that a description offers, as in `'copy' or 'move'` and `strict / lenient`. */
-export function wordsFor({ about, schema }: Slot): unknown[] {
-  if (typeof schema.description !== "string") return [];
-  const words = [...about.matchAll(/'([\w@:-]+)'|(\w+)(?= \/ )|(?<= \/ )(\w+)/g)].map((found) =>
-    found.slice(1).join(""),
-  );
-  return distinct(words).slice(0, MOST_CHOICES);
 }
 
 function numbersFor({ schema }: Slot, tool: AclTool): Values {

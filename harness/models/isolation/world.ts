@@ -13,7 +13,7 @@ import type { AclSession } from "../acl/session.ts";
 import { Ledger, NO_SUCH_ID, type Role } from "./ledger.ts";
 import { CANARIES, canaryOf, OWNERS, SHARED_WORD } from "./owners.ts";
 import { distinct, holds, kindsOf, setupsOf, variantsOf } from "./records.ts";
-import { keysOf, type Slot, slotsOf } from "./slots.ts";
+import { type Slot, slotsOf, withinGiven } from "./slots.ts";
 
 export interface Call {
   client: string;
@@ -73,9 +73,10 @@ export class World {
         (await world.give("trial", record)).every((reply) => reply.kind === "answered");
       variants.push(...(await variantsOf(kind, row ? world.slotsOf(row) : [], accepts)));
     }
-    // Records with a canary come last, so that they are among the most recent.
-    const [without, marked] = [false, true].map((mark) => given.filter((each) => holds(each, "{canary}") === mark));
-    world.records = distinct([...(without ?? []), ...(marked ?? []), ...variants]);
+    // Files come after the first records, which so have low IDs in every table, and before the most recent ones.
+    const [single, bulk] = [false, true].map((file) => given.filter(({ input }) => Boolean(input) === file));
+    const [marked, settings] = [true, false].map((mark) => single?.filter((each) => holds(each, "{canary}") === mark));
+    world.records = distinct([...(marked ?? []).reverse(), ...(bulk ?? []), ...(settings ?? []), ...variants]);
     return world;
   }
 
@@ -84,12 +85,9 @@ export class World {
     const { fixed = [] } = tool;
     const scopes = scopeArgumentsOf(tool);
     const slots = slotsOf(Object(this.#listed.get(tool.name)?.inputSchema));
-    const given = slots.filter(({ argument }) => argument in (tool.arguments ?? {})).map(keysOf);
-    // `content` beside the row's `message.content` is another way to say the same, and a server takes only one.
-    const isAlternative = (slot: Slot): boolean => given.some((keys) => keys.endsWith(`.${keysOf(slot)}`));
-    return slots.filter(
-      (slot) => fixed !== true && ![...scopes, ...fixed].includes(slot.argument) && !isAlternative(slot),
-    );
+    const given = slots.filter(({ argument }) => argument in (tool.arguments ?? {}));
+    const free = slots.filter(({ argument }) => fixed !== true && ![...scopes, ...fixed].includes(argument));
+    return free.flatMap((slot) => withinGiven(slot, given) ?? []);
   }
 
   requiredOf({ name }: AclTool): unknown[] {
