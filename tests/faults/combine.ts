@@ -9,7 +9,9 @@ export interface Combination extends Patch {
 function joined(parts: Patch[]): Combination {
   const [surface, ...others] = new Set(parts.map((part) => part.surface));
   const name = parts.map((part) => part.name).join(" + ");
-  return { name, parts, edits: parts.flatMap(({ edits }) => edits), surface: others.length > 0 ? undefined : surface };
+  // An edit that two variants share is made once.
+  const edits = new Map(parts.flatMap((part) => part.edits).map((edit) => [JSON.stringify(edit), edit]));
+  return { name, parts, edits: [...edits.values()], surface: others.length > 0 ? undefined : surface };
 }
 
 /** Puts legal variants into as few engines as it can. A whole run takes far longer than a fault does. */
@@ -34,5 +36,6 @@ export function combine(variants: Patch[]): Combination[] {
     if (home) home.push(variant);
     else engines.push([variant]);
   }
-  return engines.map(joined);
+  // A server's run is short, and so fills the time that the longest run leaves to the other jobs.
+  return engines.map(joined).sort((one, other) => Number(isServer(one)) - Number(isServer(other)));
 }

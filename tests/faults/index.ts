@@ -4,6 +4,7 @@ import { Command } from "commander";
 import picomatch from "picomatch";
 import type { Surface } from "../../harness/case.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
+import { readCatchers, writeCatchers } from "./catchers.ts";
 import { combine } from "./combine.ts";
 import { loadCases, loadFaults, loadVariants } from "./load.ts";
 import type { Fault, Patch } from "./patch.ts";
@@ -12,6 +13,7 @@ import { Workshop } from "./workshop.ts";
 
 const command = new Command("npm run faults --")
   .argument("[patterns...]", "globs of names, areas or requirements; default: all")
+  .option("--record", "also note which case catches each fault, so that later runs try it first")
   .option("--legal", "run the legal variants instead")
   .option("--each", "with --legal: one engine for each variant, not as few as can hold them all")
   .option("--language", "change each rule of the language instead: only its prerequisite may fail")
@@ -19,8 +21,20 @@ const command = new Command("npm run faults --")
   .option("--surface <name>", "with --language: this surface, not both")
   .option("--jobs <n>", "patches to try at once", Number, availableParallelism())
   .parse();
-const { legal, language, each, only, surface, jobs } = command.opts<
-  Partial<Record<"legal" | "language" | "each", boolean>> & { only?: string[]; surface?: Surface; jobs: number }
+const {
+  record = false,
+  legal,
+  language,
+  each,
+  only,
+  surface,
+  jobs,
+} = command.opts<
+  Partial<Record<"record" | "legal" | "language" | "each", boolean>> & {
+    only?: string[];
+    surface?: Surface;
+    jobs: number;
+  }
 >();
 
 function chosen<T extends Patch & { area: string; requirements?: string[] }>(patches: T[]): T[] {
@@ -69,9 +83,15 @@ function printTable(faults: Fault[], missed: Set<Fault>): void {
 }
 
 async function runFaults(): Promise<number> {
-  const faults = chosen(await loadFaults());
-  const known = await loadCases();
-  const missed = await tryEach<Fault>(faults, (run, fault) => tryFault(run, fault, known));
+  const all = await loadFaults();
+  const faults = chosen(all);
+  const knowledge = { cases: await loadCases(), catchers: readCatchers(), record };
+  const missed = await tryEach<Fault>(faults, async (run, fault) => {
+    const problems = await tryFault(run, fault, knowledge);
+    // After each, so that an interrupted run keeps what it has found.
+    if (record) writeCatchers(knowledge.catchers, all);
+    return problems;
+  });
   printTable(faults, missed);
   console.log(`\n${faults.length - missed.size} of ${faults.length} faults caught`);
   return missed.size;

@@ -2,7 +2,9 @@
 
 import type { Case, Surface } from "../../harness/case.ts";
 import type { CaseResult } from "../../reports/results.ts";
+import { requirementOf } from "../../runner/plan/selectors.ts";
 import type { Results, RunOptions } from "../../runner/run.ts";
+import { type Catcher, keyOf } from "./catchers.ts";
 import type { Fault, Patch } from "./patch.ts";
 
 export type Run = (options: RunOptions) => Promise<Results>;
@@ -28,34 +30,80 @@ export function describe({ id, surface, backend, status, reason, findings }: Cas
   return `${id} (${surface}, ${backend}) ${status}: ${detail?.replaceAll("\n", " ").slice(0, 200)}`;
 }
 
-export async function tryFault(runPatched: Run, fault: Fault, known: Case[]): Promise<string[]> {
-  const problems: string[] = [];
-  let sane = false;
-  for (const clause of fault.clauses) {
-    const citing = (on: Surface): Case[] =>
-      known.filter((each) => each.surface === on && each.clauses.includes(clause));
-    const surface = surfacesOf(fault).find((on) => citing(on).length > 0) ?? (surfacesOf(fault)[0] as Surface);
-    const run = async (options: RunOptions): Promise<CaseResult[]> =>
-      (await runPatched({ surface, jobs: 1, ...options })).cases;
-    const catches = ({ status, clauses }: CaseResult): boolean => status === "fail" && clauses.includes(clause);
-    const isControl = ({ status, clauses }: CaseResult): boolean =>
-      status === "pass" && !clauses.some((cited) => fault.clauses.includes(cited));
+/** What the trials of all faults share. */
+export interface Knowledge {
+  cases: Case[];
+  catchers: Map<string, Catcher>;
+  /** Whether to put what a search finds into `catchers`. */
+  record: boolean;
+}
 
-    // Named cases load faster than a clause does, but a case that may not apply cannot be named.
-    const nameable = surface !== "acl" && citing(surface).length > 0 && !citing(surface).some(({ applies }) => applies);
-    const only = fault.cases ?? (nameable ? citing(surface).map(({ id }) => id) : [`clause:${clause}`]);
-    let results = await run({ only: [...CONTROLS[surface].slice(0, sane ? 0 : 1), ...only], bail: true });
-    sane ||= results.some(isControl) || (await run({ only: CONTROLS[surface] })).some(isControl);
-    const failed = results.find(({ findings }) => findings);
-    // The first failure may be a twin's, under another clause.
-    if (failed && !catches(failed)) results = await run({ only });
-    // A race in one operation alone is met by chance.
-    if (!results.some(catches) && results.some(({ id }) => id.includes("/race/"))) results = await run({ only });
-    if (!results.some(catches)) {
-      problems.push(`not caught by ${clause} on ${surface}${failed ? `; but ${describe(failed)}` : ""}`);
-    }
+/** A passing case of the catcher's own folder, and best of its group, costs no more loading and no other process. */
+function controlsNear(catcher: CaseResult, fault: Fault, cases: Case[]): string[] {
+  const own = cases.filter(
+    ({ id, surface }) => surface === catcher.surface && requirementOf(id) === requirementOf(catcher.id),
+  );
+  const { group } = own.find(({ id }) => id === catcher.id) ?? {};
+  const plain = own.filter(
+    (each) =>
+      isUnrelated(each, fault) && !(each.twin || each.sampled || each.isolation || each.applies || each.anySurface),
+  );
+  const near = plain.find((each) => group && each.group === group) ?? plain[0];
+  return [...(near ? [near.id] : []), ...CONTROLS[catcher.surface]];
+}
+
+function isUnrelated({ clauses }: { clauses: string[] }, fault: Fault): boolean {
+  return !clauses.some((cited) => fault.clauses.includes(cited));
+}
+
+async function tryClause(runPatched: Run, fault: Fault, clause: string, knowledge: Knowledge): Promise<string[]> {
+  const { cases, catchers, record } = knowledge;
+  const citing = (on: Surface): Case[] => cases.filter((each) => each.surface === on && each.clauses.includes(clause));
+  const surface = surfacesOf(fault).find((on) => citing(on).length > 0) ?? (surfacesOf(fault)[0] as Surface);
+  const run = async (options: RunOptions): Promise<CaseResult[]> =>
+    (await runPatched({ surface, jobs: 1, ...options })).cases;
+  const catches = ({ status, clauses }: CaseResult): boolean => status === "fail" && clauses.includes(clause);
+  const isControl = (result: CaseResult): boolean => result.status === "pass" && isUnrelated(result, fault);
+  const shows = async ({ backend, only }: Catcher): Promise<boolean> => {
+    // A recorded case may be gone. The search meets any other error again.
+    const results = await run({ only, ...((backend === "tree" || backend === "vm") && { backend }) }).catch(() => []);
+    return results.some(catches) && results.some(isControl);
+  };
+
+  const key = keyOf(fault, clause);
+  const recorded = fault.cases ? undefined : catchers.get(key);
+  if (recorded && (await shows(recorded))) return [];
+  catchers.delete(key);
+
+  // Named cases load faster than a clause does, but a case that may not apply cannot be named.
+  const nameable = surface !== "acl" && citing(surface).length > 0 && !citing(surface).some(({ applies }) => applies);
+  const only = fault.cases ?? (nameable ? citing(surface).map(({ id }) => id) : [`clause:${clause}`]);
+  let results = await run({ only: [...CONTROLS[surface].slice(0, 1), ...only], bail: true });
+  if (!results.some(isControl) && !(await run({ only: CONTROLS[surface] })).some(isControl)) {
+    return ["the patched engine passes no unrelated case"];
   }
-  return sane ? problems : [...problems, "the patched engine passes no unrelated case"];
+  const failed = results.find(({ findings }) => findings);
+  // The first failure may be a twin's, under another clause.
+  if (failed && !catches(failed)) results = await run({ only });
+  // A race in one operation alone is met by chance.
+  if (!results.some(catches) && results.some(({ id }) => id.includes("/race/"))) results = await run({ only });
+  const catcher = results.find(catches);
+  if (!catcher) return [`not caught by ${clause} on ${surface}${failed ? `; but ${describe(failed)}` : ""}`];
+
+  // A case that catches the fault only after others have run is not recorded.
+  for (const control of record && !fault.cases ? controlsNear(catcher, fault, cases) : []) {
+    const found = { backend: catcher.backend, only: [catcher.id, control] };
+    if (!(await shows(found))) continue;
+    catchers.set(key, found);
+    break;
+  }
+  return [];
+}
+
+export async function tryFault(runPatched: Run, fault: Fault, knowledge: Knowledge): Promise<string[]> {
+  const problems: string[] = [];
+  for (const clause of fault.clauses) problems.push(...(await tryClause(runPatched, fault, clause, knowledge)));
+  return problems;
 }
 
 /** A change to one rule of the language must fail its prerequisite, and may only block other cases. */
@@ -63,7 +111,7 @@ export async function tryRule(runPatched: Run, fault: Fault): Promise<string[]> 
   const { cases } = await runPatched({ surface: surfacesOf(fault), backend: "tree", jobs: 1 });
   const failed = cases.filter(({ status }) => status === "fail");
   const blocked = cases.filter(({ status }) => status === "blocked");
-  const others = failed.filter(({ clauses }) => !clauses.some((clause) => fault.clauses.includes(clause)));
+  const others = failed.filter((result) => isUnrelated(result, fault));
   const named = blocked.filter(({ reason }) => reason?.includes("prerequisite"));
   const earliest = Math.min(...named.map(({ phase }) => phase));
   console.error(`${fault.name} blocks ${blocked.length} cases${named.length > 0 ? `, from phase ${earliest}` : ""}`);

@@ -37,7 +37,7 @@ export default [
         "return AdapterError.host(code,",
         'return code === "symlink_refused" ? AdapterError.notFound() : AdapterError.host(code,',
       ],
-      [FILES, "root.adapter.metadata(context, path, true)", "root.adapter.metadata(context, path, false)"],
+      [FILES, "metadata(context, path, true)", "metadata(context, path, false)"],
       [
         WALK,
         KEEP_FINAL,
