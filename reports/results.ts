@@ -109,6 +109,7 @@ export const Scope = z
     }),
     offers: z.partialRecord(Surface, z.array(RunBackend)).describe("Empty: it lacks the surface. Absent: not asked."),
     whole: z.boolean().describe("Whether every suite that bears on the selected requirements was loaded."),
+    wholeFor: z.array(z.string()).optional().describe("If not, the requirements whose cases were all loaded."),
     citations: z.record(z.string(), z.int()).describe("How many cases cite each clause."),
     planned: z.record(z.string(), z.object({ all: z.int(), tree: z.int(), vm: z.int() })),
     unmet: z.array(z.string()).describe("Why --require cannot hold, however the cases end."),

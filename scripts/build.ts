@@ -4,6 +4,7 @@ import { chmodSync, cpSync, renameSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { COMMAND } from "./bundles.ts";
+import { writeHolders } from "./holders.ts";
 import { buildJavaScript, PROJECT } from "./javascript.ts";
 
 const dist = join(PROJECT, "dist");
@@ -16,6 +17,7 @@ try {
     stdio: "inherit",
   });
   await buildJavaScript(draft);
+  await writeHolders(draft);
   cpSync(join(PROJECT, "templates"), join(draft, "templates"), { recursive: true });
   chmodSync(join(draft, COMMAND), 0o755);
   rmSync(dist, { recursive: true, force: true });

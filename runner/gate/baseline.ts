@@ -1,4 +1,5 @@
 /** Holds results against a baseline, and brings a baseline up to date. */
+
 import { basename, dirname } from "node:path";
 import { CannotRun } from "../../harness/errors.ts";
 import { caseLabel } from "../../reports/groups.ts";
@@ -9,6 +10,7 @@ import { requirementOf, type Selectable, selecting } from "../plan/selectors.ts"
 import { isPlannedSkip, isSkippedOnRequest, phaseOfSkip } from "../plan/skips.ts";
 import { BaselineFile, type Entry } from "./baseline-file.ts";
 import { excuses } from "./signature.ts";
+import { isWhollyLoaded } from "./statuses.ts";
 import { inPlace, testedAfter, testedProblems } from "./tested.ts";
 
 const MOST_NAMED = 50;
@@ -186,8 +188,6 @@ export class Baseline {
   }
 
   #orphans(selected: Placed[], scope: Scope): Entry[] {
-    // A suite that was not loaded may hold any case.
-    if (!scope.whole) return [];
     const used = new Set(
       selected.flatMap((run) => {
         const wildcard = wildcardOf(run);
@@ -198,6 +198,7 @@ export class Baseline {
     // An entry may stand for a whole requirement, so one case under --skip leaves all of its requirement's in doubt.
     const inDoubt = new Set(selected.filter(isSkippedOnRequest).map(({ id }) => requirementOf(id)));
     return [...this.#entries].flatMap(([key, entry]) => {
+      if (!isWhollyLoaded(requirementOf(entry.id), scope)) return [];
       if (used.has(key) || inDoubt.has(requirementOf(entry.id)) || !inPlace(scope, entry.surface, entry.backend))
         return [];
       return matches(surelyKnownOf(entry)) && !scope.elsewhere?.includes(entry.id) ? entry : [];

@@ -13,6 +13,11 @@ export function appliesTo(surfaces: string[], requirement: string): boolean {
   return surfaces.some((surface) => (surface === "acl") === isAcl(requirement));
 }
 
+/** Otherwise a suite that was not loaded may hold more of its cases. */
+export function isWhollyLoaded(requirement: string, { whole, wholeFor = [] }: Scope): boolean {
+  return whole || wholeFor.includes(requirement);
+}
+
 function noCounts(): Counts {
   return { pass: 0, fail: 0, blocked: 0, known: 0, skipped: 0 };
 }
@@ -51,7 +56,7 @@ export function requirementResults(
     const tally = tallies.get(id) as Record<"all" | Backend, Counts>;
     const planned = scope.planned[id] ?? { all: 0, tree: 0, vm: 0 };
     const on = (column: "all" | Backend): RequirementStatus =>
-      statusOf(tally[column], planned[column], scope.whole && !uncovered.has(id));
+      statusOf(tally[column], planned[column], isWhollyLoaded(id, scope) && !uncovered.has(id));
     const columns = (target.backends as Backend[]).filter((backend) => planned[backend] > 0);
     return {
       id,
@@ -63,7 +68,7 @@ export function requirementResults(
       backends: Object.fromEntries(columns.map((backend) => [backend, on(backend)])),
       counts: tally.all,
       planned: planned.all,
-      ...(!scope.whole && { mayHaveMore: true }),
+      ...(!isWhollyLoaded(id, scope) && { mayHaveMore: true }),
     };
   });
 }

@@ -13,7 +13,8 @@ import { comparisonsOf } from "../../suites/tm/17-backends/derived.ts";
 import { loadFile } from "../input/modules.ts";
 import { admits, type Selection } from "../options.ts";
 import { type BySurface, indexed } from "./by-surface.ts";
-import { isAcl, isCaseId, requirementOf, type Selectable } from "./selectors.ts";
+import { readHolders, requirementsReached } from "./holders.ts";
+import { anyOf, isAcl, isCaseId, requirementOf, type Selectable } from "./selectors.ts";
 
 /** A case with what follows from its clauses. */
 export type CatalogCase = Case & Selectable;
@@ -38,6 +39,8 @@ export class Catalog {
   readonly notApplicable: (CatalogCase & { reason: string })[] = [];
   /** False if suites were left unloaded that may hold more cases for the requirements of these. */
   whole = true;
+  /** The requirements that have all their cases here even so. */
+  wholeFor: string[] | undefined;
   readonly spec: Spec;
   readonly #surfaces: Surface[];
   readonly #suites: Suite[] = [];
@@ -100,10 +103,27 @@ export class Catalog {
   async #loadSuites(selection: Selection): Promise<void> {
     const { only, require } = selection;
     const unloaded = new Set(SUITES.filter(({ requirement }) => this.#touches(selection, isAcl(requirement))));
-    const onlyCaseIds = only.length > 0 && require.length === 0 && only.every(isCaseId);
-    const found = onlyCaseIds && (await this.#loadNamed(only, selection.surfaces, unloaded));
+    const loadPart = only.every(isCaseId) ? this.#loadNamed : this.#loadHolders;
+    const found =
+      only.length > 0 && require.length === 0 && (await loadPart.call(this, only, selection.surfaces, unloaded));
     if (found) this.whole = unloaded.size === 0;
     else for (const entry of unloaded) await this.#loadSuite(entry);
+  }
+
+  /** As `#loadNamed`, for all the cases of the requirements that these selectors reach. */
+  async #loadHolders(only: string[], surfaces: Surface[], unloaded: Set<SuiteEntry>): Promise<boolean> {
+    const holders = readHolders();
+    this.wholeFor = requirementsReached(only, holders);
+    if (!this.wholeFor) return false;
+    const needed = new Set(this.wholeFor.flatMap((id) => holders[id] ?? []));
+    for (const entry of unloaded)
+      if (needed.has(entry.requirement) && unloaded.delete(entry)) await this.#loadSuite(entry);
+    const selected = this.cases.filter(anyOf(only)).filter(({ surface }) => admits(surfaces, surface));
+    return this.#loadNamed(
+      selected.map(({ id }) => id),
+      surfaces,
+      unloaded,
+    );
   }
 
   async #loadSuite({ load }: SuiteEntry): Promise<void> {

@@ -69,6 +69,7 @@ export function scopeOf(
   return {
     selection,
     whole: catalog.whole,
+    ...(!catalog.whole && catalog.wholeFor && { wholeFor: catalog.wholeFor }),
     citations,
     planned: runs,
     unmet,

@@ -31,6 +31,7 @@ describe("a requirement", () => {
     ["partial", "pass", true, [result("a")], {}],
     ["partial", "partial", true, [result("a"), onVm("pass")], { citations: {} }],
     ["partial", "partial", true, [result("a"), onVm("pass")], { whole: false }],
+    ["pass", "pass", true, [result("a"), onVm("pass")], { whole: false, wholeFor: ["CAP-AT-01"] }],
     ["partial", "partial", true, [result("a"), onVm("pass")], { unseen: ["default-set-is-empty"] }],
     ["unverified", "unverified", false, [result("a", "skipped"), onVm("skipped")], {}],
   ])("is %s, and %s on the tree, and the gate holds: %s (%#)", (status, tree, holds, cases, more) => {

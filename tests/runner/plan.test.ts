@@ -2,6 +2,7 @@ import { describe, expect, test, vi } from "vitest";
 import type { Case, Surface } from "../../harness/case.ts";
 import { type RunOptions, settingsOf } from "../../runner/options.ts";
 import { Catalog } from "../../runner/plan/catalog.ts";
+import { holdersIn } from "../../runner/plan/holders.ts";
 import { planRun, surfacesNeeded } from "../../runner/plan/plan.ts";
 import { shardOf } from "../../runner/plan/shard.ts";
 import { type PlannedCase, runsOf } from "../../runner/plan/types.ts";
@@ -29,6 +30,11 @@ vi.mock("../../suites/clauses.ts", () => {
   ];
   return { CLAUSES };
 });
+
+vi.mock("../../runner/plan/holders.ts", async (original) => ({
+  ...(await original()),
+  readHolders: () => ({ "CAP-AT-06": ["CAP-AT-06"] }),
+}));
 
 vi.mock("../../suites/index.ts", () => {
   const aCase = (id: string, clause: string, more: Partial<Case> = {}) => ({
@@ -111,6 +117,21 @@ describe("a plan", () => {
     const plan = await planFor(["embedding", "cli", "acl"], { only: ["CAP-AT-06/denied"], backend: "vm" });
     expect(plan.runs).toEqual(["granted embedding vm", "denied embedding vm"]);
     expect([plan.needed, loaded, plan.scope.whole]).toEqual([["embedding"], ["first"], false]);
+  });
+
+  test.each(["CAP-AT-06", "clause:clock", "CAP-AT-06/*"])("loads only the holders of %s", async (selector) => {
+    const { scope } = await planFor(["embedding", "cli"], { only: [selector] });
+    expect([loaded, scope.whole, scope.wholeFor]).toEqual([["first"], false, ["CAP-AT-06"]]);
+  });
+
+  test("a requirement's holders are the suites that cite a clause of one of its cases", () => {
+    const suites = new Map([
+      ["CAP-AT-06", [{ id: "CAP-AT-06/own", clauses: ["clock"] }]],
+      ["CAP-AT-07", [{ id: "CAP-AT-07/serves-it", clauses: ["bytes", "clock"] }]],
+      ["CAP-AT-08", [{ id: "CAP-AT-08/shares-a-clause", clauses: ["bytes"] }]],
+      ["CAP-AT-23", [{ id: "CAP-AT-23/apart", clauses: ["safe"] }]],
+    ]);
+    expect(holdersIn(suites)["CAP-AT-06"]).toEqual(["CAP-AT-06", "CAP-AT-07", "CAP-AT-08"]);
   });
 
   test.each([
