@@ -99,7 +99,7 @@ async function execute(
   const jobs = Math.min(settings.jobs, live.length);
   const sampled = live.filter(({ planned }) => planned.sampled).length;
   const stressSeconds = sampled && (settings.stressSeconds * Math.min(jobs, sampled)) / sampled;
-  const queue = new Queue(live, jobs, options.bail || jobs === 1 ? "earliestFirst" : "longestFirst");
+  const queue = new Queue(live, jobs, options.bail ? "widestFirst" : jobs === 1 ? "earliestFirst" : "longestFirst");
   const lanes = Array.from({ length: jobs }, (_, index) => workers[index]);
   await dispatch({ pool, queue, facts, stressSeconds, record }, lanes);
 

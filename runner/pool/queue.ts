@@ -24,7 +24,20 @@ interface Unit {
   cost: number;
   phase: number;
   prerequisite: boolean;
+  /** The cost of its dearest run. */
+  dearest: number;
+  /** How many units before it began with a case of the same clause and cost. */
+  turn: number;
 }
+
+/** Each comes after the prerequisites. */
+const ORDERS = {
+  /** Ends soonest. */
+  longestFirst: (a: Unit, b: Unit): number => b.cost - a.cost,
+  earliestFirst: (a: Unit, b: Unit): number => a.phase - b.phase,
+  /** Finds a failure soonest: a clause's first case is likelier to show something new than another's hundredth. */
+  widestFirst: (a: Unit, b: Unit): number => a.dearest - b.dearest || a.turn - b.turn || a.phase - b.phase,
+};
 
 function costOf({ planned }: Run): number {
   return COSTS[planned.isolated ? "isolated" : planned.sampled ? "sampled" : planned.surface];
@@ -33,15 +46,21 @@ function costOf({ planned }: Run): number {
 function unitsOf(runs: Run[]): Unit[] {
   const units: Unit[] = [];
   const groups = bySurface<Unit>();
+  const turns = new Map<string, number>();
   for (const run of runs) {
-    const { id, surface, group, phase } = run.planned;
+    const { id, surface, group, phase, clauses } = run.planned;
+    const cost = costOf(run);
     const known = group === undefined ? undefined : groups[surface].get(group);
     if (known) {
       known.runs.push(run);
-      known.cost += costOf(run);
+      known.cost += cost;
+      known.dearest = Math.max(known.dearest, cost);
       continue;
     }
-    const unit = { runs: [run], cost: costOf(run), phase, prerequisite: isPrerequisite(id) };
+    const kind = `${cost} ${clauses[0]}`;
+    const turn = turns.get(kind) ?? 0;
+    turns.set(kind, turn + 1);
+    const unit = { runs: [run], cost, phase, prerequisite: isPrerequisite(id), dearest: cost, turn };
     units.push(unit);
     if (group !== undefined) groups[surface].set(group, unit);
   }
@@ -54,10 +73,9 @@ export class Queue {
   readonly #jobs: number;
   #cost = 0;
 
-  /** After the prerequisites, `earliestFirst` finds a failure soonest, and the other order ends soonest. */
-  constructor(runs: Run[], jobs: number, order: "earliestFirst" | "longestFirst") {
+  constructor(runs: Run[], jobs: number, order: keyof typeof ORDERS) {
     this.#jobs = jobs;
-    const inOrder = (a: Unit, b: Unit): number => (order === "longestFirst" ? b.cost - a.cost : a.phase - b.phase);
+    const inOrder = ORDERS[order];
     this.#putFirst(unitsOf(runs).sort((a, b) => Number(b.prerequisite) - Number(a.prerequisite) || inOrder(a, b)));
   }
 

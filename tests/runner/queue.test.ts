@@ -2,7 +2,10 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Demand } from "../../runner/pool/demand.ts";
 import { Queue } from "../../runner/pool/queue.ts";
 
-const run = (id, more = {}) => ({ planned: { id, surface: "embedding", phase: 2, ...more }, backend: "tree" });
+const run = (id, more = {}) => ({
+  planned: { id, surface: "embedding", phase: 2, clauses: ["c"], ...more },
+  backend: "tree",
+});
 const many = (length) => Array.from({ length }, (_, index) => run(`${index}`));
 const ids = (runs) => runs.map(({ planned }) => planned.id);
 
@@ -27,6 +30,20 @@ test("a few cases are not all given to the first taker", () => {
 test("a case that ends its worker comes before the long ones", () => {
   const queue = new Queue([run("race", { sampled: true }), run("abort", { isolated: true })], 2, "longestFirst");
   expect(ids(queue.take())).toEqual(["abort"]);
+});
+
+test("to find a failure soon, cheap cases come first, and the clauses take turns", () => {
+  const runs = [
+    run("race", { sampled: true }),
+    run("command", { surface: "cli" }),
+    run("late", { clauses: ["other"], phase: 6 }),
+    run("first"),
+    run("second"),
+  ];
+  const queue = new Queue(runs, 1, "widestFirst");
+  const order = [];
+  while (!queue.empty) order.push(...ids(queue.take()));
+  expect(order).toEqual(["first", "late", "second", "command", "race"]);
 });
 
 test.each([
