@@ -1,11 +1,22 @@
 /** Turns an entry point into one plain JavaScript file, so that starting it costs little more than starting Node. */
 import { createHash, randomUUID } from "node:crypto";
-import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { BuildOptions } from "esbuild";
 
-const BUNDLES_KEPT = 32;
+const FILES_KEPT = 64;
 /** A bundle this young may belong to a run that is still going. */
 const IN_USE_MS = 60 * 60 * 1000;
 
@@ -14,12 +25,43 @@ const IN_USE_MS = 60 * 60 * 1000;
  * the built `.js` exists. It becomes CommonJS, which starts faster: it cannot use top-level await or `import.meta`.
  */
 export function bundledCommand(entry: URL): () => Promise<string[]> {
-  return async () => [process.execPath, store(await bundle(fileURLToPath(entry)))];
+  return async () => {
+    const path = fileURLToPath(entry);
+    const receipt = join(privateFolder(), `${digest(path + process.version)}.json`);
+    return [process.execPath, stillCurrent(receipt) ?? (await bundle(path, receipt))];
+  };
 }
 
-async function bundle(entry: string): Promise<string> {
-  const { build } = await import("esbuild");
-  const { outputFiles } = await build({
+/** The last bundle of an entry point, and the state of each file that went into it. */
+interface Receipt {
+  file: string;
+  sources: [path: string, stamp: string][];
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 32);
+}
+
+function stampOf(path: string): string {
+  const { ctimeMs, mtimeMs, size } = statSync(path);
+  return `${ctimeMs} ${mtimeMs} ${size}`;
+}
+
+function stillCurrent(receipt: string): string | undefined {
+  try {
+    const { file, sources }: Receipt = JSON.parse(readFileSync(receipt, "utf8"));
+    if (sources.some(([path, stamp]) => stampOf(path) !== stamp)) return undefined;
+    // So that it is not pruned while in use.
+    utimesSync(file, new Date(), new Date());
+    return file;
+  } catch {
+    // There is none yet, or a file that it names is gone.
+    return undefined;
+  }
+}
+
+export function bundleOptions(entry: string): BuildOptions {
+  return {
     entryPoints: [entry.replace(/\.[jt]s$/, "")],
     absWorkingDir: dirname(entry),
     bundle: true,
@@ -32,20 +74,32 @@ async function bundle(entry: string): Promise<string> {
     lineLimit: 120,
     logLevel: "silent",
     logOverride: { "empty-import-meta": "error" },
-    write: false,
-  });
-  return outputFiles.map((file) => file.text).join("");
+  };
 }
 
-function store(code: string): string {
-  const folder = privateFolder();
-  const file = join(folder, `${createHash("sha256").update(code).digest("hex").slice(0, 32)}.cjs`);
-  // Writing again renews the file's age, and the rename shows other processes either copy whole.
-  const draft = join(folder, `${randomUUID()}.tmp`);
-  writeFileSync(draft, code);
-  renameSync(draft, file);
-  prune(folder);
+async function bundle(entry: string, receipt: string): Promise<string> {
+  const { build } = await import("esbuild");
+  const began = Date.now();
+  const { outputFiles, metafile } = await build({ ...bundleOptions(entry), write: false, metafile: true });
+  const code = outputFiles.map((output) => output.text).join("");
+  const file = join(dirname(receipt), `${digest(code)}.cjs`);
+  store(file, code);
+  const paths = [
+    fileURLToPath(import.meta.url),
+    ...Object.keys(metafile.inputs).map((input) => resolve(dirname(entry), input)),
+  ];
+  const sources = paths.map((path) => [path, stampOf(path)]);
+  // A file that changed during the build may have been read before it did.
+  if (paths.every((path) => statSync(path).ctimeMs < began)) store(receipt, JSON.stringify({ file, sources }));
+  prune(dirname(receipt));
   return file;
+}
+
+/** Writing again renews the file's age, and the rename shows other processes either copy whole. */
+function store(file: string, text: string): void {
+  const draft = join(dirname(file), `${randomUUID()}.tmp`);
+  writeFileSync(draft, text);
+  renameSync(draft, file);
 }
 
 /** Whoever can write here chooses the code that runs, so a folder that someone else prepared is refused. */
@@ -65,7 +119,7 @@ function prune(folder: string): void {
     .map((name) => join(folder, name))
     .map((file) => ({ file, written: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now() }))
     .sort((a, b) => b.written - a.written);
-  for (const { file, written } of newestFirst.slice(BUNDLES_KEPT)) {
+  for (const { file, written } of newestFirst.slice(FILES_KEPT)) {
     if (Date.now() - written > IN_USE_MS) rmSync(file, { force: true });
   }
 }

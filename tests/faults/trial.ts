@@ -48,6 +48,8 @@ function controlsNear(catcher: CaseResult, fault: Fault, cases: Case[]): string[
     (each) =>
       isUnrelated(each, fault) && !(each.twin || each.sampled || each.isolation || each.applies || each.anySurface),
   );
+  const size = ({ table }: Case): number => (table ? JSON.stringify(table()).length : Number.MAX_SAFE_INTEGER);
+  plain.sort((one, other) => size(one) - size(other));
   const near = plain.find((each) => group && each.group === group) ?? plain[0];
   return [...(near ? [near.id] : []), ...CONTROLS[catcher.surface]];
 }
