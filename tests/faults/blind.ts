@@ -2,18 +2,15 @@
  * `npm run blind`: whether a default run notices each of these patches to the reference. A whole run for each would take
  * hours, so many go into one engine. The cases that fail there are traced to single patches, and the rest go round again.
  */
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename } from "node:path";
 import { Command } from "commander";
 import { groupsOf } from "../../harness/groups.ts";
 import type { CaseResult } from "../../reports/results.ts";
 import type { RunOptions } from "../../runner/run.ts";
-import { PROJECT, readFiles } from "../../scripts/javascript.ts";
-import type { Edit, Patch } from "./patch.ts";
+import type { Patch } from "./patch.ts";
+import { together } from "./patch-files.ts";
 import { describe, surfacesOf } from "./trial.ts";
-import { readReference, Workshop } from "./workshop.ts";
+import { Workshop } from "./workshop.ts";
 
 const CASES_PER_CLAUSE = 2;
 /** A busy machine must not catch a fault by timing out. */
@@ -24,21 +21,8 @@ const command = new Command("npm run blind --")
   .option("--only <selectors...>", "these cases, not all")
   .option("--jobs <n>", "processes that run cases", Number)
   .parse();
-const reference = readReference();
 const workshop = new Workshop();
 const engine = await workshop.newEngine();
-
-/** As many of the files as apply together. */
-function together(files: string[]): Patch & { files: string[] } {
-  const cwd = mkdtempSync(join(tmpdir(), "capconf-blind-"));
-  cpSync(join(PROJECT, "impl"), join(cwd, "impl"), { recursive: true });
-  const applied = files.filter((file) => spawnSync("git", ["apply", "-C2", resolve(file)], { cwd }).status === 0);
-  const changed = [...readFiles(join(cwd, "impl"), ["**"])].filter(([name, text]) => text !== reference.get(name));
-  rmSync(cwd, { recursive: true });
-  if (applied.length === 0) throw new Error(`${files.join(", ")} does not apply`);
-  const edits = changed.map(([name, text]): Edit => [name, reference.get(name) ?? "", text]);
-  return { name: applied.join(" "), edits, files: applied };
-}
 
 async function failures(patch: Patch, options: RunOptions): Promise<CaseResult[]> {
   const { cases } = await engine.withPatch(patch, (run) => run({ timeout: TIMEOUT_MS, ...options }));

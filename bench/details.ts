@@ -1,8 +1,6 @@
-/** What is measured. Each section gives rows of the table. */
-import { randomInt } from "node:crypto";
-import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+/** Further rows, for finding where time goes. Each section is measured only if it is named. */
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { stringify } from "yaml";
 import type { Surface } from "../harness/case.ts";
 import type { Results } from "../reports/results.ts";
 import { PROJECT } from "../scripts/javascript.ts";
@@ -10,50 +8,24 @@ import { loadFaults } from "../tests/faults/load.ts";
 import { Workshop } from "../tests/faults/workshop.ts";
 import { bare, readRecordings } from "./bare.ts";
 import { count, duration, faster, medians, type Row, runToEnd, type Sample, slower, timed } from "./measure.ts";
-import type { Stage } from "./stage.ts";
+import { type Choices, JOBS, REFERENCE, type Section, type Stage } from "./stage.ts";
 import { echoRate, hostCallRate, inProcessMs, overWireMs } from "./wire.ts";
 
-export interface Choices {
-  /** For work that takes seconds; shorter work is repeated more. */
-  rounds: number;
-  /** A target to use in place of the reference, in the `cli` and `acl` sections. */
-  engine?: string;
-}
-
-type Section = (stage: Stage, choices: Choices) => Promise<Row[]>;
-
-const REFERENCE = ["--engine", "reference"];
-const JOBS = 2;
-
-/** New scripts on every run, so that nothing can be tuned to them. */
-function trivialTable(stage: Stage, size: number, format = "json"): { engine: string; table: string; args: string[] } {
-  const rows = Array.from({ length: size }, (_, index) => ({
-    name: `row-${index}`,
-    clause: "run-reports-its-backend",
-    script: `let x = ${randomInt(1e9)}`,
-    expect: { outcome: { kind: "Completed" } },
-  }));
-  const [engine, table] = [stage.path("idle-adapter.js"), stage.path(`table-${size}.${format}`)];
-  writeFileSync(table, (format === "json" ? JSON.stringify : stringify)({ requirement: "TM-AT-17", rows }));
-  return { engine, table, args: ["--engine", engine, "--cases", table] };
-}
-
-const table: Section = async (stage, { rounds }) => {
+const ways: Section = async (stage, { rounds }) => {
   const rows: Row[] = [];
   for (const size of [500, 5000]) {
-    const { engine, table: file, args } = trivialTable(stage, size);
-    const vitest = [process.execPath, "node_modules/vitest/vitest.mjs", "run", "table.test.js"];
+    const { engine, table: file, args } = stage.trivialTable(size);
     const [plain, installed, library, checkout, yaml] = await medians(
       rounds + 4,
-      timed(() => runToEnd(vitest, stage.folder, { env: { BENCH_TABLE: file } })),
+      stage.vitest(file),
       stage.installed(...args),
       stage.library({ engine, cases: [file] }),
       stage.checkout(...args),
-      stage.installed(...trivialTable(stage, size, "yaml").args),
+      stage.installed(...stage.trivialTable(size, "yaml").args),
     );
     const work = `${count(size)} trivial cases, beside \`test.each\``;
     rows.push(
-      faster(`${work}: installed`, installed, plain, size === 5000 ? "3× faster" : undefined),
+      faster(`${work}: installed`, installed, plain),
       faster(`${work}: library`, library, plain),
       faster(`${work}: \`npx tsx runner\``, checkout, plain),
       faster(`${work}: installed, from YAML`, yaml, plain),
@@ -62,7 +34,7 @@ const table: Section = async (stage, { rounds }) => {
   return rows;
 };
 
-const wire: Section = async (_, { rounds }) => {
+const messages: Section = async (_, { rounds }) => {
   const [calls, echo] = await medians(rounds + 2, hostCallRate, echoRate);
   const [wired, inProcess] = await medians(rounds, overWireMs, inProcessMs);
   const ratio = `${(calls / echo).toFixed(2)} of it`;
@@ -104,14 +76,13 @@ const acl: Section = async (stage, choices) => [await besideBare(stage, choices,
 
 const start: Section = async (stage, { rounds }) => {
   const one = ["--only", "TM-AT-17/reported-backend", "--surface", "embedding"];
-  const [node, help, list, idle, reference, requirement, library, tsx, checkout] = await medians(
+  const [node, help, list, idle, reference, library, tsx, checkout] = await medians(
     5 * rounds + 6,
     timed(() => runToEnd([process.execPath, "-e", "0"], stage.folder)),
     stage.installed("--help"),
     stage.installed("list"),
     stage.installed("--engine", "idle-adapter.js", ...one),
     stage.installed(...REFERENCE, "--only", "CAP-AT-06/denied"),
-    stage.installed(...REFERENCE, "--only", "CAP-AT-06", "--surface", "embedding"),
     stage.library({ engine: "reference", only: ["CAP-AT-06/denied"] }),
     timed(() => runToEnd(["npx", "tsx", stage.path("idle-adapter.js")], PROJECT)),
     stage.checkout("--engine", "./impl", "--only", "CAP-AT-06/denied"),
@@ -123,38 +94,12 @@ const start: Section = async (stage, { rounds }) => {
     slower("One case and its twin on the reference, beside `node -e 0`", reference, node, "6×"),
     slower("The same through the library, beside `node -e 0`", library, node),
     slower("The same through `npx tsx runner`, beside an idle `npx tsx`", checkout, tsx),
-    slower("One requirement on the reference, beside `node -e 0`", requirement, node),
   ];
 };
 
-const scale: Section = async (stage, { rounds }) => {
-  const stressed = (seconds: number): string[] => [
-    ...REFERENCE,
-    "--only",
-    "CAP-AT-10/generated",
-    "--stress",
-    `${seconds}`,
-  ];
-  const pairs: [string, string[], string[]][] = [
-    ["50,000 trivial cases, beside 5,000", trivialTable(stage, 50_000).args, trivialTable(stage, 5000).args],
-    ["`--stress 5`, beside `--stress 0.5`", stressed(5), stressed(0.5)],
-  ];
-  const rows: Row[] = [];
-  for (const [work, large, usual] of pairs) {
-    const row = slower(work, ...(await medians(rounds, stage.installed(...large), stage.installed(...usual))), "11×");
-    const [most, usually] = [await stage.peakMemory(large), await stage.peakMemory(usual)];
-    rows.push({
-      ...row,
-      measured: `${row.measured}, ${count(most)} MB`,
-      beside: `${row.beside}, ${count(usually)} MB`,
-    });
-  }
-  return rows;
-};
-
-const whole: Section = async (stage, { rounds }) => {
-  const withJobs = (jobs: number, ...more: string[]): Sample =>
-    stage.installed(...REFERENCE, "--jobs", String(jobs), ...more);
+const jobs: Section = async (stage, { rounds }) => {
+  const withJobs = (many: number, ...more: string[]): Sample =>
+    stage.installed(...REFERENCE, "--jobs", String(many), ...more);
   const [two, one, cliTwo, cliOne, checkout] = await medians(
     rounds,
     withJobs(2),
@@ -167,7 +112,7 @@ const whole: Section = async (stage, { rounds }) => {
     faster("The whole reference with `--jobs 2`, beside `--jobs 1`", two, one, "1.6× faster"),
     faster("Its CLI cases alone", cliTwo, cliOne, "1.6× faster"),
     { work: "The whole reference through `npx tsx runner`", measured: duration(checkout) },
-    { work: "Its largest process, installed", measured: `${count(await stage.peakMemory(REFERENCE))} MB` },
+    { work: "Its largest process, installed", measured: `${count((await stage.usage(REFERENCE)).peakMb)} MB` },
   ];
 };
 
@@ -198,4 +143,4 @@ const search: Section = async (stage, { rounds }) => {
   ];
 };
 
-export const SECTIONS: Record<string, Section> = { table, wire, cli, acl, start, scale, whole, search };
+export const DETAILS: Record<string, Section> = { ways, messages, cli, acl, start, jobs, search };
