@@ -1,6 +1,37 @@
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { accessSync, chmodSync, constants, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, sep } from "node:path";
 import { CannotRun } from "../harness/errors.ts";
+
+/** Cases write scratch paths into a script's strings, and into `TSUMUGI_SANDBOX`, which commas divide. */
+const MISREAD = /[,"\\{}\p{Cc}]/u;
+
+function isUsable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Where scratch folders go: the temporary folder, or the system's own if an engine would misread that one's name. */
+export function temporaryFolder(): string {
+  const chosen = realpathSync.native(tmpdir());
+  const [misread] = MISREAD.exec(chosen.replaceAll(sep, "/")) ?? [];
+  if (!misread) return chosen;
+  const others = sep === "/" ? ["/tmp", "/var/tmp"] : [join(process.env.SystemRoot ?? "C:\\Windows", "Temp")];
+  const other = others.find(isUsable);
+  if (other) return realpathSync.native(other);
+  throw new CannotRun(
+    `an engine would misread the ${JSON.stringify(misread)} in ${chosen}: TMPDIR names another folder`,
+  );
+}
+
+/** A new folder for a run, by the name that an engine will find for it. */
+export function makeScratch(): string {
+  return mkdtempSync(join(temporaryFolder(), "capconf-"));
+}
 
 function unlock(folder: string): void {
   chmodSync(folder, 0o700);

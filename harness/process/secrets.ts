@@ -1,5 +1,6 @@
 /** The values of a target's variables may be secrets, so a reader is shown only their names. */
-import { join, quote } from "shlex";
+import { quote } from "shlex";
+import { joinWords } from "./words.ts";
 
 const WHOLE_WORD = /^([A-Za-z_]\w*)=(.+)$/s;
 /** As in `--env=NAME=value`, or in the script of `sh -c`. */
@@ -52,12 +53,19 @@ export function shellWord(word: string): string {
 }
 
 /** A whole command as one word for a shell. A value that `environment` holds is taken from there, under any name. */
-export function shellArgument(words: string[], environment: Record<string, string>): string | undefined {
+export function shellArgument(
+  words: string[],
+  environment: Record<string, string>,
+  platform: NodeJS.Platform = process.platform,
+): string | undefined {
   const sourceOf = (name: string, value: string): string => {
     const holders = Object.keys(environment).filter((key) => environment[key] === value && /^\w+$/.test(key));
     return holders.includes(name) || value.length < SHORTEST_SOUGHT.any ? name : (holders[0] ?? name);
   };
-  const marked = join(words.map((word) => replaceValues(word, (name, value) => `\0${sourceOf(name, value)}\0`)));
+  const marked = joinWords(words.map((word) => replaceValues(word, (name, value) => `\0${sourceOf(name, value)}\0`)));
   if (!marked.includes("\0")) return undefined;
+  if (platform === "win32") {
+    return `"${marked.replace(/["“”„$`]/g, "`$&").replace(REFERENCE, (_, name) => `\${env:${name}}`)}"`;
+  }
   return `"${marked.replace(/["$`\\]/g, "\\$&").replace(REFERENCE, (_, name) => `\${${name}?}`)}"`;
 }

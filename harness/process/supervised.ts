@@ -1,9 +1,12 @@
 /** The one way in which the kit starts a process: a worker, an adapter, a command or a server. */
-import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "cross-spawn";
+import { assignedBy, splitAtProgram } from "./command.ts";
 import { endFamily, signal } from "./family.ts";
 
+const IS_WINDOWS = process.platform === "win32";
 const MARK_VARIABLE = "CAPCONF_STARTED_BY";
 /** How long output may trail the exit, when something else holds the pipes open. */
 const DRAIN_MS = 1000;
@@ -38,10 +41,13 @@ export class Supervised {
   readonly #mark = `${OWN_MARK}${++started};`;
   #stopped: Promise<void> | undefined;
 
-  /** No shell runs the command. */
-  constructor([program = "", ...args]: string[], options: SpawnOptions) {
-    const env = { ...(options.env ?? process.env), [MARK_VARIABLE]: (process.env[MARK_VARIABLE] ?? "") + this.#mark };
-    const child = spawn(program, args, { ...options, env, detached: process.platform !== "win32", windowsHide: true });
+  /** No shell runs the command, except that on Windows only cmd.exe can start a `.cmd` file such as npx. */
+  constructor(words: string[], options: SpawnOptions) {
+    // Windows has no `env`.
+    const [prefix, [program = "", ...args]] = IS_WINDOWS ? splitAtProgram(words) : [[], words];
+    const mark = (process.env[MARK_VARIABLE] ?? "") + this.#mark;
+    const env = { ...(options.env ?? process.env), ...assignedBy(prefix), [MARK_VARIABLE]: mark };
+    const child = spawn(program, args, { ...options, env, detached: !IS_WINDOWS, windowsHide: true });
     this.child = child;
     this.ended = new Promise((resolve) => {
       let draining: NodeJS.Timeout | undefined;
@@ -79,7 +85,8 @@ export class Supervised {
   }
 
   #endFamily(): Promise<void> {
-    const leaders = [...this.dependants].concat(this.child.pid ?? []);
+    // Windows soon gives the ID of an ended process to another, and it has no groups to find by that ID.
+    const leaders = IS_WINDOWS && !this.running ? [] : [...this.dependants].concat(this.child.pid ?? []);
     this.#stopped ??= endFamily({ leaders, mark: this.#mark });
     return this.#stopped;
   }

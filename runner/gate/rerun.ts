@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { quote, join as shellJoin, split } from "shlex";
 import { shellArgument } from "../../harness/process/secrets.ts";
+import { quoteWord, shellLine, splitWords } from "../../harness/process/words.ts";
 import type { CaseResult } from "../../reports/results.ts";
 import { DEFAULT_TIMEOUT_MS, type Settings } from "../options.ts";
 
@@ -23,9 +23,11 @@ export function rerunner(
   const { target, selection, timeoutMs } = settings;
   const { adapter, cli, mcp, ...others } = target;
   const commands = Object.entries({ adapter, cli, mcp }).flatMap(([name, command]) =>
-    command === undefined ? [] : `--${name} ${shellArgument(split(command), settings.callerEnv) ?? quote(command)}`,
+    command === undefined
+      ? []
+      : `--${name} ${shellArgument(splitWords(command), settings.callerEnv) ?? quoteWord(command)}`,
   );
-  const options = shellJoin([
+  const options = shellLine([
     ...Object.entries(others).flatMap(([name, value]) => option(name, value)),
     ...option("against", settings.against),
     ...option("cases", ...selection.tables),
@@ -33,7 +35,7 @@ export function rerunner(
     ...option("start-timeout", settings.startTimeoutMs),
     ...(targetHasBaseline ? ["--ignore-baseline"] : []),
   ]);
-  const start = [shellJoin(program(settings.callerFolder)), ...commands, options].filter(Boolean).join(" ");
+  const start = [shellLine(program(settings.callerFolder)), ...commands, options].filter(Boolean).join(" ");
   return ({ id, surface, backend, sampled }) => {
     const own = [
       ...option("only", id),
@@ -42,6 +44,6 @@ export function rerunner(
       ...option("seed", settings.seed),
       ...option("stress", sampled && stressSeconds > 0 ? Math.ceil(stressSeconds) : undefined),
     ];
-    return `${start} ${shellJoin(own)}`;
+    return `${start} ${shellLine(own)}`;
   };
 }

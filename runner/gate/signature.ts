@@ -1,11 +1,11 @@
 /** How a case fails, in words that are the same on any machine and at any time. A baseline records this. */
 import { createHash } from "node:crypto";
-import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { CANARY_VALUES } from "../../harness/canaries.ts";
 import type { Failure, Finding } from "../../harness/case.ts";
 import { crashCauses } from "../../harness/drivers/cli/crash.ts";
 import { CANARY_MARK } from "../../harness/models/containment/trial.ts";
+import { temporaryFolder } from "../folders.ts";
 
 const LONGEST = 200;
 const DAY_SECONDS = 86_400;
@@ -40,7 +40,7 @@ export type Signer = (verdict: Failure, sampled: boolean | undefined) => string;
 
 export function signer(callerFolder: string): Signer {
   // By name, because they may hold spaces, at which the pattern for paths would stop.
-  const folders = [realpathSync(tmpdir()), tmpdir(), callerFolder].filter((folder) => folder.length > 1);
+  const folders = [temporaryFolder(), tmpdir(), callerFolder].filter((folder) => folder.length > 1);
   const steady = (text: string): string => {
     const named = folders.reduce((rest, folder) => rest.replaceAll(folder, "<folder>"), text);
     return VARYING.reduce((rest, [pattern, replacement]) => rest.replace(pattern, replacement), named)

@@ -2,8 +2,8 @@
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { join as shellJoin } from "shlex";
 import { CannotRun } from "../../harness/errors.ts";
+import { shellLine } from "../../harness/process/words.ts";
 import { GENERATED } from "./generated.ts";
 import { extendGitignore, forPackageManager, installAdvice } from "./project.ts";
 
@@ -66,7 +66,7 @@ async function initForServer(folder: string, command: string): Promise<string> {
   for (const [path, content] of await starterFiles("mcp", folder))
     lines.push(await report(join(folder, path), content));
   lines.push(...(await extendGitignore(folder)), ...installAdvice(folder));
-  return [...lines, "", ...advice, `Then run: ${shellJoin(["npx", "capconf", "--engine", file])}`].join("\n");
+  return [...lines, "", ...advice, `Then run: ${shellLine(["npx", "capconf", "--engine", file])}`].join("\n");
 }
 
 /** Writes each file of the starter that does not exist yet, and returns what to tell the user. */
@@ -87,7 +87,7 @@ export async function init(folder: string, { mcp, ...options }: InitOptions = {}
   }
   lines.push(...(await extendGitignore(folder)), ...installAdvice(folder));
   const isNew = lines.some((line) => line.startsWith("wrote"));
-  const run = shellJoin(["npx", "capconf", "--engine", join(folder, TARGET_FILE), "--bail"]);
+  const run = shellLine(["npx", "capconf", "--engine", join(folder, TARGET_FILE), "--bail"]);
   const next = `Its failure names the next method to write in ${join(folder, language.adapter)}.`;
   return [...lines, ...(isNew ? advice : []), "", `Now run: ${run}`, next].join("\n");
 }

@@ -3,7 +3,6 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Tool } from "@modelcontextprotocol/client";
-import { join as shellJoin } from "shlex";
 import { type Document, isCollection, parseDocument, visit } from "yaml";
 import { AclTarget, type AclTool } from "../../adapter/target/acl.ts";
 import type { LoadedTarget } from "../../harness/case.ts";
@@ -15,6 +14,7 @@ import { allSettingsOf, isVariable } from "../../harness/drivers/mcp/settings.ts
 import { placeholdersIn } from "../../harness/drivers/mcp/template.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import { commandWords } from "../../harness/process/command.ts";
+import { joinWords } from "../../harness/process/words.ts";
 import { visible } from "../../reports/text.ts";
 import { parseAs } from "../input/documents.ts";
 import { settingsOf } from "../options.ts";
@@ -45,7 +45,7 @@ async function partsOf(line: string): Promise<Parts> {
     else if (names.length === 0) parts.command.push(word);
     else {
       const option = !word.startsWith("-") && parts.command.at(-1)?.startsWith("-") ? parts.command.splice(-1) : [];
-      list.push([...option, /[\s'"\\]/.test(word) ? shellJoin([word]) : word].join(" "));
+      list.push([...option, /[\s'"\\]/.test(word) ? joinWords([word]) : word].join(" "));
     }
   }
   if (parts.command.length === 0) throw new CannotRun("--mcp names no program");
@@ -121,7 +121,7 @@ function addRows(document: Document, rows: AclTool[]): void {
 /** `existing` is the text of a target file, which gets rows if it has none. */
 export async function draftTarget(line: string, existing: string | undefined, name: string): Promise<Draft> {
   const parts = await partsOf(line);
-  const head = `# Reference: docs/describe-a-server.md in the capconf package.\nacl:\n  command: ${JSON.stringify(shellJoin(parts.command))}\n`;
+  const head = `# Reference: docs/describe-a-server.md in the capconf package.\nacl:\n  command: ${JSON.stringify(joinWords(parts.command))}\n`;
   let document = parseDocument(existing ?? head + profileText(parts), { merge: true });
   if (document.errors.length > 0 || !document.has("acl"))
     throw new CannotRun(`${name} is there, and describes no MCP server`);

@@ -1,13 +1,10 @@
 /** Finds and loads a user's module. Only a worker calls this: a module may exit or hang as it loads. */
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { CannotRun } from "../../harness/errors.ts";
+import { importModule, loadingAdvice } from "./typescript.ts";
 
-const EXTENSIONS = [".ts", ".mts", ".cts", ".js", ".mjs", ".cjs"];
-
-/** Where the kit itself is TypeScript, its workers start with tsx. */
-let typeScriptReady: Promise<unknown> | undefined = import.meta.url.endsWith(".ts") ? Promise.resolve() : undefined;
+const EXTENSIONS = [".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".tsx", ".jsx"];
 
 export function isFile(path: string): boolean {
   try {
@@ -29,12 +26,21 @@ export function isModule(path: string): boolean {
   return EXTENSIONS.some((extension) => path.endsWith(extension));
 }
 
-/** The file that `path` stands for: itself, itself with an extension, or a folder's `main` or index. */
+/** The main entry among a package's `exports`. */
+function exportedBy(exports: unknown): unknown {
+  if (typeof exports !== "object" || exports === null) return exports;
+  const chosen = Object.entries(exports).find(([key]) =>
+    [".", "0", "node", "import", "require", "default"].includes(key),
+  );
+  return exportedBy(chosen?.[1]);
+}
+
+/** The file that `path` stands for: itself, itself with an extension, or a folder's `main`, `exports` or index. */
 export async function findModule(path: string): Promise<string | undefined> {
   const withExtensions = (stem: string): string[] => [stem, ...EXTENSIONS.map((extension) => stem + extension)];
   const manifest = join(path, "package.json");
   const fields = isFile(manifest) ? (await import("./documents.ts")).readJson(manifest) : undefined;
-  const main = (fields as { main?: unknown } | null | undefined)?.main;
+  const { main = exportedBy(Object(fields).exports) } = Object(fields);
   const entries = typeof main === "string" ? [join(path, main), join(path, main, "index")] : [];
   return [path, ...entries, join(path, "index")].flatMap(withExtensions).find(isFile);
 }
@@ -42,18 +48,13 @@ export async function findModule(path: string): Promise<string | undefined> {
 /** Its default export, or else all its exports. */
 export async function loadModule(file: string): Promise<unknown> {
   checkIsFile(file);
-  if (/\.[cm]?ts$/.test(file)) {
-    typeScriptReady ??= Promise.all([import("tsx/esm/api"), import("tsx/cjs/api")]).then((hooks) =>
-      hooks.map(({ register }) => register()),
-    );
-    await typeScriptReady;
-  }
   try {
-    const exports = await import(pathToFileURL(file).href);
+    const exports = await importModule(file);
     // A module compiled to CommonJS holds its default export one level further down.
     return await (exports.default?.default ?? exports.default ?? { ...exports });
   } catch (error) {
-    throw new CannotRun(`cannot load ${file}: ${String(error).replace(/\s*\n\s*/g, " ")}`, { cause: error });
+    const cause = String(error).replace(/\s*\n\s*/g, " ");
+    throw new CannotRun(`cannot load ${file}: ${cause}${loadingAdvice(file, error)}`, { cause: error });
   }
 }
 

@@ -1,8 +1,3 @@
-/** `capconf/containment`: the path-handle contract of CAP 8.3, for the author of a DirectoryHandle. No engine is needed. */
-
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { LATER_SPEC, type Spec, SYMLINK_POLICIES, type SymlinkPolicy } from "../../adapter/names.ts";
 import type { Verdict } from "../../harness/case.ts";
 import { check } from "../../harness/models/containment/check.ts";
@@ -23,7 +18,7 @@ import { contractRows, generatedHeader } from "../../suites/cap/11-symlinks/link
 import { raceRows } from "../../suites/cap/11-symlinks/races.ts";
 import { removeTreeRace, removeTreeRows } from "../../suites/cap/11-symlinks/remove-tree.ts";
 import { requestRows } from "../../suites/cap/13-files/handle-requests.ts";
-import { removeScratch } from "../folders.ts";
+import { makeScratch, removeScratch } from "../folders.ts";
 
 export type { Tree } from "../../fakes/tree.ts";
 export type { Verdict } from "../../harness/case.ts";
@@ -53,7 +48,7 @@ const GENERATED_TRIALS = 100;
 function runnerFor(subject: Subject): WithRunner {
   if ("inMemory" in subject) return (body) => body(memoryHandleRunner(subject.inMemory));
   return async (body) => {
-    const scratch = mkdtempSync(join(tmpdir(), "capconf-"));
+    const scratch = makeScratch();
     try {
       return await body(diskHandleRunner(subject.onDisk, new Disk(scratch)));
     } finally {

@@ -1,7 +1,3 @@
-/** Runs embedding cases one at a time on an adapter in this very process, with no worker and no watchdog. */
-import { mkdtempSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { EmbeddingAdapter } from "../../adapter/steps.ts";
 import { CANARY } from "../../harness/canaries.ts";
 import type { LoadedTarget, Verdict } from "../../harness/case.ts";
@@ -10,7 +6,7 @@ import type { CaseResult } from "../../reports/results.ts";
 import { Group } from "../child/group.ts";
 import { bounded, verdictOfError } from "../child/outcomes.ts";
 import { canaryFolder } from "../child/running-target.ts";
-import { removeScratch } from "../folders.ts";
+import { makeScratch, removeScratch } from "../folders.ts";
 import { ResultCollector } from "../gate/collector.ts";
 import { signer } from "../gate/signature.ts";
 import { type Settings, settingsOf } from "../options.ts";
@@ -121,7 +117,7 @@ export class EmbeddedRun {
 }
 
 function newWorkspace(settings: Settings): Workspace {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "capconf-")));
+  const root = makeScratch();
   return { root, folder: canaryFolder(root), group: new Group(root, settings) };
 }
 

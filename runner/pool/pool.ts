@@ -1,10 +1,9 @@
 /** The workers of one run, and the scratch folder that they share. */
-import { mkdtempSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { blamingDisk } from "../../harness/disk-failure.ts";
 import { CannotRun, EngineDied } from "../../harness/errors.ts";
-import { removeScratch } from "../folders.ts";
+import { makeScratch, removeScratch } from "../folders.ts";
 import type { PlacedBuildStep } from "../input/target.ts";
 import type { Settings } from "../options.ts";
 import { OrphanCleaner } from "./orphan-cleaner.ts";
@@ -26,7 +25,7 @@ export class Pool {
     this.#settings = settings;
     this.#onTrace = onTrace;
     try {
-      this.#scratch = realpathSync(mkdtempSync(join(tmpdir(), "capconf-")));
+      this.#scratch = makeScratch();
     } catch (error) {
       throw new CannotRun(`cannot make a scratch folder: ${(error as Error).message}`);
     }

@@ -1,7 +1,7 @@
 /** The runner's side of one worker process: its start with canaries in argv, stdin and the environment, its journal and its watchdog. */
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { extname } from "node:path";
+import { extname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { CANARY, CANARY_STDIN, CANARY_VALUES } from "../../harness/canaries.ts";
 import type { Death } from "../../harness/case.ts";
@@ -66,9 +66,11 @@ export class Worker {
     const streams = (["stdin", "stdout", "stderr"] as const).map((name) =>
       openSync(workerFile(folder, name), name === "stdin" ? "r" : "a"),
     );
+    // The worker will leave the folder that a relative one starts from.
+    const { TMPDIR } = settings.callerEnv;
     this.#process = new Supervised(workerCommand(), {
       cwd: settings.callerFolder,
-      env: { ...settings.callerEnv, [CANARY.envKey]: CANARY.envValue },
+      env: { ...settings.callerEnv, ...(TMPDIR && { TMPDIR: resolve(TMPDIR) }), [CANARY.envKey]: CANARY.envValue },
       stdio: [...streams, "ipc"],
     });
     for (const descriptor of streams) closeSync(descriptor);

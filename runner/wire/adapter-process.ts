@@ -1,8 +1,9 @@
 /** An adapter's command, running with the canaries in its arguments, environment and standard streams. */
-import { closeSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CANARY, CANARY_STDIN } from "../../harness/canaries.ts";
 import { Supervised } from "../../harness/process/supervised.ts";
+import { OutputFile } from "../pool/output-file.ts";
 
 const STDERR_KEPT = 16 * 1024;
 const MOST_PASSED_ON = 1024 * 1024;
@@ -20,7 +21,7 @@ export class AdapterProcess extends Supervised {
   /** How much it has written to its stderr since this was last set to 0. */
   stderrLength = 0;
   /** A file, not a pipe: what a step wrote is then there to read as soon as its reply is. */
-  readonly #stdout: number;
+  readonly #stdout: OutputFile;
   /** What was left in its stdout when the file was closed. */
   #lastWords: string | undefined;
 
@@ -28,7 +29,7 @@ export class AdapterProcess extends Supervised {
   constructor({ words, cwd, env, onStderr }: Launch, privateFolder: string) {
     writeFileSync(join(privateFolder, "stdin"), CANARY_STDIN);
     const stdin = openSync(join(privateFolder, "stdin"), "r");
-    const stdout = openSync(join(privateFolder, "stdout"), "a+");
+    const stdout = openSync(join(privateFolder, "stdout"), "a");
     // Twice, because an engine that reads argv takes the first argument for its script.
     super([...words, CANARY.argument, CANARY.argument], {
       cwd,
@@ -36,7 +37,9 @@ export class AdapterProcess extends Supervised {
       stdio: [stdin, stdout, "pipe"],
     });
     closeSync(stdin);
-    this.#stdout = stdout;
+    closeSync(stdout);
+    // Opened again, because Windows cannot truncate a file through a handle that appends.
+    this.#stdout = new OutputFile(join(privateFolder, "stdout"));
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       if (this.stderrLength < MOST_PASSED_ON) onStderr?.(text);
       this.stderrLength += text.length;
@@ -46,17 +49,11 @@ export class AdapterProcess extends Supervised {
 
   /** How much lies in its stdout that `takeStdout` has not taken. */
   get stdoutLength(): number {
-    return fstatSync(this.#stdout).size;
+    return this.#stdout.size;
   }
 
   takeStdout(): string {
-    if (this.#lastWords !== undefined) return this.#lastWords;
-    const length = Math.min(this.stdoutLength, MOST_PASSED_ON);
-    if (length === 0) return "";
-    const bytes = Buffer.alloc(length);
-    readSync(this.#stdout, bytes, 0, length, 0);
-    ftruncateSync(this.#stdout);
-    return bytes.toString();
+    return this.#lastWords ?? this.#stdout.take(0, MOST_PASSED_ON);
   }
 
   /** What it wrote in earlier cases must not be shown for the next, or add up to a flood. */
@@ -67,6 +64,6 @@ export class AdapterProcess extends Supervised {
 
   dispose(): void {
     this.#lastWords = this.takeStdout();
-    closeSync(this.#stdout);
+    this.#stdout.close();
   }
 }

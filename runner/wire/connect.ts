@@ -51,6 +51,11 @@ function startFailure(error: unknown, words: string[], stdout: string, stderr: s
       `An adapter speaks on the pipes named in ${READ_VARIABLE} and ${WRITE_VARIABLE}, not on stdin and stdout.`,
     );
   }
+  if (error instanceof EngineDied && error.death.how === "timeout") {
+    lines.push(
+      "It must end each message with a newline and flush it. If it is only slow, --start-timeout allows more.",
+    );
+  }
   if (stdout.trim()) lines.push("Its stdout:", stdout.trimEnd());
   if (stderr.trim()) lines.push("Its stderr:", stderr.trimEnd());
   return new CannotRun(lines.join("\n"), { cause: error });

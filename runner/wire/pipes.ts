@@ -6,6 +6,7 @@ import { createServer, type Server, Socket } from "node:net";
 import { basename, join } from "node:path";
 import { PassThrough, type Writable } from "node:stream";
 import { promisify } from "node:util";
+import { polledEnds } from "./polled.ts";
 
 export interface PipeListener {
   /** The chunk's memory is used again after the call. */
@@ -26,7 +27,23 @@ export interface Pipes {
 
 const ignore = (): void => {};
 
-async function openFifos(folder: string, listener: PipeListener): Promise<Pipes> {
+/** The kit's two descriptors, at work. */
+export type Ends = Pick<Pipes, "writer" | "close">;
+
+function watchedEnds(readFrom: number, writeTo: number, listener: PipeListener): Ends {
+  const writer = new Socket({ fd: writeTo, readable: false });
+  const buffer = Buffer.allocUnsafe(64 * 1024);
+  const onread = { buffer, callback: (length: number): void => listener.data(buffer.subarray(0, length)) };
+  const reading = { fd: readFrom, writable: false, onread };
+  const reader = new Socket(reading).on("end", listener.end).on("error", listener.end).resume();
+  const close = (): void => {
+    reader.destroy();
+    writer.destroy();
+  };
+  return { writer, close };
+}
+
+async function openFifos(folder: string, listener: PipeListener, endsOf: typeof watchedEnds): Promise<Pipes> {
   const toAdapter = join(folder, "to-adapter");
   const fromAdapter = join(folder, "from-adapter");
   await promisify(execFile)("mkfifo", [toAdapter, fromAdapter]);
@@ -34,20 +51,16 @@ async function openFifos(folder: string, listener: PipeListener): Promise<Pipes>
 
   // The kit holds the adapter's ends too until it has come, so that no open blocks and no read sees an early end.
   const standIns = [open(toAdapter, constants.O_RDONLY)];
-  const writer = new Socket({ fd: open(toAdapter, constants.O_WRONLY), readable: false }).on("error", ignore);
-  const buffer = Buffer.allocUnsafe(64 * 1024);
-  const onread = { buffer, callback: (length: number): void => listener.data(buffer.subarray(0, length)) };
-  const reading = { fd: open(fromAdapter, constants.O_RDONLY), writable: false, onread };
+  const [writeTo, readFrom] = [open(toAdapter, constants.O_WRONLY), open(fromAdapter, constants.O_RDONLY)];
   standIns.push(open(fromAdapter, constants.O_WRONLY));
-  const reader = new Socket(reading).on("end", listener.end).on("error", listener.end).resume();
+  const ends = endsOf(readFrom, writeTo, listener);
 
   const opened = (): void => standIns.splice(0).forEach(closeSync);
   const close = (): void => {
     opened();
-    reader.destroy();
-    writer.destroy();
+    ends.close();
   };
-  return { toAdapter, fromAdapter, writer, opened, close };
+  return { toAdapter, fromAdapter, writer: ends.writer.on("error", ignore), opened, close };
 }
 
 async function openWindowsPipes(folder: string, listener: PipeListener): Promise<Pipes> {
@@ -79,5 +92,11 @@ async function openWindowsPipes(folder: string, listener: PipeListener): Promise
 }
 
 /** Makes a channel that is named after, or lies in, the private `folder`. */
-export const openPipes: (folder: string, listener: PipeListener) => Promise<Pipes> =
-  process.platform === "win32" ? openWindowsPipes : openFifos;
+export function openPipes(
+  folder: string,
+  listener: PipeListener,
+  platform: NodeJS.Platform = process.platform,
+): Promise<Pipes> {
+  if (platform === "win32") return openWindowsPipes(folder, listener);
+  return openFifos(folder, listener, platform === "darwin" ? polledEnds : watchedEnds);
+}

@@ -1,16 +1,21 @@
 /** The target's command, made to work from any folder. */
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, delimiter, extname, join, resolve } from "node:path";
 import type { CliTarget } from "../../../adapter/target/cli.ts";
 import type { LoadedTarget } from "../../case.ts";
 import { CannotRun } from "../../errors.ts";
-import { commandWords } from "../../process/command.ts";
+import { nearest } from "../../nearest.ts";
+import { assignedBy, commandWords, splitAtProgram } from "../../process/command.ts";
 import { cargoLaunch, cargoRunAt, type Launch } from "./cargo.ts";
+import { programName, projectVariables, withScriptFound } from "./interpreters.ts";
 import type { Release } from "./invocation.ts";
 
 /** What programs need in order to start at all. Nothing else of the caller's environment reaches a case. */
 const START_UP_VARIABLES =
-  /^(PATH|PATHEXT|HOME|USERPROFILE|SYSTEMROOT|TMPDIR|TEMP|(DY)?LD_LIBRARY_PATH|JAVA_HOME|CARGO_(HOME|TARGET_DIR)|RUSTUP_(HOME|TOOLCHAIN)|(PY|NOD|RB|J|GO)ENV_(ROOT|VERSION)|(ASDF|MISE)_(DATA_DIR|\w+_VERSION))$/i;
+  /^(PATH|PATHEXT|HOME|USERPROFILE|SYSTEMROOT|WINDIR|COMSPEC|(LOCAL)?APPDATA|TMPDIR|TE?MP|PYTHON(PATH|HOME)|VIRTUAL_ENV|NODE_PATH|CLASSPATH|DOTNET_ROOT|GEM_(HOME|PATH)|VOLTA_HOME|(DY)?LD_LIBRARY_PATH|JAVA_HOME|CARGO_(HOME|TARGET_DIR)|RUSTUP_(HOME|TOOLCHAIN)|(PY|NOD|RB|J|GO)ENV_(ROOT|VERSION)|(ASDF|MISE)_(DATA_DIR|\w+_VERSION))$/i;
+
+/** Those of them whose folders may be relative. */
+const LISTS_FOLDERS = /^(TMPDIR|(PYTHON|NODE_|CLASS|GEM_|(DY)?LD_LIBRARY_)?PATH)$/i;
 
 /** Launchers that find their project from the working folder, and what to name in their place. */
 const FOLDER_BOUND: [command: RegExp, instead: string][] = [
@@ -43,7 +48,6 @@ const FOLDER_SETTINGS: Record<string, (text: string) => string> = {
 };
 
 const NPM_EXEC = /^(npx|npm exec|npm x)( (-y|--yes|--no|--no-install|-q|--quiet|--))*(?= [^-])/;
-const ASSIGNMENT = /^(\w+)=(.*)$/s;
 
 export function cliOf(target: LoadedTarget): CliTarget {
   if (!target.definition.cli) throw new CannotRun("the target has no cli surface");
@@ -55,14 +59,23 @@ export function releaseOf(target: LoadedTarget): Release {
 }
 
 export function startUpVariables(target: LoadedTarget): Record<string, string> {
-  return Object.fromEntries(Object.entries(target.callerEnv).filter(([key]) => START_UP_VARIABLES.test(key)));
+  const absolute = (folders: string): string =>
+    folders
+      .split(delimiter)
+      .map((folder) => folder && resolve(target.callerFolder ?? target.folder, folder))
+      .join(delimiter);
+  const kept = Object.entries(target.callerEnv).filter(([key]) => START_UP_VARIABLES.test(key));
+  return Object.fromEntries(kept.map(([key, value]) => [key, LISTS_FOLDERS.test(key) ? absolute(value) : value]));
 }
 
 /** The folder that anchored words were given in. That of `--cli` need not be the target file's. */
 const origins = new WeakMap<string[], string>();
 const launches = new WeakMap<LoadedTarget, Partial<Record<Release, Promise<Launch>>>>();
 
-async function givenCommand(target: LoadedTarget, release: Release): Promise<{ words: string[]; folder: string }> {
+export async function givenCommand(
+  target: LoadedTarget,
+  release: Release,
+): Promise<{ words: string[]; folder: string }> {
   const cli = cliOf(target);
   const command = release === releaseOf(target) ? cli.command : cli.otherRelease;
   if (!command) throw new CannotRun(`the target names no command for release ${release}`);
@@ -88,22 +101,21 @@ async function findLaunch(target: LoadedTarget, release: Release): Promise<Launc
   const [prefix, command] = splitAtProgram(words);
   if (cargoRunAt(command) === undefined) {
     refuseFolderBound(command);
-    return { words, variables: {} };
+    return {
+      words,
+      variables: projectVariables(command, folder, { ...target.callerEnv, ...startUpVariables(target) }),
+    };
   }
-  const assigned = Object.fromEntries(prefix.slice(1).map((word) => ASSIGNMENT.exec(word)?.slice(1) ?? []));
-  const built = await cargoLaunch(command, folder, { ...target.callerEnv, ...cliOf(target).env, ...assigned });
+  const built = await cargoLaunch(command, folder, {
+    ...target.callerEnv,
+    ...cliOf(target).env,
+    ...assignedBy(prefix),
+  });
   return { ...built, words: [...prefix, ...anchored(built.words, folder)] };
 }
 
-/** Parts a leading `env NAME=value` from the command that it starts. */
-function splitAtProgram(words: string[]): [prefix: string[], command: string[]] {
-  const start = words.findIndex((word, index) => index > 0 && !ASSIGNMENT.test(word));
-  const isPrefixed = basename(words[0] ?? "") === "env" && start > 0 && !words[start]?.startsWith("-");
-  return isPrefixed ? [words.slice(0, start), words.slice(start)] : [[], words];
-}
-
 function refuseFolderBound([program = "", ...rest]: string[]): void {
-  const name = basename(program).replace(/\.(exe|cmd|bat)$/, "");
+  const name = programName(program);
   const line = [name, ...rest].join(" ");
   const [, instead] = FOLDER_BOUND.find(([command]) => command.test(line)) ?? [];
   if (!instead) return;
@@ -128,7 +140,7 @@ export async function spoiledSettings(target: LoadedTarget, release: Release): P
 export function anchored(words: string[], folder: string): string[] {
   const [prefix, command] = splitAtProgram(words);
   const [program = "", ...rest] = withLocalBin(command, folder);
-  const absolute = rest.map((word) => {
+  const absolute = withScriptFound(program, rest, folder).map((word) => {
     const [, option = "", value = word] = /^(--[\w-]+=)(.+)$/.exec(word) ?? [];
     return namesPath(value, folder) ? option + resolve(folder, value) : word;
   });
@@ -152,11 +164,6 @@ function withLocalBin(words: string[], folder: string): string[] {
 function namesPath(word: string, folder: string): boolean {
   if (!existsSync(resolve(folder, word))) return false;
   return /[\\/]|^\.\.?$/.test(word) || (extname(word) !== "" && statSync(resolve(folder, word)).isFile());
-}
-
-function nearest(folder: string, name: string): string | undefined {
-  if (existsSync(join(folder, name))) return join(folder, name);
-  return dirname(folder) === folder ? undefined : nearest(dirname(folder), name);
 }
 
 /** A launcher written in JavaScript decodes its arguments, so the engine never sees bytes that are not UTF-8. */

@@ -1,13 +1,14 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { join as joinWords } from "shlex";
 import { BACKENDS, type Backend } from "../../../adapter/names.ts";
 import type { LoadedTarget, TargetFacts } from "../../case.ts";
 import { CannotRun } from "../../errors.ts";
+import { joinWords } from "../../process/words.ts";
 import { type CliContext, type CliRun, runCli } from "./driver.ts";
 import type { Invocation, Release } from "./invocation.ts";
 import { crashOf, shown } from "./judge.ts";
 import { cliOf, engineCommand, releaseOf, spoiledSettings } from "./launcher.ts";
+import { obstacleOf } from "./obstacle.ts";
 import { wordedLines } from "./stderr.ts";
 
 /** Long enough for a script to compile the engine first. */
@@ -34,7 +35,7 @@ export async function preflight(
     const onBackend = { ...context, backend };
     const run = backends.length === 0 ? await firstRun(onBackend, releaseOf(target)) : await runCli(onBackend, PRINTS);
     const isOptional = backend === "vm" && !declared;
-    if (!works(run) && !isOptional) throw new CannotRun(await explain(target, backend, run));
+    if (!works(run) && !isOptional) throw new CannotRun(await explain(onBackend, run));
     // A VM that is there but broken must meet the cases.
     if (works(run) || !(await isUnknownOption(run, { ...context, backend: "tree" }))) backends.push(backend);
   }
@@ -62,17 +63,20 @@ async function isUnknownOption(onVm: CliRun, context: CliContext): Promise<boole
   return answer(onVm) === answer(await runCli(context, { ...PRINTS, options: [UNKNOWN_OPTION] }));
 }
 
-async function explain(target: LoadedTarget, backend: Backend, run: CliRun): Promise<string> {
+async function explain(context: CliContext, run: CliRun): Promise<string> {
+  const { target, backend } = context;
   const command = joinWords(await engineCommand(target));
   if (run.ended === "unstarted") {
     const hint = /^spawn [^\\/]+ ENOENT/.test(run.stderr) ? ". It is not on PATH; a file here is written ./NAME" : "";
     return `cannot start ${command}: ${run.stderr}${hint}`;
   }
   const outcome = crashOf(run)?.actual ?? `exit ${run.code} and stdout ${shown(run.stdout)}`;
+  const obstacle = backend === "tree" && run.ended === "exit" ? await obstacleOf(context) : undefined;
   return [
     `${command}${backend === "vm" ? " --vm" : ""} did not run the script print(1): ${outcome}`,
     run.stderr.slice(-4000).trimEnd(),
-    "It runs in a scratch folder with few variables: paths among its arguments must be absolute, and a target file's cli.env adds variables.",
+    obstacle ??
+      "It runs in a scratch folder with few variables: paths among its arguments must be absolute, and a target file's cli.env adds variables.",
   ]
     .filter(Boolean)
     .join("\n");

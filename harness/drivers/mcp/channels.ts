@@ -217,20 +217,33 @@ abstract class SharedStream {
 
 export class PipeChannel extends SharedStream implements Channel {
   readonly #child: ChildProcess;
+  #unfinished = "";
+  /** The latest line that was not JSON. */
+  #stray = "";
 
   constructor(child: ChildProcess) {
     super();
     this.#child = child;
-    let unfinished = "";
     const take = (chunk: string): boolean => {
       const lines = chunk.split("\n");
-      lines[0] = unfinished + lines[0];
-      unfinished = lines.pop() ?? "";
-      for (const line of lines) this.hear(line);
+      lines[0] = this.#unfinished + lines[0];
+      this.#unfinished = lines.pop() ?? "";
+      for (const line of lines) {
+        if (!/^\s*(\{\s*"|\[\s*\{|$)/.test(line)) this.#stray = line;
+        this.hear(line);
+      }
       return lines.length > 0;
     };
     if (child.stdout) follow(child.stdout, take, this.fail);
     child.stdout?.on("end", () => this.fail(new BrokenExchange("the server closed its output")));
+  }
+
+  /** What its stdout shows of why no answer has come. */
+  get silence(): string {
+    const shown = (text: string): string => JSON.stringify(text.slice(0, 80));
+    if (this.#unfinished) return `its stdout ends in ${shown(this.#unfinished)}, with no newline`;
+    if (this.#stray) return `its stdout holds ${shown(this.#stray)}, and over stdio each line must be one message`;
+    return "its stdout holds no answer, and each must be flushed";
   }
 
   protected async write(body: Body): Promise<undefined> {

@@ -65,7 +65,8 @@ async function awaitReady(server: AclServer, target: LoadedTarget): Promise<void
     clearTimeout(timer);
   }
   if (timedOut || !process.running) await server.stop();
-  if (timedOut) throw new ServerLost(`the server neither served nor ended within ${limitMs} ms`, process, true);
+  if (timedOut)
+    throw new ServerLost(`the server neither served nor ended within ${limitMs} ms: ${server.silence}`, process, true);
 }
 
 /** No case gets a server without proof, since a failure shows the log even of one that was never called. */

@@ -1,9 +1,9 @@
 /** Mistakes in a target's profile and tools. Each is the user's to fix, and says nothing of the server. */
 import type { Tool } from "@modelcontextprotocol/client";
-import { split } from "shlex";
 import type { AclTarget, AclTool } from "../../../adapter/target/acl.ts";
 import { type Feature, ROLES } from "../../../adapter/target/profile.ts";
 import { isUnscoped, labelOf, present, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
+import { splitWords } from "../../process/words.ts";
 import { FITS, type Profile, profileOf, reviewedIn } from "./profile.ts";
 import { schemaRejects } from "./schemas.ts";
 import { allSettingsOf, isVariable, SETTING_PLACEHOLDERS } from "./settings.ts";
@@ -35,7 +35,7 @@ function* settingMistakes(profile: Profile, { profile: given }: AclTarget): Gene
   const all = allSettingsOf(profile);
   for (const setting of all.filter((each) => !isVariable(each))) {
     try {
-      split(setting);
+      splitWords(setting);
     } catch (error) {
       yield `profile.settings: cannot split ${setting}: ${(error as Error).message}`;
     }

@@ -14,7 +14,7 @@ import {
 } from "./channels.ts";
 import { ADMIN, LOCAL, token } from "./config.ts";
 import { McpConnection, wholeList } from "./connection.ts";
-import { BrokenExchange, type HttpRequest } from "./http.ts";
+import { BrokenExchange, type HttpRequest, LOOPBACK } from "./http.ts";
 import type { JsonObject } from "./json.ts";
 import { ConnectionPool } from "./pool.ts";
 import type { ServerProcess } from "./process.ts";
@@ -244,6 +244,11 @@ export class AclServer {
       return new McpConnection(this.#channel(sse, authorization), revision, authorization);
     };
     return this.#pool.use(this.#keyOf(client, options), make, work);
+  }
+
+  /** Where to look, for a server that has not answered. */
+  get silence(): string {
+    return this.#pipe?.silence ?? `it must listen on ${LOOPBACK}, at the port that it is given`;
   }
 
   #channel(sse?: string, authorization?: string): Channel {

@@ -1,6 +1,6 @@
 /** A profile's settings, made into the variables and arguments of one start. */
 import { dirname } from "node:path";
-import { split } from "shlex";
+import { splitWords } from "../../process/words.ts";
 import type { Places, ServerConfig } from "./config.ts";
 import { LOOPBACK } from "./http.ts";
 import type { Profile } from "./profile.ts";
@@ -70,7 +70,7 @@ export function settingsOf(profile: Profile, config: ServerConfig, places: Place
     else
       words.push(
         ...filled(
-          split(setting).filter((word) => word !== "{unauthenticated}"),
+          splitWords(setting).filter((word) => word !== "{unauthenticated}"),
           values,
         ),
       );
