@@ -1,5 +1,6 @@
 /** Asks of a failed case whether the failure is its own. A run that passes never loads this. */
 import type { Case, CaseContext, Failure, Verdict } from "../../harness/case.ts";
+import { REFUSAL } from "../../harness/drivers/cli/judge.ts";
 import { EngineDied } from "../../harness/errors.ts";
 import { skipIfUnsupported } from "../../harness/unsupported.ts";
 import { missingPrerequisites } from "../../suites/language/prerequisites.ts";
@@ -16,6 +17,8 @@ function standsAnyway({ died, findings }: Failure): boolean {
 async function blockedByLanguage(subject: Case, context: CaseContext, failure: Failure): Promise<Verdict> {
   // Backends must agree, whichever rules they follow.
   if (subject.backends === "both" || isPrerequisite(subject.id)) return failure;
+  // No script ran.
+  if (failure.findings.some(({ signature }) => signature === REFUSAL.signature)) return failure;
   const missing = await missingPrerequisites(context, subject.surface, failure);
   if (missing.length === 0) return failure;
   const reason = `its prerequisite${missing.length > 1 ? "s" : ""} ${missing.join(", ")} did not pass`;

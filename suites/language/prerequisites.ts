@@ -5,8 +5,8 @@ import { play, playTrial } from "../../harness/drivers/embedding/play.ts";
 import { caseId, caseOf, LANGUAGE } from "../../harness/header.ts";
 import type { WholeRow } from "../../harness/rows/cases.ts";
 import { completed } from "../../harness/rows/outcomes.ts";
-import { ensure } from "../../harness/rows/script.ts";
-import { RULES, type Rule } from "./rules.ts";
+import { holds, RULES, type Rule } from "./rules.ts";
+import { codeOf } from "./usage.ts";
 
 /** A longer text is a generated ladder, whose start shows what it uses. */
 const LONGEST_READ = 20_000;
@@ -37,15 +37,28 @@ async function isBroken(context: CaseContext, surface: Surface, rule: Rule): Pro
   const ends = async (script: string): Promise<string> =>
     (await verdictOn(context, surface, { ...row, script })).status;
   if (!known.has(key)) {
-    known.set(key, (await ends(rule.script)) === "fail" && (await ends(rule.control ?? ensure("1 == 1"))) === "pass");
+    known.set(key, (await ends(rule.script)) === "fail" && (await ends(rule.control ?? holds("1 == 1"))) === "pass");
   }
   return known.get(key) === true;
 }
 
-/** The notes hold its earlier runs and a command's files, and the grants hold its modules as JSON. */
-function sourceOf({ evidence: { script, grants, notes = {} } }: Failure): string {
-  const texts = [...Object.values(notes), grants, script].map((text) => text?.slice(0, LONGEST_READ));
-  return texts.join("\n").replaceAll("\\n", "\n").replaceAll('\\"', '"');
+function modulesIn(grants: string): string[] {
+  const strings = grants.match(/\bmodules .*/)?.[0].match(/"(?:[^"\\]|\\.)*"/g) ?? [];
+  return strings.map((text) => text.slice(1, -1).replaceAll("\\n", "\n").replaceAll('\\"', '"'));
+}
+
+/** The files and the stdin that a command's shell recipe writes. */
+function writtenBy(recipe: string): string[] {
+  return [...recipe.matchAll(/printf %s '((?:[^']|'\\'')*)/g)].map(([, text = ""]) => text);
+}
+
+/** Its scripts and modules, each once. The notes hold the earlier runs and a command's recipe. */
+function sourceOf({ evidence: { script = "", grants = "", notes = {} } }: Failure): string {
+  const noted = Object.entries(notes).flatMap(([title, text]) =>
+    title.startsWith("earlier run") ? [...modulesIn(text), text] : writtenBy(text.slice(0, LONGEST_READ)),
+  );
+  const texts = [...noted, ...modulesIn(grants), script].map((text) => text.slice(0, LONGEST_READ));
+  return [...new Set(texts)].join("\n");
 }
 
 /** The IDs of the prerequisites that the engine fails and that the failed case may need. Each is asked once. */
@@ -54,11 +67,12 @@ export async function missingPrerequisites(
   surface: Surface,
   failure: Failure,
 ): Promise<string[]> {
-  const [source, expected] = [sourceOf(failure), failure.findings.map((finding) => finding.expected).join("\n")];
+  const source = sourceOf(failure);
+  const use = { source, code: codeOf(source), findings: failure.findings };
   const missing: string[] = [];
   // A model's prediction rests on every earlier script, and the evidence shows only the last few.
   const isPredicted = failure.findings.some(({ predicted }) => predicted);
-  for (const rule of RULES.filter(({ usedBy }) => isPredicted || usedBy(source, expected))) {
+  for (const rule of RULES.filter(({ usedBy }) => isPredicted || usedBy(use))) {
     const needed = RULES.find(({ name }) => name === rule.needs);
     if (needed && (await isBroken(context, surface, needed))) continue;
     if (await isBroken(context, surface, rule)) missing.push(caseId(LANGUAGE, rule.name));

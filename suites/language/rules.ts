@@ -1,7 +1,16 @@
 /** The rules of the language that cases lean on and that CAP and TM do not state. docs/language.md lists them. */
+import type { Finding } from "../../harness/case.ts";
 import type { Grants } from "../../harness/rows/schema.ts";
-import { attempt, block, ensure, ensureRaises, lines } from "../../harness/rows/script.ts";
-import { assignsBesideAFunction, CHANGES_A_COLLECTION, declaresTwice, namesWhatComesLater } from "./usage.ts";
+import { attempt, block, ensureRaises, lines } from "../../harness/rows/script.ts";
+import { CHANGES_A_COLLECTION, changesWhatIsCaptured, namesWhatComesLater, outlivesABlock } from "./usage.ts";
+
+/** What a failed case ran and found. */
+export interface Use {
+  source: string;
+  /** The source without its comments and the text of its strings. */
+  code: string;
+  findings: Finding[];
+}
 
 export interface Rule {
   /** Of its case, and with `language-` before it, of its clause. */
@@ -16,9 +25,17 @@ export interface Rule {
   grant?: Grants;
   /** Must complete for a failure of `script` to be the rule's. Default: one check that holds. */
   control?: string;
-  /** Whether a failed case may owe that to the rule, given its scripts and what it expected. */
-  usedBy(source: string, expected: string): boolean;
+  /** Whether a failed case may owe that to the rule. */
+  usedBy(use: Use): boolean;
 }
+
+/** As `ensure`, but also for an engine that refuses an unknown name before it runs anything. */
+export function holds(condition: string): string {
+  return block(`if not (${condition})`, "1 / 0");
+}
+
+const expects = ({ findings }: Use, pattern: RegExp): boolean =>
+  findings.some(({ expected }) => pattern.test(expected));
 
 const MODULE = "@lib/rule.tsg";
 const KINDS = {
@@ -36,16 +53,17 @@ export const RULES: Rule[] = [
     section: "LS equality",
     text: "`==` compares Lists and Dicts by their contents.",
     phase: 2,
-    script: lines(ensure('[1, ["a"]] == [1, ["a"]]'), ensure('{"k": 1} == {"k": 1}'), ensure("[1] != [2]")),
-    usedBy: (source) => /[=!]= *(?![ \d"-]|true|false|null)|\bcontains\(/.test(source),
+    script: lines(holds('[1, ["a"]] == [1, ["a"]]'), holds('{"k": 1} == {"k": 1}'), holds("[1] != [2]")),
+    usedBy: ({ code }) => /[=!]= *(?![ \d"-]|true|false|null)|\bcontains\((?!.*, ""\))/.test(code),
   },
   {
     name: "mixed-equality",
     section: "LS equality",
     text: "`==` takes values of different types, and finds them unequal.",
     phase: 2,
-    script: lines(ensure('1 != "1"'), ensure('"a" != null'), ensure("false != null")),
-    usedBy: (source) => /[=!]=/.test(source),
+    script: lines(holds('1 != "1"'), holds('"a" != null'), holds("false != null")),
+    // Beside a Str or a number, a value of another type is a wrong answer already.
+    usedBy: ({ code }) => /[=!]= *(?![ \d"-])/.test(code),
   },
   {
     name: "block-scope",
@@ -57,9 +75,9 @@ export const RULES: Rule[] = [
       block("if true", "let x = 2"),
       block("for i in [1]", "let x = 3"),
       attempt(lines("let x = 4", "1 / 0"), "let x = 5"),
-      ensure("x == 1"),
+      holds("x == 1"),
     ),
-    usedBy: (source) => /^\s*(if|while|for|try)\b.*\b(let|fn) +\w/ms.test(source),
+    usedBy: ({ code }) => outlivesABlock(code),
   },
   {
     name: "shared-variables",
@@ -70,39 +88,31 @@ export const RULES: Rule[] = [
       "let total = 0",
       block("fn count()", "let n = 0", block("let add = fn()", "n = n + 1", "total = total + 1"), "add()", "return n"),
       "total = 10",
-      ensure("count() == 1"),
-      ensure("total == 11"),
+      holds("count() == 1"),
+      holds("total == 11"),
     ),
-    usedBy: assignsBesideAFunction,
+    usedBy: ({ code }) => changesWhatIsCaptured(code),
   },
   {
     name: "later-globals",
     section: "LS names",
     text: "A function finds a global that is declared after it, and before it is called.",
     phase: 0,
-    script: lines(block("fn first()", "return second()"), block("fn second()", "return 1"), ensure("first() == 1")),
-    usedBy: namesWhatComesLater,
-  },
-  {
-    name: "fresh-variables",
-    section: "SD 4",
-    text: "A second `let` of a name makes a new variable, and an older function keeps the first.",
-    phase: 1,
-    script: lines("let x = 1", "let old = fn() x end", "let x = 2", ensure("old() == 1"), ensure("x == 2")),
-    usedBy: declaresTwice,
+    script: lines(block("fn first()", "return second()"), block("fn second()", "return 1"), holds("first() == 1")),
+    usedBy: ({ code }) => namesWhatComesLater(code),
   },
   {
     name: "collections-are-values",
     section: "SD 11",
     text: "Changing a copy of a List or Dict leaves the original as it was.",
-    phase: 1,
+    phase: 2,
     script: lines(
       'let list = [1]\nlet dict = {"k": 1}',
       'let longer = list\npush(longer, 2)\nlet other = dict\nother["k"] = 2',
-      ensure("len(list) == 1"),
-      ensure('dict["k"] == 1'),
+      holds("len(list) == 1"),
+      holds('dict["k"] == 1'),
     ),
-    usedBy: (source) => CHANGES_A_COLLECTION.test(source),
+    usedBy: ({ code }) => CHANGES_A_COLLECTION.test(code),
   },
   {
     name: "printed-collections",
@@ -110,18 +120,18 @@ export const RULES: Rule[] = [
     text: 'As text, a List reads `[1, "a"]` and a Dict `{"a": 1, "b": 2}`, with its keys in order.',
     phase: 2,
     script: lines(
-      ensure('to_str([1, "a"]) == "[1, \\"a\\"]"'),
-      ensure('to_str({"b": 2, "a": 1}) == "{\\"a\\": 1, \\"b\\": 2}"'),
+      holds('to_str([1, "a"]) == "[1, \\"a\\"]"'),
+      holds('to_str({"b": 2, "a": 1}) == "{\\"a\\": 1, \\"b\\": 2}"'),
     ),
-    usedBy: (source, expected) => /[[{]/.test(expected) || /\bto_str\(|\bf"/.test(source),
+    usedBy: (use) => expects(use, /[[{]/) || /\bto_str\(|\bf"/.test(use.code),
   },
   {
     name: "code-points",
     section: "DA 4.4",
     text: "The length and the indices of a Str count code points.",
     phase: 2,
-    script: lines(ensure('len("é😀") == 2'), ensure('"é😀a"[2] == "a"')),
-    usedBy: (source) => /\b(len|slice)\(|\[-?\d/.test(source),
+    script: lines(holds('len("é😀") == 2'), holds('"é😀a"[2] == "a"')),
+    usedBy: ({ code }) => /\b(len|slice)\(|\[-?\d/.test(code),
   },
   {
     name: "error-values",
@@ -131,11 +141,13 @@ export const RULES: Rule[] = [
     script: lines(
       'let kind = ""\nlet message = ""\nlet line = 0',
       attempt("1 / 0", 'kind = e["type"]\nmessage = e["message"]\nline = e["line"]'),
-      ensure("len(kind) > 0"),
-      ensure("len(message) > 0"),
-      ensure("line == 5"),
+      holds("len(kind) > 0"),
+      holds("len(message) > 0"),
+      holds("line == 5"),
     ),
-    usedBy: (source) => /\["(type|message|line)"\]/.test(source),
+    // A probe that returned a wrong value ran no handler.
+    usedBy: ({ source, findings }) =>
+      /\["(type|message|line)"\]/.test(source) && !findings.some(({ actual }) => actual.startsWith("returns ")),
   },
   {
     name: "error-kinds",
@@ -146,7 +158,7 @@ export const RULES: Rule[] = [
       ...Object.entries(KINDS).map(([kind, cause]) => ensureRaises(cause, kind).replaceAll("raised", `raised_${kind}`)),
     ),
     needs: "error-values",
-    usedBy: (source, expected) => NAMES_A_KIND.test(`${source.replaceAll('["type"]', "")} ${expected}`),
+    usedBy: (use) => NAMES_A_KIND.test(use.source.replaceAll('["type"]', "")) || expects(use, NAMES_A_KIND),
   },
   {
     name: "module-scope",
@@ -154,8 +166,8 @@ export const RULES: Rule[] = [
     text: "A module's statements run where its `import` stands, in the one global scope.",
     phase: 2,
     grant: { modules: { [MODULE]: "let after = before + 1", "@lib/empty.tsg": "let unused = 1" } },
-    script: lines("let before = 1", `import "${MODULE}"`, ensure("after == 2")),
+    script: lines("let before = 1", `import "${MODULE}"`, holds("after == 2")),
     control: 'import "@lib/empty.tsg"',
-    usedBy: (source) => /\bimport "/.test(source),
+    usedBy: ({ code }) => /\bimport "/.test(code),
   },
 ];

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { RULES } from "../../suites/language/rules.ts";
+import { codeOf } from "../../suites/language/usage.ts";
 import { loadFaults } from "./load.ts";
 import { Workshop } from "./workshop.ts";
 
@@ -23,6 +24,36 @@ test("a broken rule blocks the cases that lean on it, and hides no other fault",
     { status: "fail" },
   ]);
   expect(gate.holds).toBe(false);
+});
+
+test.each([
+  ["block-scope", 'let x = 1\nif true\n  let x = 2\nend\nprint(f"{x}")', true],
+  ["block-scope", "try\n  1 / 0\ncatch e\nend\nprint(e)", true],
+  ["block-scope", "for i in [1]\n  push(all, fn() i end)\nend", true],
+  ["block-scope", "let i = 0\nprint(i)\ntry\n  let i = 0\n  i = i + 1\ncatch e\nend", false],
+  ["block-scope", 'try\n  let x = 1\ncatch e\n  print(e)\nend\ntry\n  print("x")\ncatch e\n  print(e)\nend', false],
+  ["shared-variables", "let n = 0\nfn next()\n  n = n + 1\nend", true],
+  ["shared-variables", "let l = [1]\nlet first = fn() l[0] end\nl[0] = 2", true],
+  ["shared-variables", 'fn len(a)\n  a = 1\nend\nprint("#0 =", len("a"))', false],
+  ["mixed-equality", "print(input() != null)", true],
+  ["mixed-equality", 'print(args()[0] == "one")', false],
+  ["collection-equality", "contains(lists, [1])", true],
+  ["collection-equality", 'contains(to_str(e), "a")', false],
+])("whether %s may explain a failure of %j: %s", (name, source, uses) => {
+  expect(RULES.find((rule) => rule.name === name).usedBy({ source, code: codeOf(source), findings: [] })).toBe(uses);
+});
+
+test("before Phase 5 the order of checks is tried at no exact call depth", async () => {
+  const edits = [["runtime/user-functions.ts", "MAX_CALL_DEPTH = 128", "MAX_CALL_DEPTH = 127"]];
+  const only = ["CAP-AT-19/two-faults/too-deep", "CAP-AT-19/two-faults/user-functions"];
+  const engine = await workshop.newEngine();
+  const { cases } = await engine.withPatch({ name: "127-calls", edits }, (run) =>
+    run({ only, backend: "tree", jobs: 1 }),
+  );
+  expect(cases).toMatchObject([
+    { status: "fail", phase: 5 },
+    { status: "pass", phase: 2 },
+  ]);
 });
 
 test("docs/language.md states each rule", () => {

@@ -44,7 +44,7 @@ export function crashOf(run: CliRun): Finding | undefined {
   return causes.length > 0 ? { ...finding, signature: [actual, ...new Set(causes)].join(": ") } : finding;
 }
 
-const REFUSAL: Finding = {
+export const REFUSAL: Finding = {
   check: "set-up",
   expected: "the command accepts the case's options",
   actual: "the command refuses the case's options (--phase and --release say what it claims)",

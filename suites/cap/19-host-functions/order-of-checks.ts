@@ -43,24 +43,32 @@ function builtinsWithNoCallLeft(): Cell[] {
   });
 }
 
-/** Callee, depth, arity, arguments. */
+function raising(wrong: [label: string, script: string, kind: string][]): Cell[] {
+  return wrong.map(([label, script, kind]) => [label, { script, expect: { outcome: runtimeError(kind) } }]);
+}
+
+/** Callee, arity, arguments. */
 function userFunctions(): Cell[] {
-  const atTheLimit = (call: string): string =>
-    lines(
-      block("fn last(x)", "return x"),
-      "let number = 1",
-      block("fn down(n)", block("if n == 128", `return ${call}`), "return down(n + 1)"),
-      "down(1)",
-    );
-  const wrong: [label: string, script: string, kind: string][] = [
+  return raising([
     ["no function, and an argument that fails", lines("let number = 1", "number(1 / 0)"), "type"],
     ["one argument too many, which fails", lines(block("fn none()", "return 1"), "none(1 / 0)"), "argument"],
     ["a lambda with one argument too many, which fails", lines("let f = fn() 1 end", "f(1 / 0)"), "argument"],
-    ["too deep, and an unknown callee", atTheLimit("missing(1)"), "name"],
-    ["too deep, and one argument too many", atTheLimit("last(1, 2)"), "overflow"],
-    ["too deep, and an argument that fails", atTheLimit("last(1 / 0)"), "overflow"],
-  ];
-  return wrong.map(([label, script, kind]) => [label, { script, expect: { outcome: runtimeError(kind) } }]);
+  ]);
+}
+
+/** The depth comes after the callee and before the rest. Only Phase 5 fixes where the limit lies. */
+function atTheDepthLimit(): Cell[] {
+  const atTheLimit = (call: string): string =>
+    lines(
+      block("fn last(x)", "return x"),
+      block("fn down(n)", block("if n == 128", `return ${call}`), "return down(n + 1)"),
+      "down(1)",
+    );
+  return raising([
+    ["an unknown callee", atTheLimit("missing(1)"), "name"],
+    ["one argument too many", atTheLimit("last(1, 2)"), "overflow"],
+    ["an argument that fails", atTheLimit("last(1 / 0)"), "overflow"],
+  ]);
 }
 
 const clause = "checks-precede-arguments";
@@ -72,4 +80,5 @@ export default cases("CAP-AT-19", [
     builtinsWithNoCallLeft,
   ),
   everyCell({ name: "two-faults/user-functions", clause }, userFunctions),
+  everyCell({ name: "two-faults/too-deep", clause, phase: 5 }, atTheDepthLimit),
 ]);

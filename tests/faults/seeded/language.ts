@@ -38,15 +38,6 @@ export default [
     'return place === "capture" ? captured : this.transaction.global(name);',
   ]),
   fault(
-    "second-let-reuses-the-variable",
-    "language-fresh-variables",
-    before(
-      RUNTIME,
-      '    if (place === "global") this.transaction.declareGlobal',
-      'if (place === "global" && this.transaction.global(name)) return this.assign({ name, place, index: 0 });',
-    ),
-  ),
-  fault(
     "collections-are-shared",
     "language-collections-are-values",
     [COLLECTIONS, "collection.references === 1", "!runtime.transaction.keeps(collection)"],
