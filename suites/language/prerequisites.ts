@@ -49,7 +49,8 @@ function modulesIn(grants: string): string[] {
 
 /** The files and the stdin that a command's shell recipe writes. */
 function writtenBy(recipe: string): string[] {
-  return [...recipe.matchAll(/printf %s '((?:[^']|'\\'')*)/g)].map(([, text = ""]) => text);
+  const whole = recipe.replaceAll(`'"$SCRATCH"'`, "$SCRATCH");
+  return [...whole.matchAll(/printf %s '((?:[^']|'\\'')*)/g)].map(([, text = ""]) => text);
 }
 
 /** Its scripts and modules, each once. The notes hold the earlier runs and a command's recipe. */

@@ -86,6 +86,14 @@ const repl: Row[] = [
     name: "repl/keeps-state",
     clause: ["repl-keeps-committed-state", "repl-end-of-input"],
     profile: "unstated",
+    stdin: lines("let n = 1", block("fn next(x)", "return x + 1"), "n = next(n)", mark("n", "n * 10"), ""),
+    expect: { prints: ["<n20>"] },
+  },
+  {
+    name: "repl/functions-share-state",
+    clause: "repl-keeps-committed-state",
+    twin: "repl/keeps-state",
+    profile: "unstated",
     stdin: lines(
       "let n = 1",
       block("fn next()", "n = n + 1", "return n"),

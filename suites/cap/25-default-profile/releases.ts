@@ -26,7 +26,8 @@ const SHOWS: Record<Profile, Probe[]> = {
     { call: 'read_file("f")', gives: returns("inside") },
     { call: 'read_file("$SCRATCH/out/f")', gives: raises() },
   ],
-  safe: Object.values(DENIED),
+  // Any error shows the profile. CAP-AT-23 has the kinds.
+  safe: Object.values(DENIED).map((probe) => ({ ...probe, gives: raises() })),
 };
 
 const profiles = (["n-1", "n"] as const).flatMap((release) => [
