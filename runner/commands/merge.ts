@@ -87,5 +87,5 @@ export async function merge(paths: string[], options: Options): Promise<void> {
   const durationMs = Math.max(...parts.map((part) => part.durationMs));
   const [startedAt] = parts.flatMap((part) => part.startedAt ?? []).sort();
   const run = { seed, target, platform, ...(startedAt && { kit, startedAt }), complete, durationMs };
-  await publish(assess(cases, { ...run, scope, baselineProblems, baselineUpdate }), options);
+  await publish(assess(cases, { ...run, scope, baselineProblems, ...(baselineUpdate && { baselineUpdate }) }), options);
 }

@@ -41,7 +41,7 @@ const projects = {
     folder: join(scratch, "python"),
     files: { "pyproject.toml": "" },
     commands: [...INSTALL, INITS[2]],
-    only: "ACL-AT-07",
+    only: "ACL-AT-07/no-row",
     outcome: "pass",
   },
 };
