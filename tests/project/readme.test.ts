@@ -73,7 +73,9 @@ test("each link in the docs leads to a file that the package ships, and to a hea
     [...readFileSync(page, "utf8").matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)]
       .filter(([, path, anchor]) => {
         const file = path ? posix.join(posix.dirname(page), path) : page;
-        return !shipped.includes(file) || (anchor && !headings(file).includes(anchor));
+        return (
+          !shipped.some((each) => `${each}/`.startsWith(`${file}/`)) || (anchor && !headings(file).includes(anchor))
+        );
       })
       .map(([link]) => `${page}: ${link}`),
   );
