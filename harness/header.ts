@@ -38,7 +38,7 @@ export function caseOf(requirement: string, header: Header, traits: Traits, run:
   };
 }
 
-function withNote(verdict: Verdict, note: string): Verdict {
+export function withNote(verdict: Verdict, note: string): Verdict {
   if (!("evidence" in verdict)) return verdict;
   return { ...verdict, evidence: { ...verdict.evidence, notes: { note, ...verdict.evidence.notes } } };
 }

@@ -37,3 +37,13 @@ export const CPERSONA_PROFILE: AclProfile = {
   otherPlaces: ["CPERSONA_ALIAS_LEDGER_FILE", "CPERSONA_DASHBOARD_STORES_PATH", "CPERSONA_SERVICE_DIR"],
   storedText: ["content", "summary", "profile"],
 };
+
+/** Where CPersona has left the design on purpose, by the case that then fails. The failure shows the text. */
+export const CPERSONA_DEPARTURES: Record<string, string> = {
+  "ACL-AT-05/fix-with-every-check":
+    "CPersona 2.6.14 departs from the design here on purpose. Some repairs of check_health reach every agent, so a " +
+    'fix that includes one demands read-write on "*". See _health_demands in its acl.py.',
+  "ACL-AT-10/only-grant-is-no-default":
+    "CPersona 2.6.14 departs from the design here on purpose. A store with no agent_id goes to the one agent that " +
+    "the client may write, if there is just one. See AGENT_FROM_CONNECTION in its acl.py.",
+};

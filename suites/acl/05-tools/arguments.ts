@@ -23,6 +23,12 @@ export default aclCases(
         denied(tool, { agent_id: "alpha", fix: true }, ["checks"]),
       ]),
     ),
+    aclRow(
+      "fix-with-every-check",
+      "acl-fix-needs-read-write",
+      { alpha: "read-write" },
+      ["check_health+fix", "deep_check+fix"].map((tool) => allowed(tool, "alpha", ["checks"])),
+    ),
     aclRow("merge-copies-by-default", "acl-merge-checks-both-sides", { alpha: "read", beta: "read-write" }, [
       allowed("merge_memories", merging("alpha", "beta"), ["mode"]),
       denied("merge_memories", merging("beta", "alpha"), ["mode"]),

@@ -33,6 +33,10 @@ export default aclCases("ACL-AT-10", [
       { alpha: "read-write", beta: "read-write", gamma: "read-write" },
       cannotSweep,
     ),
+    aclRow("only-grant-is-no-default", named, { alpha: "read-write" }, [
+      allowed("@write", "alpha"),
+      ...["@read", "@list", "@write", "@sweep"].map((role) => denied(role)),
+    ]),
     aclRow("no-grants", named, {}, cannotSweep),
   ].map((row) => ({ ...row, twin: "wildcard-writes" })),
 ]);

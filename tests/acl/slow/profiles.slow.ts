@@ -1,23 +1,31 @@
-/** Two Python servers that share no name with CPersona, each tested from its own target file. */
+/** A release of CPersona, and two Python servers that share no name with it, each tested from its own target file. */
 import { execFile, execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { CPERSONA_DEPARTURES } from "../../../harness/catalog/cpersona.ts";
 
+const CPERSONA = resolve("examples/cpersona");
 const [TICKETS, NOTES] = [resolve("examples/tickets"), resolve("tests/acl/slow/notes")];
 const RUNNER = ["--import", import.meta.resolve("tsx"), resolve("runner/index.ts")];
 
 const root = mkdtempSync(join(tmpdir(), "capconf-profiles-"));
-const venv = join(root, "venv");
+const venvOf = (source) => join(root, basename(source));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+function install(source) {
+  execFileSync("python3", ["-m", "venv", venvOf(source)]);
+  const options = ["--quiet", "--no-deps", "-r", join(source, "requirements.txt")];
+  execFileSync(join(venvOf(source), "bin/pip"), ["install", ...options]);
+}
 
 /** A copy of a server, changed by the [file, find, replace] edits. */
 function copyOf(source, ...edits) {
   const folder = mkdtempSync(join(root, "s"));
   cpSync(source, folder, { recursive: true, filter: (path) => !path.endsWith(".venv") });
-  symlinkSync(venv, join(folder, ".venv"));
+  symlinkSync(venvOf(source), join(folder, ".venv"));
   for (const [name, find, replace] of edits) {
     const text = readFileSync(join(folder, name), "utf8");
     expect(text).toContain(find);
@@ -93,17 +101,7 @@ describe.concurrent("the notes server", () => {
 });
 
 describe.concurrent("the tickets example", () => {
-  beforeAll(() => {
-    execFileSync("python3", ["-m", "venv", venv]);
-    execFileSync(join(venv, "bin/pip"), [
-      "install",
-      "--quiet",
-      "--no-deps",
-      "--no-compile",
-      "-r",
-      join(TICKETS, "requirements.txt"),
-    ]);
-  });
+  beforeAll(() => install(TICKETS));
 
   // Each start loads the SDK, so this is a part of the cases. The notes server gets them all.
   test("passes", async () => {
@@ -124,3 +122,15 @@ describe.concurrent("the tickets example", () => {
     expect((await resultsOf(folder, ...ids)).failed).toEqual(ids);
   });
 });
+
+test("the pinned CPersona meets its baseline, and each failure says that it is on purpose", async () => {
+  install(CPERSONA);
+  const { code, stdout, stderr } = await capconf(copyOf(CPERSONA), "--reporter", "json", "--timeout", "60000");
+  expect(stdout, stderr).not.toBe("");
+  const { cases, gate } = JSON.parse(stdout);
+  expect(code, JSON.stringify(gate)).toBe(0);
+  const failures = cases.filter(({ status }) => status === "known");
+  expect(Object.fromEntries(failures.map(({ id, evidence }) => [id, evidence.notes.note]))).toEqual(
+    CPERSONA_DEPARTURES,
+  );
+}, 1_800_000);

@@ -433,6 +433,23 @@ export default [
     classification("settings.exportDir ?", "settings.exportDir !== undefined ?"),
   ),
   fault(
+    "only-grant-fills-the-scope",
+    "named-grants-never-sweep",
+    guard(
+      "withAlias(sent, alias) : sent;",
+      "withAlias(sent, alias) : { ...(policy?.grants.size === 1 && { agent_id: [...policy.grants.keys()][0] }), ...sent };",
+    ),
+  ),
+  fault(
+    "unlisted-repairs-demand-every-agent",
+    "fix-needs-read-write",
+    reclassify(
+      "check_health",
+      "readOrRepair",
+      "(args, s) => (args.fix && !args.checks ? writeEverywhere : readOrRepair)(args, s)",
+    ),
+  ),
+  fault(
     "merge-escalates-too",
     UNCONFINED,
     reclassify("merge_memories", "merge", "(args, s) => (s.exportDir ? merge : writeEverywhere)(args, s)"),
