@@ -18,7 +18,7 @@ import type { Worker } from "./pool/worker.ts";
 import { kitVersion } from "./version.ts";
 
 interface RunContext {
-  pool: Pool;
+  pool: Pick<Pool, "closed" | "loadMs" | "start" | "close">;
   workers: Promise<Worker>[];
   settings: Settings;
   options: RunOptions;

@@ -13,7 +13,7 @@ import type { Worker } from "./worker.ts";
 const MOST_FAILED_STARTS = 3;
 
 export interface Dispatch {
-  pool: Pool;
+  pool: Pick<Pool, "closed" | "loadMs" | "start">;
   queue: Queue;
   facts: Facts;
   stressSeconds: number;

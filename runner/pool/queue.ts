@@ -46,9 +46,8 @@ function costOf({ planned }: Run): number {
 function unitsOf(runs: Run[]): Unit[] {
   const units: Unit[] = [];
   const groups = bySurface<Unit>();
-  const turns = new Map<string, number>();
   for (const run of runs) {
-    const { id, surface, group, phase, clauses } = run.planned;
+    const { id, surface, group, phase } = run.planned;
     const cost = costOf(run);
     const known = group === undefined ? undefined : groups[surface].get(group);
     if (known) {
@@ -57,14 +56,20 @@ function unitsOf(runs: Run[]): Unit[] {
       known.dearest = Math.max(known.dearest, cost);
       continue;
     }
-    const kind = `${cost} ${clauses[0]}`;
-    const turn = turns.get(kind) ?? 0;
-    turns.set(kind, turn + 1);
-    const unit = { runs: [run], cost, phase, prerequisite: isPrerequisite(id), dearest: cost, turn };
+    const unit = { runs: [run], cost, phase, prerequisite: isPrerequisite(id), dearest: cost, turn: 0 };
     units.push(unit);
     if (group !== undefined) groups[surface].set(group, unit);
   }
   return units;
+}
+
+function numberTurns(units: Unit[]): void {
+  const turns = new Map<string, number>();
+  for (const unit of units) {
+    const kind = `${unit.dearest} ${unit.runs[0]?.planned.clauses[0]}`;
+    unit.turn = turns.get(kind) ?? 0;
+    turns.set(kind, unit.turn + 1);
+  }
 }
 
 export class Queue {
@@ -76,7 +81,9 @@ export class Queue {
   constructor(runs: Run[], jobs: number, order: keyof typeof ORDERS) {
     this.#jobs = jobs;
     const inOrder = ORDERS[order];
-    this.#putFirst(unitsOf(runs).sort((a, b) => Number(b.prerequisite) - Number(a.prerequisite) || inOrder(a, b)));
+    const units = unitsOf(runs);
+    if (order === "widestFirst") numberTurns(units);
+    this.#putFirst(units.sort((a, b) => Number(b.prerequisite) - Number(a.prerequisite) || inOrder(a, b)));
   }
 
   /** Of what is left. */

@@ -8,7 +8,7 @@ import { readCatchers, writeCatchers } from "./catchers.ts";
 import { combine } from "./combine.ts";
 import { loadCases, loadFaults, loadVariants } from "./load.ts";
 import type { Fault, Patch } from "./patch.ts";
-import { type Run, tryFault, tryRule, tryVariant } from "./trial.ts";
+import { type Runs, tryFault, tryRule, tryVariant } from "./trial.ts";
 import { Workshop } from "./workshop.ts";
 
 const command = new Command("npm run faults --")
@@ -49,7 +49,7 @@ function chosen<T extends Patch & { area: string; requirements?: string[] }>(pat
 /** Returns the patches that gave a problem. */
 async function tryEach<T extends Patch>(
   patches: T[],
-  attempt: (run: Run, patch: T) => Promise<string[]>,
+  attempt: (runs: Runs, patch: T) => Promise<string[]>,
 ): Promise<Set<T>> {
   const troubled = new Set<T>();
   const workshop = new Workshop();
@@ -59,7 +59,7 @@ async function tryEach<T extends Patch>(
     for (const patch of queue) {
       const began = performance.now();
       const problems = await engine
-        .withPatch(patch, (run) => attempt(run, patch))
+        .withPatch(patch, (...runs) => attempt(runs, patch))
         .catch((error: Error) => [error.message]);
       if (problems.length > 0) troubled.add(patch);
       const seconds = ((performance.now() - began) / 1000).toFixed(1);
@@ -67,6 +67,7 @@ async function tryEach<T extends Patch>(
         [`${problems.length > 0 ? "WRONG" : "ok   "} ${patch.name} (${seconds} s)`, ...problems].join("\n      "),
       );
     }
+    await engine.close();
   };
   await Promise.all(Array.from({ length: Math.min(jobs, patches.length) }, lane)).finally(() => workshop.remove());
   return troubled;
@@ -86,8 +87,8 @@ async function runFaults(): Promise<number> {
   const all = await loadFaults();
   const faults = chosen(all);
   const knowledge = { cases: await loadCases(), catchers: readCatchers(), record };
-  const missed = await tryEach<Fault>(faults, async (run, fault) => {
-    const problems = await tryFault(run, fault, knowledge);
+  const missed = await tryEach<Fault>(faults, async (runs, fault) => {
+    const problems = await tryFault(runs, fault, knowledge);
     // After each, so that an interrupted run keeps what it has found.
     if (record) writeCatchers(knowledge.catchers, all);
     return problems;
@@ -101,7 +102,7 @@ async function runVariants(): Promise<number> {
   const variants = chosen(await loadVariants());
   const engines = each ? variants.map((variant) => ({ ...variant, parts: [variant] })) : combine(variants);
   const failed = [
-    ...(await tryEach(engines, (run, engine) => tryVariant((options) => run({ only, ...options }), engine))),
+    ...(await tryEach(engines, ([run], engine) => tryVariant((options) => run({ only, ...options }), engine))),
   ].flatMap(({ parts }) => parts).length;
   console.log(`${variants.length - failed} of ${variants.length} legal variants pass, in ${engines.length} engines`);
   return failed;
@@ -109,7 +110,7 @@ async function runVariants(): Promise<number> {
 
 async function runRules(): Promise<number> {
   const rules = chosen((await loadFaults()).filter(({ area }) => area === "language"));
-  const wrong = await tryEach(rules, (run, fault) =>
+  const wrong = await tryEach(rules, ([run], fault) =>
     tryRule((options) => run({ only, ...options }), { ...fault, surface }),
   );
   console.log(`${rules.length - wrong.size} of ${rules.length} changed rules fail their prerequisite alone`);

@@ -8,6 +8,7 @@ import { type Catcher, keyOf } from "./catchers.ts";
 import type { Fault, Patch } from "./patch.ts";
 
 export type Run = (options: RunOptions) => Promise<Results>;
+export type Runs = [fresh: Run, warm: Run];
 
 /** Cases that ask almost nothing. A fault counts only if the engine still passes one that is not about it. */
 const CONTROLS: Record<Surface, string[]> = {
@@ -34,11 +35,11 @@ export function describe({ id, surface, backend, status, reason, findings }: Cas
 export interface Knowledge {
   cases: Case[];
   catchers: Map<string, Catcher>;
-  /** Whether to put what a search finds into `catchers`. */
+  /** Whether to show each fault in a new worker, and to put what a search finds into `catchers`. */
   record: boolean;
 }
 
-/** A passing case of the catcher's own folder, and best of its group, costs no more loading and no other process. */
+/** A small case of the catcher's own folder costs no more loading, and one of its group no other server. */
 function controlsNear(catcher: CaseResult, fault: Fault, cases: Case[]): string[] {
   const own = cases.filter(
     ({ id, surface }) => surface === catcher.surface && requirementOf(id) === requirementOf(catcher.id),
@@ -50,7 +51,7 @@ function controlsNear(catcher: CaseResult, fault: Fault, cases: Case[]): string[
   );
   const size = ({ table }: Case): number => (table ? JSON.stringify(table()).length : Number.MAX_SAFE_INTEGER);
   plain.sort((one, other) => size(one) - size(other));
-  const near = plain.find((each) => group && each.group === group) ?? plain[0];
+  const near = plain.find((each) => each.surface === "acl" && each.group === group) ?? plain[0];
   return [...(near ? [near.id] : []), ...CONTROLS[catcher.surface]];
 }
 
@@ -58,23 +59,30 @@ function isUnrelated({ clauses }: { clauses: string[] }, fault: Fault): boolean 
   return !clauses.some((cited) => fault.clauses.includes(cited));
 }
 
-async function tryClause(runPatched: Run, fault: Fault, clause: string, knowledge: Knowledge): Promise<string[]> {
+async function tryClause(
+  [runPatched, runWarm]: Runs,
+  fault: Fault,
+  clause: string,
+  knowledge: Knowledge,
+): Promise<string[]> {
   const { cases, catchers, record } = knowledge;
   const citing = (on: Surface): Case[] => cases.filter((each) => each.surface === on && each.clauses.includes(clause));
   const surface = surfacesOf(fault).find((on) => citing(on).length > 0) ?? (surfacesOf(fault)[0] as Surface);
-  const run = async (options: RunOptions): Promise<CaseResult[]> =>
-    (await runPatched({ surface, jobs: 1, ...options })).cases;
+  const run = async (options: RunOptions, how = runPatched): Promise<CaseResult[]> =>
+    (await how({ surface, jobs: 1, ...options })).cases;
   const catches = ({ status, clauses }: CaseResult): boolean => status === "fail" && clauses.includes(clause);
   const isControl = (result: CaseResult): boolean => result.status === "pass" && isUnrelated(result, fault);
-  const shows = async ({ backend, only }: Catcher): Promise<boolean> => {
+  const shows = async ({ backend, only }: Catcher, how: Run): Promise<boolean> => {
     // A recorded case may be gone. The search meets any other error again.
-    const results = await run({ only, ...((backend === "tree" || backend === "vm") && { backend }) }).catch(() => []);
+    const results = await run({ only, ...((backend === "tree" || backend === "vm") && { backend }) }, how).catch(
+      () => [],
+    );
     return results.some(catches) && results.some(isControl);
   };
 
   const key = keyOf(fault, clause);
   const recorded = fault.cases ? undefined : catchers.get(key);
-  if (recorded && (await shows(recorded))) return [];
+  if (recorded && (await shows(recorded, record ? runPatched : runWarm))) return [];
   catchers.delete(key);
 
   // Named cases load faster than a clause does, but a case that may not apply cannot be named.
@@ -95,16 +103,16 @@ async function tryClause(runPatched: Run, fault: Fault, clause: string, knowledg
   // A case that catches the fault only after others have run is not recorded.
   for (const control of record && !fault.cases ? controlsNear(catcher, fault, cases) : []) {
     const found = { backend: catcher.backend, only: [catcher.id, control] };
-    if (!(await shows(found))) continue;
+    if (!(await shows(found, runWarm))) continue;
     catchers.set(key, found);
     break;
   }
   return [];
 }
 
-export async function tryFault(runPatched: Run, fault: Fault, knowledge: Knowledge): Promise<string[]> {
+export async function tryFault(runs: Runs, fault: Fault, knowledge: Knowledge): Promise<string[]> {
   const problems: string[] = [];
-  for (const clause of fault.clauses) problems.push(...(await tryClause(runPatched, fault, clause, knowledge)));
+  for (const clause of fault.clauses) problems.push(...(await tryClause(runs, fault, clause, knowledge)));
   return problems;
 }
 
