@@ -55,7 +55,7 @@ async function expectKnownRefusal(server: AclServer): Promise<void> {
 async function expectStdio(target: LoadedTarget, scratch: string): Promise<void> {
   const config = { name: "preflight-stdio", stdio: true, clients: [] };
   try {
-    const server = await launch(target, config, join(scratch, "stdio"), NO_OBSERVER);
+    const server = await launch(target, config, join(scratch, config.name), NO_OBSERVER);
     if (server.process.exit) throw new ServerLost(`it ${server.process.fate}`, server.process);
     await server.stop();
   } catch (error) {

@@ -106,7 +106,7 @@ describe.concurrent("the tickets example", () => {
   // Each start loads the SDK, so this is a part of the cases. The notes server gets them all.
   test("passes", async () => {
     const ofTools = ["*/allowed", "*/confined", "copy_tickets+move/*"].map((name) => `ACL-AT-05/${name}`);
-    const only = [...ofTools, "ACL-AT-04", "ACL-AT-13", "ACL-AT-02/ways/http"];
+    const only = [...ofTools, "ACL-AT-03", "ACL-AT-04", "ACL-AT-13", "ACL-AT-02/ways/http"];
     const { failed, passed } = await resultsOf(copyOf(TICKETS), ...only);
     expect(failed).toEqual([]);
     expect(passed).toEqual(expect.arrayContaining(["ACL-AT-05/copy_tickets+move/denied", "ACL-AT-13/shape/stdio"]));
