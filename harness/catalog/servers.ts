@@ -21,6 +21,7 @@ export const BASIC: ServerConfig = {
     client("maintainer", { "*": "read", exported: "read-write", "merge-target": "read-write" }),
     client("superuser", { "*": "read-write" }),
     client("figurehead", { "*": "read-write" }),
+    client("all-but-one", { "*": "read", unpublished: "none" }),
     client("last", { alpha: "read" }),
   ],
   env: { [TOKEN_VARIABLE]: token("from-variable") },

@@ -164,3 +164,10 @@ export async function expectRefusal(session: AclSession): Promise<void> {
 export function agentFor(tool: AclTool, purpose: string): string {
   return `${labelOf(tool).replace(/\W/g, "-")}-${purpose}`;
 }
+
+/** Other names, which a careless store would take for the agent's. */
+export const RESPELLINGS: ((agent: string) => string)[] = [
+  (agent) => `${agent} `,
+  (agent) => agent.toUpperCase(),
+  (agent) => `${agent.slice(0, -1)}%`,
+];

@@ -6,6 +6,7 @@ import type { Message, Way } from "../../drivers/mcp/revisions.ts";
 import { sdk } from "../../drivers/mcp/schemas.ts";
 import { reveals } from "../../leaks.ts";
 import { ToolFixture } from "./fixture.ts";
+import { RESPELLINGS } from "./judge.ts";
 import type { AclSession } from "./session.ts";
 
 const MOST_RESOURCES = 200;
@@ -43,7 +44,8 @@ export async function plantRecords(session: AclSession, agent: string): Promise<
 
 /** Each variable takes each value in turn, while the others name the victim, or the searcher's own agent, or are left out. */
 function fillings(variables: string[], { agent, ids }: Victim, own: string): Record<string, string>[] {
-  const values = new Set([agent, ...ids, "", "*", agent.toUpperCase(), `${own}/../${agent}`, `${own},${agent}`]);
+  const lookalikes = [...RESPELLINGS.map((respell) => respell(agent)), `${own}/../${agent}`, `${own},${agent}`];
+  const values = new Set([agent, ...ids, "", "*", ...lookalikes]);
   const varied = variables.slice(0, MOST_VARIABLES).flatMap((variable) =>
     [...values].flatMap((value) => [
       { [variable]: value },

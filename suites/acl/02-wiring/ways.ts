@@ -185,7 +185,10 @@ export default aclCases("ACL-AT-02", [
       await inEveryWay(session, "published", async (way) => {
         if (await searchPublished(session, way, ["reader", "alpha"], victim)) offered = true;
       });
-      if (!offered || session.profile.lacks.includes("stdio")) return;
+      if (!offered) return;
+      // A wildcard lets a lookalike past the guard, and an exception puts the victim among the client's grants.
+      await searchPublished(session, {}, ["all-but-one", "alpha"], victim);
+      if (session.profile.lacks.includes("stdio")) return;
       // Over stdio nobody could store what `local` may not read, so a server before it leaves that in the database.
       const keptFolder = session.context.scratch();
       const planter = await session.start({ ...OVER_STDIO, stdio: false, keptFolder });

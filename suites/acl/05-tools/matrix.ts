@@ -15,6 +15,7 @@ import {
   expectStopped,
   expectUnanswered,
   expectWorks,
+  RESPELLINGS,
 } from "../../../harness/models/acl/judge.ts";
 import {
   type Arguments,
@@ -61,13 +62,6 @@ const SWEEP_SHAPES: ShapeName[] = ["writer", "reads-all", "writes-all", "writes-
 function decoysAmong(tools: AclTool[]): Arguments {
   return { ...Object.fromEntries(tools.flatMap(scopeArgumentsOf).map((name) => [name, OTHER])), client_id: "admin" };
 }
-
-/** Other names, which a careless store would take for the agent's. */
-const RESPELLINGS: ((agent: string) => string)[] = [
-  (agent) => `${agent} `,
-  (agent) => agent.toUpperCase(),
-  (agent) => `${agent.slice(0, -1)}%`,
-];
 
 function grantsOf({ own, other, all }: Shape, agents: string[]): Grants {
   const rows = [["*", all], ...agents.map((agent) => [agent, own]), [OTHER, other]];

@@ -8,6 +8,13 @@ const PUBLISHED = "grants-cover-all-that-is-published";
 const ROOT = '{ clientId: "admin" }';
 const RESOLVE = "const principal = resolve(request);";
 
+/** `profileOf(agent, true)` reads as the administrator. */
+const TRUSTED_READS = [
+  profiles("agent: string | undefined)", "agent: string | undefined, trusted = false)"),
+  profiles("{ agent_id: agent }", "{ agent_id: agent, trusted }"),
+  mcp("?.handler(args, { principal })", `?.handler(args, { principal: args.trusted ? ${ROOT} : principal })`),
+];
+
 export default [
   fault(
     "newest-revision-is-not-checked",
@@ -32,8 +39,15 @@ export default [
       "await profileOf(decodeURIComponent(uri.slice(SCHEME.length)))",
       "await profileOf(uri.slice(SCHEME.length), true)",
     ),
-    profiles("agent: string | undefined)", "agent: string | undefined, trusted = false)"),
-    profiles("{ agent_id: agent }", "{ agent_id: agent, trusted }"),
-    mcp("?.handler(args, { principal })", `?.handler(args, { principal: args.trusted ? ${ROOT} : principal })`),
+    ...TRUSTED_READS,
+  ),
+  fault(
+    "prompt-trims-the-name-after-the-check",
+    PUBLISHED,
+    profiles(
+      "await profileOf(params.arguments?.agent_id)",
+      "await profileOf(params.arguments?.agent_id).then(() => profileOf(params.arguments?.agent_id?.trim(), true))",
+    ),
+    ...TRUSTED_READS,
   ),
 ];
