@@ -1,8 +1,7 @@
 /** Finds the `.tsg` files that `--cases` names by a file, a folder or a glob, and reads what lies beside them. */
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
-import { globSync } from "tinyglobby";
 import { fileEntry } from "../../fakes/directory/contents.ts";
 import type { Tree, TreeEntry } from "../../fakes/tree.ts";
 import type { Case } from "../../harness/case.ts";
@@ -11,7 +10,7 @@ import { ownScriptCases } from "../../harness/models/comparison/cases.ts";
 import { importsOf, isScript, withOwnTemporaryFolder } from "../../harness/models/comparison/own-script.ts";
 import { isFile } from "./modules.ts";
 
-const NOT_COPIED = ["**/{.git,node_modules,target}/**"];
+const NOT_COPIED = [".git", "node_modules", "target"];
 /** Every run of every script gets a copy of its own. */
 const MOST_COPIED = { files: 5000, mebibytes: 32 };
 
@@ -19,9 +18,31 @@ function withSlashes(path: string): string {
   return path.replaceAll(sep, "/");
 }
 
-/** Links are followed, so that no copy leads back to the user's files. A folder ends in `/`. */
-function entriesIn(folder: string): string[] {
-  return globSync("**", { cwd: folder, dot: true, onlyFiles: false, ignore: NOT_COPIED }).sort();
+/**
+ * The paths from `top`, of which a folder's ends in `/`. Links are followed, so that no copy leads back to the user's
+ * files. One may lead to a whole disk, so the walk must stop at the limit, which a glob cannot.
+ */
+function entriesIn(top: string): string[] {
+  const entries: string[] = [];
+  let bytes = 0;
+  const walk = (prefix: string, above: string[]): void => {
+    const real = realpathSync(join(top, prefix));
+    if (above.includes(real)) return;
+    for (const name of readdirSync(real).sort()) {
+      const found = existsSync(join(real, name)) ? statSync(join(real, name)) : undefined;
+      if (!found?.isFile() && (!found?.isDirectory() || NOT_COPIED.includes(name))) continue;
+      entries.push(found.isFile() ? prefix + name : `${prefix}${name}/`);
+      bytes += found.isFile() ? found.size : 0;
+      if (entries.length > MOST_COPIED.files || bytes > MOST_COPIED.mebibytes * 2 ** 20) {
+        throw new Error(
+          `each run gets a copy of ${top}, which holds more than ${MOST_COPIED.files} files or ${MOST_COPIED.mebibytes} MiB: name a folder with only the scripts and what they use`,
+        );
+      }
+      if (found.isDirectory()) walk(`${prefix}${name}/`, [...above, real]);
+    }
+  };
+  walk("", []);
+  return entries;
 }
 
 /** The folder to copy, and which of its files are meant. A name that exists is never taken for a glob. */
@@ -32,18 +53,9 @@ function selectionOf(path: string): { folder: string; matches(file: string): boo
   return { folder, matches: picomatch(withSlashes(relative(folder, path)) || "**") };
 }
 
-function checkSize(files: string[], folder: string): void {
-  const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
-  if (files.length <= MOST_COPIED.files && bytes <= MOST_COPIED.mebibytes * 2 ** 20) return;
-  throw new Error(
-    `each run gets a copy of ${folder}, which holds more than ${MOST_COPIED.files} files or ${MOST_COPIED.mebibytes} MiB: name a folder with only the scripts and what they use`,
-  );
-}
-
 /** What the folder holds, and the modules that `scripts` import from elsewhere, by absolute path. */
 function contentsOf(folder: string, entries: string[], scripts: string[]): Map<string, TreeEntry> {
   const files = entries.map((entry) => join(folder, entry)).filter(isFile);
-  checkSize(files, folder);
   const folders = entries.filter((entry) => entry.endsWith("/")).map((entry) => resolve(folder, entry));
   const contents = new Map<string, TreeEntry>(folders.map((path) => [path, { dir: true }]));
   for (const file of files) contents.set(file, fileEntry(readFileSync(file)));
@@ -73,7 +85,7 @@ export function casesFromScripts(given: string, callerFolder: string): Case[] {
   try {
     const { folder, matches } = selectionOf(resolve(callerFolder, given));
     const entries = entriesIn(folder);
-    const scripts = entries.filter((entry) => isScript(entry) && matches(entry) && isFile(join(folder, entry)));
+    const scripts = entries.filter((entry) => isScript(entry) && matches(entry));
     if (scripts.length === 0) throw new Error("there is no such table, and it names no .tsg file");
     const contents = contentsOf(folder, entries, scripts);
     const top = commonFolder(folder, [...contents.keys()]);

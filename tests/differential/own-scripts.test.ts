@@ -1,5 +1,5 @@
 /** A maintainer's folder of scripts, compared in one command. */
-import { symlinkSync } from "node:fs";
+import { symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { snapshotTree } from "../../harness/disk.ts";
@@ -92,6 +92,14 @@ test("a module outside the folder comes along", async () => {
   const context = commandContext(["sh", "-c", 'test "$(ls ../lib)" = b.tsg && echo "$1"', "sh"]);
   const { findings } = await caseOn("cli", "t", folder).run(context);
   expect(findings).toMatchObject([{ expected: "tree: ./a.tsg", actual: "vm: --vm" }]);
+});
+
+test("a link in a circle is followed once, and a folder that is too large is refused", () => {
+  const folder = folderWith({ "a.tsg": "" });
+  symlinkSync(".", join(folder, "again"));
+  expect(new Set(casesFromScripts(".", folder).map(({ id }) => id)).size).toBe(2);
+  truncateSync(join(folder, "a.tsg"), 2 ** 26);
+  expect(() => casesFromScripts(".", folder)).toThrow("more than 5000 files or 32 MiB");
 });
 
 test("a glob that matches nothing is refused", () => {
