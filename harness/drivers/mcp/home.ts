@@ -2,7 +2,7 @@
  * A home folder for one server, so that what it notes there goes with its scratch folder. Links lead back to what
  * starts servers: the user's visible folders, installed programs, and the settings and caches of launchers.
  */
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 
@@ -69,6 +69,15 @@ function lastingPaths(real: string, env: Variables): Variables {
   return Object.fromEntries(Object.entries(paths).filter(([, path]) => existsSync(path)));
 }
 
+/** Windows links a folder by a junction, and a file only with a privilege. Some of its disks have neither. */
+function link(original: string, path: string): void {
+  try {
+    symlinkSync(original, path, statSync(original, { throwIfNoEntry: false })?.isDirectory() ? "junction" : "file");
+  } catch {
+    // Most servers need none of these, and one that does says what it misses.
+  }
+}
+
 /** Makes the folder, and gives the caller's variables with it as their home. */
 export function withScratchHome(env: Variables, home: string): Variables {
   const real = env.HOME || homedir();
@@ -76,7 +85,7 @@ export function withScratchHome(env: Variables, home: string): Variables {
   for (const [, folder] of xdg) mkdirSync(folder, { recursive: true });
   for (const [inHome, original] of linksFor(real, env)) {
     mkdirSync(dirname(join(home, inHome)), { recursive: true });
-    symlinkSync(original, join(home, inHome), "junction");
+    link(original, join(home, inHome));
   }
   return {
     ...lastingPaths(real, env),
