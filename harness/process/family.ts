@@ -41,7 +41,10 @@ function liveProcesses(): Listed[] {
 export function signal(id: number, name: NodeJS.Signals | 0): boolean {
   try {
     if (process.platform !== "win32") return process.kill(id, name);
-    if (name !== 0) spawnSync("taskkill", ["/pid", String(Math.abs(id)), "/t", "/f"]);
+    if (name === 0) return false;
+    const { status } = spawnSync("taskkill", ["/pid", String(Math.abs(id)), "/t", "/f"], { windowsHide: true });
+    // Without taskkill only the process itself can be ended, but the kit must not wait for it for ever.
+    if (status !== 0) process.kill(Math.abs(id));
   } catch {
     // It is gone already.
   }

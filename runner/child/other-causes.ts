@@ -6,6 +6,7 @@ import { skipIfUnsupported } from "../../harness/unsupported.ts";
 import { missingPrerequisites } from "../../suites/language/prerequisites.ts";
 import { isBreach } from "../gate/signature.ts";
 import { isPrerequisite } from "../plan/selectors.ts";
+import { blockedByMove } from "./moved-folder.ts";
 
 /** Neither the language nor the platform accounts for a crash, a leak, an escape or a broken invariant. */
 function standsAnyway({ died, findings }: Failure): boolean {
@@ -27,6 +28,8 @@ async function blockedByLanguage(subject: Case, context: CaseContext, failure: F
 
 export async function withOtherCause(subject: Case, context: CaseContext, failure: Failure): Promise<Verdict> {
   if (subject.isolation || standsAnyway(failure)) return failure;
+  const moved = blockedByMove(failure, context.target.callerFolder);
+  if (moved) return moved;
   try {
     const skip = await skipIfUnsupported(context, subject.surface, failure);
     return skip ?? (await blockedByLanguage(subject, context, failure));
