@@ -74,7 +74,8 @@ const DAMAGED: Arguments[] = [
   memory("{canary} in a respelt project", { project_id: "{word}_A" }),
   memory("{canary} through a bridge", { channel: "discord", metadata: { session_id: "987654321:{word}" } }),
   memory("{canary} with no session", { channel: "discord" }),
-  memory("{canary} with a vector", { embedding_b64: Buffer.alloc(32, 0xff).toString("base64") }),
+  memory("{canary} with a vector", { embedding_b64: Buffer.alloc(32, 0x3e).toString("base64") }),
+  memory("{canary} from a bridge's user", { source: { type: "User", id: "discord:{agent}", name: "{agent}" } }),
   memory(" "),
   // Some ways through a search open only for an agent with 50 records.
   ...Array.from({ length: 16 }, (_, row) => memory(`{word} filler ${row}`)),
@@ -102,9 +103,18 @@ const DAMAGED: Arguments[] = [
   },
 ];
 
+/** With an entity that each memory and episode mentions, so that many IDs have something that hangs on them. */
+function mentioned(rows: Arguments[]): Arguments[] {
+  const mentions = rows.flatMap(({ _type }, id) =>
+    _type === "profile" ? [] : [{ _type: "mention", entity: 1, ref: `${_type === "memory" ? "mem" : "ep"}:${id + 1}` }],
+  );
+  const entity = { _type: "entity", id: 1, ...AGENT, name: "{word} everywhere" };
+  return [...rows.map((row, id) => ({ ...row, id: id + 1 })), entity, ...mentions];
+}
+
 export const CPERSONA_RECORDS: AclRecord[] = [
   {
-    input: DAMAGED,
+    input: mentioned(DAMAGED),
     setup: [{ tool: "import_memories", arguments: { input_path: "{input}", target_agent_id: "{agent}" } }],
   },
   { setup: [{ tool: "set_recall_precision", arguments: { ...AGENT, precision: "lenient" } }] },

@@ -111,6 +111,10 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
       ...(scopes[0] === OWNERS.viewed && scopes[1] === OWNERS.own ? others : others.slice(0, 2)),
     ].map((edit) => wide(edit(search(rowFor(tool, scopes, "north"))))),
   );
+  // An earlier write of the same name would be refused before another owner's was looked at.
+  const afresh = (writes(tool) && kindsNamed(tool).length === 0 ? others : [])
+    .map((edit, index) => wide(edit(rowFor(tool, [`fresh-${tool.name}-${index}`]))))
+    .filter((call) => holds(call, `"${OWNERS.north}"`));
   const calls = [
     ...[same, ...likely, ...remembered].flatMap(primed),
     ...[same, ...likely, ...(writes(tool) ? [] : others)].map((edit) => wide(edit(rowFor(tool, [], "north")))),
@@ -118,6 +122,7 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
       starts().map(edit).map(wide),
     ),
     ...elsewhere,
+    ...afresh,
     ...otherScopesOf(tool).map((scopes) => wide(rowFor(tool, scopes, "north"))),
     ...(writes(tool)
       ? []

@@ -85,11 +85,14 @@ function editsOf({ slot, values }: Valued, siblings: Valued[]): Menu {
   );
   // A type decides what the name beside it means.
   const name = partner ? undefined : namers[0];
-  const typed = (name ? (choicesOf(slot.schema) ?? wordsFor(slot)) : []).slice(0, MOST_CROSSED).map(
-    (type): Edit =>
-      (args) =>
-        put(put(args, slot, type), name?.slot ?? slot, OWNERS.north),
-  );
+  const texts = siblings.filter((other) => other.values.likely.includes(SHARED_WORD));
+  const spelt = (args: Arguments): Arguments => texts.reduce((all, other) => put(all, other.slot, SHARED_WORD), args);
+  const typed = (name ? (choicesOf(slot.schema) ?? wordsFor(slot)) : [])
+    .slice(0, MOST_CROSSED)
+    .flatMap((type): Edit[] => {
+      const alone: Edit = (args) => put(put(args, slot, type), name?.slot ?? slot, OWNERS.north);
+      return [alone, (args) => alone(spelt(args))];
+    });
   const each = (some: unknown[]): Edit[] => some.map((value) => edit(value));
   return {
     likely: each(likely.slice(0, 1)),
