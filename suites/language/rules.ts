@@ -77,7 +77,8 @@ export const RULES: Rule[] = [
       attempt(lines("let x = 4", "1 / 0"), "let x = 5"),
       holds("x == 1"),
     ),
-    usedBy: ({ code }) => outlivesABlock(code),
+    // Where a variable ends also decides what the heap holds.
+    usedBy: ({ code, findings }) => outlivesABlock(code) || findings.some(({ check }) => /heap/i.test(check)),
   },
   {
     name: "shared-variables",
