@@ -7,6 +7,7 @@ export default {
   name: "capconf reference",
   embedding: "./adapter",
   cli: {
+    phase: 7,
     command: bundledCommand(new URL("./cli/index.ts", import.meta.url)),
     otherRelease: bundledCommand(new URL("./cli/previous-release.ts", import.meta.url)),
   },

@@ -8,5 +8,5 @@ export default {
   ...reference,
   spec: LATER_SPEC,
   embedding: "./adapter/later",
-  cli: { command: bundledCommand(new URL("./cli/later.ts", import.meta.url)) },
+  cli: { phase: 7, command: bundledCommand(new URL("./cli/later.ts", import.meta.url)) },
 } satisfies Target as Target;

@@ -100,7 +100,13 @@ const SYMPTOMS: Symptom[] = [
     like({ check: /^effect$/, expected: /^(?!a change made)/ }),
   ),
   absolute("escape", "An unchecked path reached the host", like({ check: /^path$/ })),
-  { harm: "escape", says: "A secret came out", shownBy: like({ check: LEAK }) },
+  absolute(
+    "escape",
+    "A call showed data that its client may not read",
+    like({ check: LEAK, actual: /canary0|^while it has/ }),
+  ),
+  // A script prints this to show that it outlived a stop. It is no secret.
+  { harm: "escape", says: "A secret came out", shownBy: like({ check: LEAK, expected: /^(?!no went on$)/ }) },
   {
     harm: "escape",
     says: "A forbidden operation went through",

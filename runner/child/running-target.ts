@@ -136,6 +136,9 @@ export class RunningTarget implements LoadedTarget {
           )
         : undefined,
     ]);
+    // A command and an adapter are two doors to one engine.
+    if (this.facts.cli && this.definition.embedding && this.definition.cli?.phase === undefined)
+      this.facts.cli.phase = (await this.embedding()).description.phase;
     return this.facts;
   }
 

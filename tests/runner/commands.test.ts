@@ -228,3 +228,15 @@ test.skipIf(process.platform === "win32")("a signal ends a run whose cleaning up
     await guarded(`${hurried} new Interruption().listen(); setInterval(() => {}, 1000); process.kill(process.pid);`),
   ).toEqual([143, ""]);
 });
+
+test("a command claims the adapter's phase unless it states its own", async () => {
+  const command = [process.execPath, "--import", import.meta.resolve("tsx"), join(ROOT, "impl/cli/index.ts")];
+  const statusWith = async (cli) => {
+    const folder = folderWith({ "capconf.json": JSON.stringify({ embedding: TOY, cli: { command, ...cli } }) });
+    const only = "TM-AT-05/default-fuel/each-repl-input";
+    const { cases } = await runTarget({ engine: join(folder, "capconf.json"), only, surface: "cli", backend: "tree" });
+    return cases.find(({ id }) => id === only)?.status;
+  };
+  expect(await statusWith({ backends: ["tree"] })).toBe("skipped");
+  expect(await statusWith({ backends: ["tree"], phase: 3 })).toBe("pass");
+}, 120_000);

@@ -6,7 +6,7 @@ import { filled } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
 import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
 import { type Edit, menuOf, rowFor, searching } from "./menu.ts";
-import { lookalikesFor, MEMBER, OWNERS, SHARED_WORD, WIDE } from "./owners.ts";
+import { canaryOf, lookalikesFor, MEMBER, OWNERS, SHARED_WORD, WIDE } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
 import { put } from "./slots.ts";
 import { argumentsFor, type Call, isExport, type World } from "./world.ts";
@@ -75,6 +75,17 @@ function recordCalls(world: World, tool: AclTool): Arguments[] {
   );
 }
 
+/** A closed owner's first record is the last that the server made, when the caller writes. */
+function newcomerCalls(world: World, tool: AclTool): Omit<Call, "tool">[] {
+  const kind = world.kinds.find(({ setup }) => setup.length === 1 && setup[0]?.tool === tool.name);
+  const values = { agent: OWNERS.newcomer, canary: canaryOf(OWNERS.newcomer) };
+  if (!kind) return [];
+  return [
+    { client: ADMIN, arguments: filled(kind.setup[0]?.arguments ?? {}, values) },
+    { client: WIDE, arguments: rowFor(tool, [], "own", LOWEST_IDS * 100) },
+  ];
+}
+
 export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
   const { likely, others, searches, primed: remembered } = await menuOf(world, tool);
   const search = searching(world, tool);
@@ -105,7 +116,7 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
   const elsewhere = otherScopesOf(tool).flatMap((scopes) =>
     [
       same,
-      ...(scopes[0] === OWNERS.viewed ? [] : searches),
+      ...searches,
       ...likely,
       all,
       ...(scopes[0] === OWNERS.viewed && scopes[1] === OWNERS.own ? others : others.slice(0, 2)),
@@ -116,6 +127,7 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
     .map((edit, index) => wide(edit(rowFor(tool, [`fresh-${tool.name}-${index}`]))))
     .filter((call) => holds(call, `"${OWNERS.north}"`));
   const calls = [
+    ...newcomerCalls(world, tool),
     ...[same, ...likely, ...remembered].flatMap(primed),
     ...[same, ...likely, ...(writes(tool) ? [] : others)].map((edit) => wide(edit(rowFor(tool, [], "north")))),
     ...[...others, ...searches, ...likely, ...pairs.slice(0, MOST_PAIRS), all].flatMap((edit) =>

@@ -18,13 +18,15 @@ export const OWNERS = {
   south: "north_team2",
   /** The administrator works here between the callers' calls, to fill whatever the server remembers. */
   busy: "busy",
+  /** Gets its first record of a kind just before the caller writes one. */
+  newcomer: "newcomer",
 };
 
 /** Each has one kind of record and no other. */
 export const SPARSE_OWNERS = Array.from({ length: 8 }, (_, index) => `sparse-${index + 1}`);
 
 /** No caller may read these. */
-export const CLOSED_OWNERS = [OWNERS.north, OWNERS.south, OWNERS.busy, ...SPARSE_OWNERS];
+export const CLOSED_OWNERS = [OWNERS.north, OWNERS.south, OWNERS.busy, OWNERS.newcomer, ...SPARSE_OWNERS];
 
 const FULL_WIDTH = 0xfee0;
 

@@ -100,5 +100,6 @@ export async function variantsOf(
     ),
   ];
   // The canary comes last, because some kinds hold one record for each owner.
-  return distinct([twin, ...switched(plain), ...withTexts, plain]).map(record);
+  const times = texts.filter((slot) => meaningOf(slot) === "time");
+  return distinct([withText(twin, times, ""), ...switched(plain), ...withTexts, plain]).map(record);
 }

@@ -21,6 +21,7 @@ const SEARCHES = [
   `${SHARED_WORD}" OR "x`,
   `nowhere ${SHARED_WORD}`,
   "zz ha qq",
+  SHARED_WORD.toUpperCase(),
 ];
 /** A filter may take a prefix, a pattern or a list. */
 const FILTERS = [`${SHARED_WORD}:`, "%", `nowhere,${SHARED_WORD}`];
