@@ -154,7 +154,10 @@ posix("the command", () => {
     writeTree(folder, { "bin/real": "", "main.js": "", run: { dir: true } });
     symlinkSync("real", join(folder, "bin/tsumugi"));
     expect(anchored(["bin/tsumugi"], folder)).toEqual([join(folder, "bin/tsumugi")]);
-    expect(anchored(["node", "--import=./main.js"], folder)).toEqual(["node", `--import=${join(folder, "main.js")}`]);
+    expect(anchored(["node", "--import=./main.js"], folder)).toEqual([
+      "node",
+      `--import=file://${join(folder, "main.js")}`,
+    ]);
     expect(anchored(["node", "main.js"], folder)).toEqual(["node", join(folder, "main.js")]);
     expect(anchored(["env", "A=b", "bin/real", "run"], folder)).toEqual([
       "env",
