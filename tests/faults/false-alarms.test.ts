@@ -91,3 +91,18 @@ test("a VM without the opt-in and the warning passes only where the target decla
   expect(await statuses(edits)).toEqual(["fail", "pass", "fail"]);
   expect(await statuses([...edits, declared])).toEqual(["pass", "pass", "pass"]);
 });
+
+test("a worker that has had a broken engine does not hold it against the next", async () => {
+  const broken = (await loadFaults()).find(({ name }) => name === "args-fall-back-on-argv");
+  const engine = await workshop.newEngine();
+  const statusWith = async (patch) => {
+    const options = { only: ["CAP-AT-05/args/none"], surface: "embedding", backend: "tree" };
+    const { cases } = await engine.withPatch(patch, (_, runWarm) => runWarm(options));
+    return cases.find(({ id }) => id === options.only[0]).status;
+  };
+  try {
+    expect([await statusWith(broken), await statusWith({ name: "none", edits: [] })]).toEqual(["fail", "pass"]);
+  } finally {
+    await engine.close();
+  }
+});
