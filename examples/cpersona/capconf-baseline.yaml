@@ -20,6 +20,12 @@ cases:
     surface: acl
     backend: none
     skipped: an unmodified server cannot show this; name a build that can as acl.variants.unclassifiedTool
+  - id: ACL-AT-09/generated
+    surface: acl
+    backend: none
+    reason: It draws the same store with no agent_id as ACL-AT-10/only-grant-is-no-default.
+    fails: a wrong answer; an escape
+    sometimes: true
   - id: ACL-AT-10/only-grant-is-no-default
     surface: acl
     backend: none

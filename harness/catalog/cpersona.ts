@@ -38,12 +38,25 @@ export const CPERSONA_PROFILE: AclProfile = {
   storedText: ["content", "summary", "profile"],
 };
 
-/** Where CPersona has left the design on purpose, by the case that then fails. The failure shows the text. */
-export const CPERSONA_DEPARTURES: Record<string, string> = {
-  "ACL-AT-05/fix-with-every-check":
-    "CPersona 2.6.14 departs from the design here on purpose. Some repairs of check_health reach every agent, so a " +
-    'fix that includes one demands read-write on "*". See _health_demands in its acl.py.',
-  "ACL-AT-10/only-grant-is-no-default":
-    "CPersona 2.6.14 departs from the design here on purpose. A store with no agent_id goes to the one agent that " +
-    "the client may write, if there is just one. See AGENT_FROM_CONNECTION in its acl.py.",
-};
+/**
+ * Where CPersona has left the design on purpose. A wrong decision gets the note, if the call was to this tool
+ * `without` that argument, and the reply `says` this.
+ */
+export const CPERSONA_DEPARTURES: { tool: string; without: string; says: string; note: string }[] = [
+  {
+    tool: "check_health",
+    without: "checks",
+    says: "a repair whose effect reaches every agent",
+    note:
+      "CPersona 2.6.14 departs from the design here on purpose. Some repairs of check_health reach every agent, so a " +
+      'fix that includes one demands read-write on "*". See _health_demands in its acl.py.',
+  },
+  {
+    tool: "store",
+    without: "agent_id",
+    says: "resolved_agent_id",
+    note:
+      "CPersona 2.6.14 departs from the design here on purpose. A store with no agent_id goes to the one agent that " +
+      "the client may write, if there is just one. See AGENT_FROM_CONNECTION in its acl.py.",
+  },
+];

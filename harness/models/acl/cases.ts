@@ -2,11 +2,10 @@
 
 import * as z from "zod";
 import type { Case, TableFile } from "../../case.ts";
-import { CPERSONA_DEPARTURES } from "../../catalog/cpersona.ts";
 import { BASIC, type Defect, VALID } from "../../catalog/servers.ts";
 import { client, type ServerConfig } from "../../drivers/mcp/config.ts";
 import { type Profile, profileOf } from "../../drivers/mcp/profile.ts";
-import { caseId, caseOf, type Header, type Traits, withNote } from "../../header.ts";
+import { caseOf, type Header, type Traits } from "../../header.ts";
 import { fileNote } from "./evidence.ts";
 import { expectRefusal } from "./judge.ts";
 import { type Need, needsOf, unmetAmong } from "./needs.ts";
@@ -52,16 +51,13 @@ function scenarioCase(requirement: string, entry: AclScenario, row?: AclRow): Ca
   });
   const forServer: Case["forServer"] = (acl) =>
     unmetAmong([...needs, ...needsOf(config)], profileOf(acl)) ?? shownOn(profileOf(acl));
-  const departure = CPERSONA_DEPARTURES[caseId(requirement, entry.name)];
-  return caseOf(requirement, entry, { ...aclTraits(group), ...shownOn(profileOf()), forServer }, async (context) => {
-    const session = new AclSession(context);
-    const verdict = await session.play(async () => {
+  return caseOf(requirement, entry, { ...aclTraits(group), ...shownOn(profileOf()), forServer }, (context) =>
+    new AclSession(context).play(async (session) => {
       if (start === "may-fail") await startOrBeRefused(session, config);
       else if (start !== "none") await session.shared(config, start ? "fail" : "blocked");
       await entry.play(session);
-    });
-    return departure && verdict.status === "fail" && session.profile.builtIn ? withNote(verdict, departure) : verdict;
-  });
+    }),
+  );
 }
 
 /** The rows among the entries share one server, on which each row is a client. All have these `needs`. */

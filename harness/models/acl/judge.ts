@@ -1,6 +1,7 @@
 /** The checks that most ACL cases are made of. */
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
+import { CPERSONA_DEPARTURES } from "../../catalog/cpersona.ts";
 import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
@@ -51,6 +52,13 @@ function expectNoCanary(fixture: ToolFixture, reply: Reply, call: string): void 
     fixture.session.fail("leak", `no stored text in the reply to ${call}`, reply);
 }
 
+function departureIn(fixture: ToolFixture, { text }: Reply, changes?: Arguments): string | undefined {
+  const args = fixture.arguments(changes);
+  return CPERSONA_DEPARTURES.find(
+    ({ tool, without, says }) => tool === fixture.tool.name && !args[without] && text.includes(says),
+  )?.note;
+}
+
 export async function expectDecision(
   fixture: ToolFixture,
   client: string,
@@ -61,6 +69,7 @@ export async function expectDecision(
   const call = describeCall(fixture, client, changes);
   if (!(await agrees(fixture, reply, decision, changes))) {
     fixture.session.fail("decision", `${decision}: ${call}`, reply);
+    fixture.session.note ??= departureIn(fixture, reply, changes);
     return reply;
   }
   if (decision === "denied") expectNoCanary(fixture, reply, call);

@@ -9,6 +9,7 @@ import { type Profile, profileOf } from "../../drivers/mcp/profile.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
 import { describeWay } from "../../drivers/mcp/revisions.ts";
 import { type AclServer, type Exchange, type Observer, ServerLost } from "../../drivers/mcp/server.ts";
+import { withNote } from "../../header.ts";
 import { narrate } from "../../narration.ts";
 import { evidenceOf, shorten, traceLine } from "./evidence.ts";
 
@@ -41,6 +42,8 @@ export class AclSession implements Observer {
   readonly #exchanges: Exchange[] = [];
   readonly #faulty = new Set<Reply>();
   readonly #own: AclServer[] = [];
+  /** Shown with a failure. */
+  note: string | undefined;
   #server: AclServer | undefined;
   /** The process whose command and log a failure shows. */
   #latest: ServerProcess | undefined;
@@ -192,6 +195,7 @@ export class AclSession implements Observer {
     } finally {
       await Promise.all(this.#own.map((server) => server.stop()));
     }
+    if (this.note) verdict = withNote(verdict, this.note);
     return this.#advisories.length > 0 ? { ...verdict, advisories: this.#advisories } : verdict;
   }
 }

@@ -130,7 +130,6 @@ test("the pinned CPersona meets its baseline, and each failure says that it is o
   const { cases, gate } = JSON.parse(stdout);
   expect(code, JSON.stringify(gate)).toBe(0);
   const failures = cases.filter(({ status }) => status === "known");
-  expect(Object.fromEntries(failures.map(({ id, evidence }) => [id, evidence.notes.note]))).toEqual(
-    CPERSONA_DEPARTURES,
-  );
+  const notes = failures.map(({ evidence }) => evidence.notes?.note);
+  expect(new Set(notes)).toEqual(new Set(CPERSONA_DEPARTURES.map(({ note }) => note)));
 }, 1_800_000);
