@@ -158,7 +158,7 @@ export function readsOf(world: World, owner: Role = "own"): Call[] {
       .slotsOf(tool)
       .filter(
         ({ type, path, name }) =>
-          type === "integer" && path.length === 1 && /limit|hops|depth|count|size|top/.test(name),
+          type === "integer" && path.length === 1 && /limit|max|depth|count|size|top/.test(name),
       );
     const row = searching(world, tool)(rowFor(tool, [OWNERS[owner]], owner));
     const args = numbers.reduce((all, slot) => put(all, slot, slot.schema.maximum ?? 100), row);
