@@ -54,9 +54,14 @@ export default [
         'this.#at(path, "keep", (found) => mkdirSync(found.path));',
         `for (let length = 1; length <= path.length; length++) {
       const isLast = length === path.length;
-      this.#at(path.slice(0, length), "keep", ({ entry, path }) => {
-        if (!entry || (isLast && !entry.stats.isDirectory())) mkdirSync(path);
-      });
+      try {
+        this.#at(path.slice(0, length), "keep", ({ entry, path }) => {
+          if (!entry || (isLast && !entry.stats.isDirectory())) mkdirSync(path);
+        });
+      } catch (error) {
+        // If a parent is in the way, the last step says so.
+        if (isLast) throw error;
+      }
     }`,
       ],
     ],
