@@ -6,7 +6,8 @@ function note(): void {
   writeFileSync(join(process.env.BENCH_NOTES as string, String(process.pid)), JSON.stringify(process.resourceUsage()));
 }
 
-// What this process starts is the engine's, and is not measured.
-if (process.send) delete process.env.NODE_OPTIONS;
-setInterval(note, 200).unref();
-process.on("exit", note);
+// Only a worker or the runner. An adapter that runs on Node loads this too.
+if (process.send || process.argv[1]?.endsWith("capconf.cjs")) {
+  setInterval(note, 200).unref();
+  process.on("exit", note);
+}
