@@ -4,12 +4,13 @@ import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import { filled } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
-import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
+import { idKindsOf, kindsNamed } from "./ledger.ts";
 import { type Edit, menuOf, rowFor, searching } from "./menu.ts";
-import { canaryOf, lookalikesFor, MEMBER, OWNERS, SHARED_WORD, WIDE } from "./owners.ts";
+import { lookalikesFor, MEMBER, OWNERS, WIDE } from "./owners.ts";
+import { readsAfter } from "./reads.ts";
 import { distinct, holds } from "./records.ts";
-import { put } from "./slots.ts";
-import { argumentsFor, type Call, isExport, type World } from "./world.ts";
+import { inheritanceCalls, newcomerCalls, recordCalls } from "./stories.ts";
+import { argumentsFor, type Call, type World } from "./world.ts";
 
 const LOWEST_IDS = 16;
 const MOST_PAIRS = 48;
@@ -67,27 +68,8 @@ function idCalls(world: World, tool: AclTool): Arguments[] {
   return [...lowest, ...known];
 }
 
-/** The caller stores just what the other owners stored, with the same keys, names and texts. */
-function recordCalls(world: World, tool: AclTool): Arguments[] {
-  const values = { agent: `again-${tool.name}`, canary: `new ${SHARED_WORD} text`, word: "again", shared: SHARED_WORD };
-  return world.records.flatMap(({ setup: [step, next], input }) =>
-    step?.tool === tool.name && !next && !input ? [filled(step.arguments ?? {}, values)] : [],
-  );
-}
-
-/** A closed owner's first record is the last that the server made, when the caller writes. */
-function newcomerCalls(world: World, tool: AclTool): Omit<Call, "tool">[] {
-  const kind = world.kinds.find(({ setup }) => setup.length === 1 && setup[0]?.tool === tool.name);
-  const values = { agent: OWNERS.newcomer, canary: canaryOf(OWNERS.newcomer) };
-  if (!kind) return [];
-  return [
-    { client: ADMIN, arguments: filled(kind.setup[0]?.arguments ?? {}, values) },
-    { client: WIDE, arguments: rowFor(tool, [], "own", LOWEST_IDS * 100) },
-  ];
-}
-
 export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
-  const { likely, others, searches, primed: remembered } = await menuOf(world, tool);
+  const { likely, others, searches, primed: remembered, owned } = await menuOf(world, tool);
   const search = searching(world, tool);
   const same: Edit = (args) => args;
   const all: Edit = (args) => likely.reduce((edited, edit) => edit(edited), args);
@@ -126,6 +108,11 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
   const afresh = (writes(tool) && kindsNamed(tool).length === 0 ? others : [])
     .map((edit, index) => wide(edit(rowFor(tool, [`fresh-${tool.name}-${index}`]))))
     .filter((call) => holds(call, `"${OWNERS.north}"`));
+  // A check of one ID may hide that of another, which the call gives or the record already has.
+  const everyOwn = world.ledger.all("own", kindsNamed(tool)[0] ?? "").map((_, index) => rowFor(tool, [], "own", index));
+  const mixed = [...owned.map((edit) => edit(rowFor(tool, []))), ...everyOwn]
+    .flatMap((args) => likely.map((edit) => wide(edit(args))))
+    .filter((call) => holds(call, "{north:") && holds(call, "{own:"));
   const calls = [
     ...newcomerCalls(world, tool),
     ...[same, ...likely, ...remembered].flatMap(primed),
@@ -133,6 +120,7 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
     ...[...others, ...searches, ...likely, ...pairs.slice(0, MOST_PAIRS), all].flatMap((edit) =>
       starts().map(edit).map(wide),
     ),
+    ...mixed,
     ...elsewhere,
     ...afresh,
     ...otherScopesOf(tool).map((scopes) => wide(rowFor(tool, scopes, "north"))),
@@ -147,21 +135,9 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
   for (const call of calls)
     if (!once.has(JSON.stringify(call)) && !(call.client === ADMIN && holds(call, "north")))
       once.set(JSON.stringify(call), { ...call, tool: labelOf(tool) });
-  return [...once.values()];
-}
-
-/** Calls that show all of the caller's own data, where a write may have put another's, or a way to it. */
-export function readsOf(world: World, owner: Role = "own"): Call[] {
-  const readers = world.tools.filter((tool) => isExport(tool) || (tool.shows === "{canary}" && !writes(tool)));
-  return readers.map((tool) => {
-    const numbers = world
-      .slotsOf(tool)
-      .filter(
-        ({ type, path, name }) =>
-          type === "integer" && path.length === 1 && /limit|max|depth|count|size|top/.test(name),
-      );
-    const row = searching(world, tool)(rowFor(tool, [OWNERS[owner]], owner));
-    const args = numbers.reduce((all, slot) => put(all, slot, slot.schema.maximum ?? 100), row);
-    return { client: owner === "own" ? WIDE : ADMIN, tool: labelOf(tool), arguments: args };
-  });
+  const linking = (call: Call): boolean => writes(tool) && call.client === WIDE && holds(call, "{north:");
+  return [
+    ...inheritanceCalls(world, tool),
+    ...[...once.values()].flatMap((call) => [call, ...(linking(call) ? readsAfter(world, call) : [])]),
+  ];
 }

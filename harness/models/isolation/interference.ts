@@ -12,6 +12,7 @@ import { kindsNamed, type Role } from "./ledger.ts";
 import { menuOf, rowFor, searching } from "./menu.ts";
 import { OWNERS, WIDE } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
+import { isRemover } from "./stories.ts";
 import { type Call, isExport, World } from "./world.ts";
 
 /** A value that flickers by chance follows this many comings and goings very rarely. */
@@ -45,9 +46,7 @@ function steady(text: string, isWrite: boolean): Leaves {
 
 /** As far as the server's own tools can. */
 async function empty(world: World, role: Role): Promise<void> {
-  const removers = world.tools.filter(
-    (tool) => scopeArgumentsOf(tool).length === 1 && /delete|remove|purge|erase|clear|forget/i.test(tool.name),
-  );
+  const removers = world.tools.filter(isRemover);
   const wholesale = removers.filter((tool) => kindsNamed(tool).length === 0);
   for (const tool of wholesale.length > 0 ? wholesale : removers) {
     const count = wholesale.length > 0 ? 1 : world.ledger.all(role, kindsNamed(tool)[0] ?? "").length;

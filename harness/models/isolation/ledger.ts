@@ -3,20 +3,23 @@ import type { AclTool } from "../../../adapter/target/acl.ts";
 import { placeholdersIn } from "../../drivers/mcp/template.ts";
 import { keyOf, leavesOf } from "./leaves.ts";
 import { OWNERS } from "./owners.ts";
+import type { Slot } from "./slots.ts";
 
 export type Role = keyof typeof OWNERS;
 
 /** Stands for a record that no set-up has made. */
 export const NO_SUCH_ID = 2_000_000_000;
 
+export const MADE = "made";
+
 const ID_KEY = /(^|_)(id|uuid)s?$|[a-z]Ids?$/;
 
-export function idOf(role: Role, kind: string, index: number): string {
+export function idOf(role: Role | "mine" | typeof MADE, kind: string, index: number): string {
   return `{${role}:${kind}:${index}}`;
 }
 
 /** The kind of ID that each of a row's placeholders, such as `id`, stands for. */
-export function idKindsOf({ setup = [] }: AclTool): Map<string, string> {
+export function idKindsOf({ setup = [] }: Pick<AclTool, "setup">): Map<string, string> {
   return new Map(setup.flatMap(({ tool, id, as = "id" }) => (id ? [[as, `${tool}.${id}`]] : [])));
 }
 
@@ -41,7 +44,7 @@ export class Ledger {
           : Number.isInteger(value) && !echoes.includes(value) && (named || path.endsWith("[]")),
       );
       const kind = `${tool}.${keyOf(path) === idKey ? idKey : path.replace(/[^\w.]/g, "")}`;
-      if (ids.length > 0) kinds.set(kind, [...new Set([...(kinds.get(kind) ?? []), ...ids])]);
+      if (ids.length > 0) kinds.set(kind, owner === MADE ? ids : [...new Set([...(kinds.get(kind) ?? []), ...ids])]);
     }
   }
 
@@ -49,8 +52,19 @@ export class Ledger {
     this.#ids.delete(owner);
   }
 
-  kindsOf(role: Role): string[] {
-    return [...(this.#ids.get(OWNERS[role])?.keys() ?? [])];
+  kindsOf(owner: string): string[] {
+    return [...(this.#ids.get(owner)?.keys() ?? [])];
+  }
+
+  /** The kinds named like a slot of this tool. Failing that all of its type, and first those that the tool makes. */
+  kindsFitting(owner: string, tool: string, { name, type }: Slot): string[] {
+    const fitting = this.kindsOf(owner).filter(
+      (kind) => (typeof this.valuesOf(owner, kind)[0] === "string") === (type === "string"),
+    );
+    const stem = name.replace(/_?(id|ref)s?$/, "").replace(/(y|ies|s)$/, "");
+    const named = fitting.filter((kind) => stem && kind.includes(stem));
+    const isMade = (kind: string): number => Number(kind.startsWith(`${tool}.`));
+    return named.length > 0 ? named : fitting.sort((one, other) => isMade(other) - isMade(one));
   }
 
   valuesOf(owner: string, kind: string): unknown[] {
@@ -61,11 +75,12 @@ export class Ledger {
     return this.valuesOf(OWNERS[role], kind).map((_, index) => idOf(role, kind, index));
   }
 
-  /** Undefined if the text is no ID's name. */
-  resolve(placeholder: string): unknown {
-    const [, role = "", kind = "", index] = /^\{?(\w+):([\w.-]+):(\d+)\}?$/.exec(placeholder) ?? [];
-    if (!Object.hasOwn(OWNERS, role)) return undefined;
-    const values = this.valuesOf(OWNERS[role as Role], kind);
-    return values[Number(index) % values.length] ?? NO_SUCH_ID;
+  /** Undefined if the text is no ID's name. The role `mine` is `owner`, and `made` has the newest record of each kind. */
+  resolve(placeholder: string, owner?: string): unknown {
+    const [, role = "", kind = "", index] = /^(\w+):([\w.-]+):(\d+)$/.exec(placeholder) ?? [];
+    const named = new Map([...Object.entries(OWNERS), ["mine", owner], [MADE, MADE]]).get(role);
+    if (named === undefined) return undefined;
+    const values = this.valuesOf(named, kind);
+    return (role === MADE ? values.at(-1) : values[Number(index) % values.length]) ?? NO_SUCH_ID;
   }
 }

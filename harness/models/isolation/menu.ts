@@ -21,6 +21,8 @@ export interface Menu {
   others: Edit[];
   searches: Edit[];
   primed: Edit[];
+  /** Each names one of the caller's own records. */
+  owned: Edit[];
 }
 
 /** The arguments that the tool requires, as the row has them. */
@@ -99,6 +101,7 @@ function editsOf({ slot, values }: Valued, siblings: Valued[]): Menu {
     others: [...each([...likely.slice(1), ...others]), ...lists, ...crossed, ...typed],
     searches: each(searches),
     primed: each(primed),
+    owned: each(ids?.own !== undefined && slot.path.length === 1 ? [ids.own] : []),
   };
 }
 
@@ -147,6 +150,7 @@ export async function menuOf(world: World, tool: AclTool): Promise<Menu> {
   );
   return {
     searches: menus.flatMap(({ searches }) => searches),
+    owned: menus.flatMap(({ owned }) => owned),
     primed: menus.flatMap(({ primed }) => primed),
     likely: leading.flatMap(({ likely }) => likely),
     others: [

@@ -2,10 +2,13 @@
 import type { AclRecord, AclTool } from "../../../adapter/target/acl.ts";
 import { isUnscoped, scopeArgumentsOf } from "../../catalog/tools.ts";
 import type { Arguments } from "../acl/model.ts";
+import { idOf, type Ledger } from "./ledger.ts";
 import { OWNERS, SHARED_TEXT, SHARED_WORD } from "./owners.ts";
-import { choicesOf, isPassing, keysOf, LONG_AGO, meaningOf, put, type Slot, valueAt, wordsFor } from "./slots.ts";
+import { choicesOf, isId, isPassing, keysOf, LONG_AGO, meaningOf, put, type Slot, valueAt, wordsFor } from "./slots.ts";
 
 type Step = AclRecord["setup"][number];
+
+const MOST_LINKS = 3;
 
 export function holds(template: unknown, placeholder: string): boolean {
   return JSON.stringify(template ?? null).includes(placeholder);
@@ -99,7 +102,24 @@ export async function variantsOf(
       ),
     ),
   ];
-  // The canary comes last, because some kinds hold one record for each owner.
   const times = texts.filter((slot) => meaningOf(slot) === "time");
+  // The canary comes last, because some kinds hold one record for each owner.
   return distinct([withText(twin, times, ""), ...switched(plain), ...withTexts, plain]).map(record);
+}
+
+/** One kind of record, filed under each of its owner's first few records that an optional ID can name. */
+export function linksOf({ setup }: AclRecord, slots: Slot[], ledger: Ledger, sample: string): AclRecord[] {
+  const last = setup.at(-1) as Step;
+  const plain = last.arguments ?? {};
+  const optional = slots.filter(
+    (slot) => slot.path.length === 1 && isId(slot) && slot.name !== "id" && !(slot.argument in plain),
+  );
+  return optional.flatMap((slot) => {
+    const [kind] = ledger.kindsFitting(sample, last.tool, slot);
+    const count = kind ? Math.min(MOST_LINKS, ledger.valuesOf(sample, kind).length) : 0;
+    return Array.from({ length: count }, (_, index) => {
+      const args = put(plain, slot, idOf("mine", kind as string, index)) as Step["arguments"];
+      return { setup: [...setup.slice(0, -1), { ...last, arguments: args }] };
+    });
+  });
 }

@@ -164,3 +164,10 @@ export function wordsFor({ about, schema }: Slot): unknown[] {
   );
   return [...new Set(words)].slice(0, MOST_WORDS);
 }
+
+/** Whether it names a record. A bounded number does so only by its name. */
+export function isId({ name, about, schema, type }: Slot): boolean {
+  if (/(^|_)(id|ref|uuid|parent)s?$/.test(name)) return true;
+  const isBounded = type !== "string" && (schema.minimum === 0 || (schema.default ?? schema.maximum) !== undefined);
+  return !isBounded && (/(^|_)numbers?$/.test(name) || /\b(id|ref)s?\b/i.test(about));
+}

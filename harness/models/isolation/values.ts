@@ -5,7 +5,7 @@ import { keyOf, type Leaves } from "./leaves.ts";
 import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
 import { OWNERS, SHARED_WORD } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
-import { choicesOf, isPassing, LONG_AGO, meaningOf, type Slot, valueAt, wordsFor } from "./slots.ts";
+import { choicesOf, isId, isPassing, LONG_AGO, meaningOf, type Slot, valueAt, wordsFor } from "./slots.ts";
 import type { World } from "./world.ts";
 
 const MOST_CHOICES = 12;
@@ -38,26 +38,12 @@ export interface Values {
   ids?: { own: unknown; closed: unknown[]; sample: unknown[] };
 }
 
-function isId({ name, about, schema, type }: Slot): boolean {
-  if (type !== "string" && (schema.default ?? schema.maximum ?? (schema.minimum === 0 || undefined)) !== undefined)
-    return false;
-  return /(^|_)(id|ref|uuid|number|parent)s?$/.test(name) || /\b(id|ref)s?\b/i.test(about);
-}
-
 /** The kinds of record that a slot may name: the row's, else those named like it, else all of its type. */
 function kindsFor({ ledger, tools }: World, tool: AclTool, slot: Slot, spelt: boolean): string[] {
   const given = kindsNamed(tool, valueAt(tool.arguments ?? {}, slot) ?? null);
   const declared = tools.flatMap((each) => [...idKindsOf(each).values()]);
-  const fitting = ledger
-    .kindsOf("north")
-    .filter((kind) =>
-      spelt
-        ? declared.includes(kind)
-        : (typeof ledger.valuesOf(OWNERS.north, kind)[0] === "string") === (slot.type === "string"),
-    );
-  const stem = slot.name.replace(/_?(id|ref)s?$/, "").replace(/(y|ies|s)$/, "");
-  const named = given.length > 0 && !spelt ? given : fitting.filter((kind) => !spelt && stem && kind.includes(stem));
-  return named.length > 0 ? named : fitting;
+  if (spelt) return ledger.kindsOf(OWNERS.north).filter((kind) => declared.includes(kind));
+  return given.length > 0 ? given : ledger.kindsFitting(OWNERS.north, tool.name, slot);
 }
 
 function idsFor(world: World, tool: AclTool, slot: Slot): Values {
@@ -99,8 +85,11 @@ function textsFor(world: World, tool: AclTool, slot: Slot, said: Leaves): Values
       ? [""]
       : []
     : ["", `${SHARED_WORD}:${OWNERS.north}`, ...(required ? [] : FILTERS)];
+  // What the set-ups store under this name, such as a shortcut, is what a filter can find.
+  const literals = world.kinds.flatMap(({ setup }) => setup.map((step) => step.arguments?.[slot.argument]));
+  const known = distinct(literals.filter((text) => typeof text === "string" && !text.includes("{")));
   return {
-    likely: [...(ids?.likely ?? []), ...stored.slice(1), SHARED_WORD],
+    likely: [...(ids?.likely ?? []), ...(slot.path.length === 1 ? known : []), ...stored.slice(1), SHARED_WORD],
     others: [...(ids?.others ?? []), OWNERS.north, ...odd, ...wordsFor(slot), ...learnedFor(slot, said)],
     searches: required && !writes(tool) ? SEARCHES : [],
     ids: ids?.ids,

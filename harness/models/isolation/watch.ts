@@ -3,10 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { labelOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import { filled } from "../../drivers/mcp/template.ts";
-import { readsOf } from "./calls.ts";
 import { describeDifference, differingPaths, keyOf, type Leaves, leavesOf } from "./leaves.ts";
 import { idKindsOf } from "./ledger.ts";
 import { CANARIES, canaryOf, OWNERS, SPARSE_OWNERS } from "./owners.ts";
+import { readsOf } from "./reads.ts";
 import { distinct, holds } from "./records.ts";
 import { argumentsFor, type Call, isExport, type World } from "./world.ts";
 

@@ -10,10 +10,13 @@ import type { AclServer } from "../../drivers/mcp/server.ts";
 import { filled, placeholdersIn } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
 import type { AclSession } from "../acl/session.ts";
-import { Ledger, NO_SUCH_ID, type Role } from "./ledger.ts";
-import { CANARIES, canaryOf, OWNERS, SHARED_WORD } from "./owners.ts";
-import { distinct, holds, kindsOf, setupsOf, variantsOf } from "./records.ts";
+import { Ledger, MADE, NO_SUCH_ID, type Role } from "./ledger.ts";
+import { CANARIES, canaryOf, OWNERS, SHARED_TEXT, SHARED_WORD } from "./owners.ts";
+import { distinct, holds, kindsOf, linksOf, setupsOf, variantsOf } from "./records.ts";
 import { type Slot, slotsOf, withinGiven } from "./slots.ts";
+
+/** The owner on which options are tried before the others get them. */
+const TRIAL = "trial";
 
 export interface Call {
   client: string;
@@ -36,7 +39,7 @@ export function isExport(tool: AclTool): boolean {
 /** The row's own arguments, for these owners. */
 export function argumentsFor(tool: AclTool, agent: string, target: string = agent): Arguments {
   const scopes = scopeArgumentsOf(tool).map((argument, place) => [argument, place ? target : agent]);
-  const values = { agent: agent, target: target, canary: `new ${SHARED_WORD} text` };
+  const values = { agent, target, canary: `new ${SHARED_WORD} text` };
   return { ...filled(tool.arguments ?? {}, values), ...Object.fromEntries(scopes) };
 }
 
@@ -66,17 +69,25 @@ export class World {
       setup.every(({ tool }) => callable.has(tool)),
     );
     world.kinds = kindsOf(given);
+    const slotsFor = ({ setup }: AclRecord): Slot[] => {
+      const row = world.tools.find(({ name }) => name === setup.at(-1)?.tool);
+      return row ? world.slotsOf(row) : [];
+    };
     const variants: AclRecord[] = [];
     for (const kind of world.kinds) {
-      const row = world.tools.find(({ name }) => name === kind.setup.at(-1)?.tool);
       const accepts = async (record: AclRecord): Promise<boolean> =>
-        (await world.give("trial", record)).every((reply) => reply.kind === "answered");
-      variants.push(...(await variantsOf(kind, row ? world.slotsOf(row) : [], accepts)));
+        (await world.give(TRIAL, record)).every((reply) => reply.kind === "answered");
+      variants.push(...(await variantsOf(kind, slotsFor(kind), accepts)));
     }
     // Files come after the first records, which so have low IDs in every table, and before the most recent ones.
     const [single, bulk] = [false, true].map((file) => given.filter(({ input }) => Boolean(input) === file));
     const [marked, settings] = [true, false].map((mark) => single?.filter((each) => holds(each, "{canary}") === mark));
     world.records = distinct([...(marked ?? []).reverse(), ...(bulk ?? []), ...(settings ?? []), ...variants]);
+    const linking = world.kinds.map((kind) => ({ kind, slots: slotsFor(kind) }));
+    // Two of each kind, the shared text among them, show which IDs there are to link to.
+    for (const record of [...world.kinds, ...world.records.filter((each) => holds(each, SHARED_TEXT))])
+      await world.give(TRIAL, record);
+    world.records.push(...linking.flatMap(({ kind, slots }) => linksOf(kind, slots, world.ledger, TRIAL)));
     return world;
   }
 
@@ -116,7 +127,7 @@ export class World {
       shared: SHARED_WORD,
       id: NO_SUCH_ID,
     };
-    const fill = <T>(template: T): T => filled(template, values);
+    const fill = <T>(template: T): T => filled(template, (name) => values[name] ?? this.ledger.resolve(name, owner));
     if (input) values.input = this.#fileOf(fill(input));
     const replies: Reply[] = [];
     for (const { tool, arguments: template = {}, id, as = "id" } of setup) {
@@ -147,6 +158,8 @@ export class World {
     files.set("database", this.server.process.places.database);
     const sent = filled(template, (name) => files.get(name) ?? this.ledger.resolve(name));
     const reply = await this.server.call(client, row?.name ?? tool, sent);
+    const making = this.kinds.flatMap(({ setup }) => setup).find((step) => step.tool === (row?.name ?? tool));
+    if (making && reply.kind === "answered") this.ledger.note(MADE, making.tool, reply.text, sent, making.id);
     const output = files.get("output");
     const written =
       output && existsSync(output) && statSync(output).isFile() ? `\n${readFileSync(output, "utf8")}` : "";
