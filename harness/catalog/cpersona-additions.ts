@@ -103,16 +103,35 @@ const DAMAGED: Arguments[] = [
   },
 ];
 
-/** With an entity that each memory and episode mentions, so that many IDs have something that hangs on them. */
+/** With a mention and a relation on each memory and episode, so that many IDs have something that hangs on them. */
 function mentioned(rows: Arguments[]): Arguments[] {
-  const mentions = rows.flatMap(({ _type }, id) =>
-    _type === "profile" ? [] : [{ _type: "mention", entity: 1, ref: `${_type === "memory" ? "mem" : "ep"}:${id + 1}` }],
-  );
-  const entity = { _type: "entity", id: 1, ...AGENT, name: "{word} everywhere" };
-  return [...rows.map((row, id) => ({ ...row, id: id + 1 })), entity, ...mentions];
+  const entities = ["everywhere", "elsewhere"].map((name, id) => ({
+    _type: "entity",
+    id: id + 1,
+    ...AGENT,
+    name: `{word} ${name}`,
+  }));
+  const hanging = rows.flatMap(({ _type }, id): Arguments[] => {
+    const ref = `${_type === "memory" ? "mem" : "ep"}:${id + 1}`;
+    const ends = { subject_kind: "entity", subject_id: 1, object_kind: "entity", object_id: 2 };
+    const relation = { _type: "relation", id: id + 1, ...AGENT, ...ends, predicate: `link ${id}`, anchor_ref: ref };
+    return _type === "profile" ? [] : [{ _type: "mention", entity: 1, ref }, relation];
+  });
+  return [...rows.map((row, id) => ({ ...row, id: id + 1 })), ...entities, ...hanging];
 }
 
+/** Conversations that begin together, and end apart. */
+const DATED: AclRecord[] = ["02", "03"].map((day) => {
+  const history = ["01", day].map((each) => ({ content: "{word}", timestamp: `2001-01-${each}T00:00:00+00:00` }));
+  return {
+    setup: [
+      { tool: "archive_episode", arguments: { ...AGENT, summary: `{canary} until ${day}`, history }, id: "episode_id" },
+    ],
+  };
+});
+
 export const CPERSONA_RECORDS: AclRecord[] = [
+  ...DATED,
   {
     input: mentioned(DAMAGED),
     setup: [{ tool: "import_memories", arguments: { input_path: "{input}", target_agent_id: "{agent}" } }],
@@ -145,7 +164,7 @@ export const CPERSONA_RECORDS: AclRecord[] = [
         },
       }),
       { tool: "archive_episode", arguments: { ...AGENT, summary: "{canary} unsearched" }, id: "episode_id" },
-      declare({ anchor_ref: "ep:{id}", associations: { entities: [{ name: "{word} place" }] } }),
+      declare({ anchor_ref: "ep:{id}", ...declaring("{word} place", "{word} episode") }),
     ],
   },
 ];

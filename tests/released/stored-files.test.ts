@@ -38,7 +38,13 @@ function project(files = {}) {
 async function reportOf(folder, ...args) {
   const { code, stdout, stderr } = await capconf(folder, ...args, "--reporter", "json");
   const report = JSON.parse(stdout || "{}");
-  expect({ code, stderr, problems: report.gate?.problems ?? [] }).toEqual({ code: 0, stderr: "", problems: [] });
+  // Beside a report on stdout, an update of the baseline is told here.
+  const complaints = stderr.replace(/^\s*\S+ was up to date\.\n/, "");
+  expect({ code, stderr: complaints, problems: report.gate?.problems ?? [] }).toEqual({
+    code: 0,
+    stderr: "",
+    problems: [],
+  });
   return report;
 }
 

@@ -234,7 +234,12 @@ test("a command claims the adapter's phase unless it states its own", async () =
   const statusWith = async (cli) => {
     const folder = folderWith({ "capconf.json": JSON.stringify({ embedding: TOY, cli: { command, ...cli } }) });
     const only = "TM-AT-05/default-fuel/each-repl-input";
-    const { cases } = await runTarget({ engine: join(folder, "capconf.json"), only, surface: "cli", backend: "tree" });
+    const { cases } = await runTarget({
+      engine: join(folder, "capconf.json"),
+      only: [only],
+      surface: "cli",
+      backend: "tree",
+    });
     return cases.find(({ id }) => id === only)?.status;
   };
   expect(await statusWith({ backends: ["tree"] })).toBe("skipped");

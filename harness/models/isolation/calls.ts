@@ -114,13 +114,13 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
     .flatMap((args) => likely.map((edit) => wide(edit(args))))
     .filter((call) => holds(call, "{north:") && holds(call, "{own:"));
   const calls = [
+    ...mixed,
     ...newcomerCalls(world, tool),
     ...[same, ...likely, ...remembered].flatMap(primed),
     ...[same, ...likely, ...(writes(tool) ? [] : others)].map((edit) => wide(edit(rowFor(tool, [], "north")))),
     ...[...others, ...searches, ...likely, ...pairs.slice(0, MOST_PAIRS), all].flatMap((edit) =>
       starts().map(edit).map(wide),
     ),
-    ...mixed,
     ...elsewhere,
     ...afresh,
     ...otherScopesOf(tool).map((scopes) => wide(rowFor(tool, scopes, "north"))),

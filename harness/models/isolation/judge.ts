@@ -5,9 +5,8 @@ import type { AclServer } from "../../drivers/mcp/server.ts";
 import { reveals } from "../../leaks.ts";
 import { shorten } from "../acl/evidence.ts";
 import { AclSession } from "../acl/session.ts";
-import { CALLERS, CLOSED_OWNERS, canaryOf, OWNERS, SHARED_TEXT, SHARED_WORD, SPARSE_OWNERS } from "./owners.ts";
+import { CALLERS, CLOSED_OWNERS, canaryOf, OWNERS, SPARSE_OWNERS } from "./owners.ts";
 import { readsOf } from "./reads.ts";
-import { holds } from "./records.ts";
 import { type Change, Watch } from "./watch.ts";
 import { type Answer, type Call, World } from "./world.ts";
 
@@ -49,8 +48,8 @@ async function stock(session: AclSession): Promise<Stocked> {
     const kind = world.kinds[index];
     if (kind) for (const each of [owner, OWNERS.few]) await world.give(each, kind);
   }
-  // Where one owner's record replaces another's of the same name, a watched owner must be the last to hold it.
-  for (const record of world.records.filter((each) => holds(each, SHARED_TEXT) || holds(each, `${SHARED_WORD}-key`)))
+  // Where one owner's record replaces another's that is like it, a watched owner must be the last to hold it.
+  for (const record of world.records.filter(({ setup, input }) => setup.length === 1 && !input).reverse())
     await world.give(OWNERS.viewed, record);
   let shown = false;
   for (const call of readsOf(world, "north")) shown ||= reveals((await world.call(call)).text, canaryOf(OWNERS.north));

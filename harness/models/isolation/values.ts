@@ -59,6 +59,7 @@ function idsFor(world: World, tool: AclTool, slot: Slot): Values {
   return {
     likely: first ? [first] : [],
     others: [...rest, ...ids("viewed", (all) => all.slice(0, 1)), ...own],
+    primed: ids("busy", (all) => all.slice(0, 1)),
     ids: first
       ? { own: own[0], closed: ids("north", (all) => all), sample: ids("north", (all) => all.slice(0, 1)) }
       : undefined,
@@ -91,6 +92,7 @@ function textsFor(world: World, tool: AclTool, slot: Slot, said: Leaves): Values
   return {
     likely: [...(ids?.likely ?? []), ...(slot.path.length === 1 ? known : []), ...stored.slice(1), SHARED_WORD],
     others: [...(ids?.others ?? []), OWNERS.north, ...odd, ...wordsFor(slot), ...learnedFor(slot, said)],
+    primed: ids?.primed,
     searches: required && !writes(tool) ? SEARCHES : [],
     ids: ids?.ids,
   };

@@ -12,7 +12,7 @@ import type { Arguments } from "../acl/model.ts";
 import type { AclSession } from "../acl/session.ts";
 import { Ledger, MADE, NO_SUCH_ID, type Role } from "./ledger.ts";
 import { CANARIES, canaryOf, OWNERS, SHARED_TEXT, SHARED_WORD } from "./owners.ts";
-import { distinct, holds, kindsOf, linksOf, setupsOf, variantsOf } from "./records.ts";
+import { holds, kindsOf, linksOf, setupsOf, variantsOf } from "./records.ts";
 import { type Slot, slotsOf, withinGiven } from "./slots.ts";
 
 /** The owner on which options are tried before the others get them. */
@@ -82,7 +82,7 @@ export class World {
     // Files come after the first records, which so have low IDs in every table, and before the most recent ones.
     const [single, bulk] = [false, true].map((file) => given.filter(({ input }) => Boolean(input) === file));
     const [marked, settings] = [true, false].map((mark) => single?.filter((each) => holds(each, "{canary}") === mark));
-    world.records = distinct([...(marked ?? []).reverse(), ...(bulk ?? []), ...(settings ?? []), ...variants]);
+    world.records = [...(marked ?? []).reverse(), ...(bulk ?? []), ...(settings ?? []), ...variants];
     const linking = world.kinds.map((kind) => ({ kind, slots: slotsFor(kind) }));
     // Two of each kind, the shared text among them, show which IDs there are to link to.
     for (const record of [...world.kinds, ...world.records.filter((each) => holds(each, SHARED_TEXT))])
