@@ -3,7 +3,7 @@ import type { AclTool } from "../../../adapter/target/acl.ts";
 import { scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { keyOf, type Leaves } from "./leaves.ts";
 import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
-import { OWNERS, SHARED_WORD } from "./owners.ts";
+import { OWNERS, SHARED_TEXT, SHARED_WORD } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
 import { choicesOf, isId, isPassing, LONG_AGO, meaningOf, type Slot, valueAt, wordsFor } from "./slots.ts";
 import type { World } from "./world.ts";
@@ -81,11 +81,8 @@ function textsFor(world: World, tool: AclTool, slot: Slot, said: Leaves): Values
   const required = slot.path.length === 1 && world.requiredOf(tool).includes(slot.argument);
   if (ids?.ids && slot.path.length > 1) return { ...ids, others: [...ids.others, SHARED_WORD] };
   const stored = [OWNERS.north, ...(/^(id|key|name|slug)$/.test(slot.name) ? [`${SHARED_WORD}-key`] : [])];
-  const odd = writes(tool)
-    ? required
-      ? [""]
-      : []
-    : ["", `${SHARED_WORD}:${OWNERS.north}`, ...(required ? [] : FILTERS)];
+  const written = typeof valueAt(tool.arguments ?? {}, slot) === "string" ? ["", " ", SHARED_TEXT] : [];
+  const odd = writes(tool) ? written : ["", `${SHARED_WORD}:${OWNERS.north}`, ...(required ? [] : FILTERS)];
   // What the set-ups store under this name, such as a shortcut, is what a filter can find.
   const literals = world.kinds.flatMap(({ setup }) => setup.map((step) => step.arguments?.[slot.argument]));
   const known = distinct(literals.filter((text) => typeof text === "string" && !text.includes("{")));
