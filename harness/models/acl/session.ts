@@ -51,7 +51,7 @@ export class AclSession implements Observer {
 
   constructor(context: CaseContext) {
     this.context = context;
-    this.profile = profileOf(context.target.definition.acl, context.target.facts.acl?.listed);
+    this.profile = profileOf(context.target.definition.acl, context.target.facts.acl?.listed ?? []);
     this.tools = this.profile.tools;
     // Our limit must come before the runner's watchdog, which would cost the whole group its servers.
     this.requestLimitMs = context.timeoutMs * 0.8;

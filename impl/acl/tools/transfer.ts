@@ -64,9 +64,12 @@ export function transferTools(store: Store, { exportDir }: Settings): Tool[] {
       "destroys",
       "Writes an agent's data as JSONL.",
       { ...ANY_AGENT, output_path: z.string() },
-      (args) => {
+      (args, caller) => {
+        const path = confined(args.output_path);
+        const isTaken = existsSync(path) && isForeignExport(readLines(path), caller);
+        if (isTaken) return failure("the file is an export of an agent that you cannot read");
         const lines = [{ _type: "header", agent_id: args.agent_id }, ...linesOf(store, args.agent_id)];
-        writeFileSync(confined(args.output_path), lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+        writeFileSync(path, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
         return { ok: true, rows: lines.length - 1 };
       },
     ),

@@ -68,7 +68,7 @@ function trials(fc: Fc, tools: AclTool[]): FastCheck.Arbitrary<Trial> {
 
 async function run(context: CaseContext): Promise<Verdict> {
   const config = everyTable();
-  const { tools } = profileOf(context.target.definition.acl, context.target.facts.acl?.listed);
+  const { tools } = profileOf(context.target.definition.acl, context.target.facts.acl?.listed ?? []);
   let last: Verdict | undefined;
 
   /** A failure carries the calls up to the first wrong one, as its replay. */
