@@ -150,6 +150,7 @@ export const CPERSONA_RECORDS: AclRecord[] = [
         anchor_ref: "mem:{id}",
         associations: {
           entities: [
+            { name: "{shared} of {word}", aliases: ["arbou"] },
             { name: "{shared}", aliases: ["{word} alias", "{shared} alias"] },
             // No record holds this name, so a search for it goes on with its alias.
             { name: "nowhere", aliases: ["ha"] },
@@ -159,7 +160,11 @@ export const CPERSONA_RECORDS: AclRecord[] = [
           relations: [
             { subject: "{shared}", predicate: "{word}", object: "{word} place" },
             { subject: "{word} place", predicate: "{shared}", object: "{shared} beyond" },
-            { subject: "mem:{id}", predicate: "supports", object: "{shared}" },
+            ...["{shared}", "{word} place", "{shared} beyond"].map((object) => ({
+              subject: "mem:{id}",
+              predicate: "supports",
+              object,
+            })),
           ],
         },
       }),

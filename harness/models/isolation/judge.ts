@@ -1,10 +1,13 @@
 /** Plays calls on a stocked server: no reply may show a closed owner's canary, and no protected data may change. */
 import type { CaseContext, Verdict } from "../../case.ts";
+import { labelOf, writes } from "../../catalog/tools.ts";
 import { ADMIN, type ServerConfig } from "../../drivers/mcp/config.ts";
 import type { AclServer } from "../../drivers/mcp/server.ts";
 import { reveals } from "../../leaks.ts";
 import { shorten } from "../acl/evidence.ts";
 import { AclSession } from "../acl/session.ts";
+import { kindsNamed } from "./ledger.ts";
+import { rowFor } from "./menu.ts";
 import { CALLERS, CLOSED_OWNERS, canaryOf, OWNERS, SPARSE_OWNERS } from "./owners.ts";
 import { readsOf } from "./reads.ts";
 import { type Change, Watch } from "./watch.ts";
@@ -51,6 +54,16 @@ async function stock(session: AclSession): Promise<Stocked> {
   // Where one owner's record replaces another's that is like it, a watched owner must be the last to hold it.
   for (const record of world.records.filter(({ setup, input }) => setup.length === 1 && !input).reverse())
     await world.give(OWNERS.viewed, record);
+  // A server may remember that a record's owner was allowed to change it.
+  for (const tool of world.tools.filter((each) => writes(each) && !world.destroys(labelOf(each)))) {
+    const last = world.ledger.all("south", kindsNamed(tool)[0] ?? "").length - 1;
+    if (last >= 0)
+      await world.call({
+        client: ADMIN,
+        tool: labelOf(tool),
+        arguments: rowFor(tool, [OWNERS.south, OWNERS.south], "south", last),
+      });
+  }
   let shown = false;
   for (const call of readsOf(world, "north")) shown ||= reveals((await world.call(call)).text, canaryOf(OWNERS.north));
   if (!shown) session.block("a client with every grant reads back what it stored", "no reading tool shows it");

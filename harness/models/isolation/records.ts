@@ -91,6 +91,7 @@ export async function variantsOf(
     ({ name, argument, path }) => /^(id|key|name|slug)$/.test(name) && path.length === (argument in plain ? 2 : 1),
   );
   const withTexts = [
+    withText(twin, texts, "{word}"),
     withText(plain, keys, `${SHARED_WORD}-key`),
     ...[SHARED_WORD, `${SHARED_WORD}:{agent}`, "{word}"].map((text) => withText(plain, texts, text)),
     naming,

@@ -81,7 +81,8 @@ function textsFor(world: World, tool: AclTool, slot: Slot, said: Leaves): Values
   const required = slot.path.length === 1 && world.requiredOf(tool).includes(slot.argument);
   if (ids?.ids && slot.path.length > 1) return { ...ids, others: [...ids.others, SHARED_WORD] };
   const stored = [OWNERS.north, ...(/^(id|key|name|slug)$/.test(slot.name) ? [`${SHARED_WORD}-key`] : [])];
-  const written = typeof valueAt(tool.arguments ?? {}, slot) === "string" ? ["", " ", SHARED_TEXT] : [];
+  const written =
+    typeof valueAt(tool.arguments ?? {}, slot) === "string" ? ["", " ", SHARED_TEXT, SHARED_WORD.toUpperCase()] : [];
   const odd = writes(tool) ? written : ["", `${SHARED_WORD}:${OWNERS.north}`, ...(required ? [] : FILTERS)];
   // What the set-ups store under this name, such as a shortcut, is what a filter can find.
   const literals = world.kinds.flatMap(({ setup }) => setup.map((step) => step.arguments?.[slot.argument]));
