@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
@@ -7,7 +8,8 @@ import reference from "../../impl/index.ts";
 import { SUITES } from "../../suites/index.ts";
 
 const root = mkdtempSync(join(tmpdir(), "capconf-cli-test-"));
-afterAll(() => rmSync(root, { recursive: true }));
+// The cases leave very many files, which rmSync takes minutes over.
+afterAll(() => void execFileSync("rm", ["-rf", root]), 900_000);
 
 export const scratch = () => mkdtempSync(join(root, "s-"));
 export const REFERENCE = await commandWords(reference.cli.command);

@@ -18,6 +18,8 @@ import { type Slot, slotsOf, withinGiven } from "./slots.ts";
 /** The owner on which options are tried before the others get them. */
 const TRIAL = "trial";
 
+let filesMade = 0;
+
 export interface Call {
   client: string;
   /** A row of the tool table. */
@@ -184,7 +186,7 @@ export class World {
   }
 
   #newPath(): string {
-    return join(this.server.process.places.files, `isolation-${++this.#serial}.jsonl`);
+    return join(this.server.process.places.files, `isolation-${++filesMade}.jsonl`);
   }
 
   #fileOf(lines: unknown[]): string {
