@@ -1,7 +1,7 @@
 # What capconf expects not to pass. `--update-baseline` keeps your comments, and any `reason` that you add.
 
 tested:
-  embedding: [ tree ]
+  embedding: [tree]
 cases:
   - id: CAP-AT-11/follow/dangling-in/write
     surface: embedding
