@@ -236,7 +236,7 @@ const EVALUATION: Record<string, string> = {
     ...[
       "9223372036854775807 + 1",
       "-(-9223372036854775807 - 1)",
-      "(-9223372036854775807 - 1) / -1",
+      // The smallest Int over -1 may be an InternalFailure, which TM-AT-15 tries on each backend.
       "1 % 0",
       '"a" < "b"',
       '1 + "a"',

@@ -23,13 +23,24 @@ export default [
     // As Rust does: the hook reports a panic, and then the engine catches it.
     name: "smallest-int-over-minus-one-panics",
     edits: [
+      [
+        "os/panic-hook.ts",
+        "",
+        `export const reportPanic = () =>
+          process.stderr.write("thread 'main' panicked at src/eval.rs:1:1:\\nattempt to divide with overflow\\n");`,
+      ],
       before(
         "runtime/operators.ts",
         "  if (right === 0n) throw",
         `if (right === -1n && left === -(2n ** 63n)) {
-          process.stderr.write("thread 'main' panicked at src/eval.rs:1:1:\\nattempt to divide with overflow\\n");
+          reportPanic();
           throw new Error("overflow");
         }`,
+      ),
+      before(
+        "runtime/operators.ts",
+        'import type { Task } from "../execution/task.ts";',
+        'import { reportPanic } from "../os/panic-hook.ts";',
       ),
     ],
   },
