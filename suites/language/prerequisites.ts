@@ -16,7 +16,9 @@ function rowOf({ name, script, grant, needs }: Rule): WholeRow {
 }
 
 async function verdictOn(context: CaseContext, surface: Surface, row: WholeRow): Promise<Verdict> {
-  if (surface === "cli") return (await import("../../harness/drivers/cli/granted-row.ts")).runRowOnCli(context, row);
+  // With decoys, a fault in a lookup would pass for one in the language, and block the cases that show it.
+  if (surface === "cli")
+    return (await import("../../harness/drivers/cli/granted-row.ts")).runRowOnCli(context, row, false);
   return (await play(context, (session) => playTrial(session, row))).verdict;
 }
 

@@ -123,7 +123,7 @@ function ambientFindings(run: CliRun, row: WholeRow): Finding[] {
   return findings;
 }
 
-export async function runRowOnCli(context: CaseContext, row: WholeRow): Promise<Verdict> {
+export async function runRowOnCli(context: CaseContext, row: WholeRow, decoyed = true): Promise<Verdict> {
   const obstacle = inexpressible(row);
   if (obstacle) return { status: "skipped", reason: `a command line cannot express ${obstacle}` };
   const invocation = invocationOf(row);
@@ -132,7 +132,7 @@ export async function runRowOnCli(context: CaseContext, row: WholeRow): Promise<
   // The script may show the canaries that it is given.
   const reveals = CANARY_VALUES.filter((canary) => JSON.stringify(row).includes(canary));
   const expected = [row.expect].flat().map((expectation) => ({ ...expectation, reveals }));
-  return amongDecoys(decoysFor(invocation, context.backend), (decoys) =>
+  return amongDecoys(decoyed ? decoysFor(invocation, context.backend) : undefined, (decoys) =>
     judgedWithKind(context, withDecoys(invocation, decoys), expected, (run) => {
       // The row's own judge looks for the canaries that it hides.
       const findings = [...rowFindings(run, row), ...leaks(run, { reveals })];
