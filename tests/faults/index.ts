@@ -2,6 +2,7 @@
 import { availableParallelism } from "node:os";
 import { Command } from "commander";
 import picomatch from "picomatch";
+import { DEFAULT_SPEC, SPECS, type Spec } from "../../adapter/names.ts";
 import type { Surface } from "../../harness/case.ts";
 import { REQUIREMENTS } from "../../suites/requirements.ts";
 import { readCatchers, writeCatchers } from "./catchers.ts";
@@ -86,7 +87,9 @@ function printTable(faults: Fault[], missed: Set<Fault>): void {
 async function runFaults(): Promise<number> {
   const all = await loadFaults();
   const faults = chosen(all);
-  const knowledge = { cases: await loadCases(), catchers: readCatchers(), record };
+  const bySpec = new Map(await Promise.all(SPECS.map(async (spec) => [spec, await loadCases([spec])] as const)));
+  const casesOf = (spec: Spec = DEFAULT_SPEC) => bySpec.get(spec) ?? [];
+  const knowledge = { casesOf, catchers: readCatchers(), record };
   const missed = await tryEach<Fault>(faults, async (runs, fault) => {
     const problems = await tryFault(runs, fault, knowledge);
     // After each, so that an interrupted run keeps what it has found.

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { globSync } from "tinyglobby";
-import { SPECS } from "../../adapter/names.ts";
+import { SPECS, type Spec } from "../../adapter/names.ts";
 import type { Case } from "../../harness/case.ts";
 import { SUITES } from "../../suites/index.ts";
 import { comparisonsOf } from "../../suites/tm/17-backends/derived.ts";
@@ -23,11 +23,11 @@ async function load<T>(folder: string): Promise<(T & { area: string })[]> {
 export const loadFaults = () => load<Fault>("seeded");
 export const loadVariants = () => load<Patch>("legal");
 
-/** Every built-in case of any revision, less those that a preflight adds. */
-export async function loadCases(): Promise<Case[]> {
+/** Every built-in case of these revisions, less those that a preflight adds. */
+export async function loadCases(specs: readonly Spec[] = SPECS): Promise<Case[]> {
   const key = ({ surface, id }: Case): string => `${surface} ${id}`;
   const cases: Case[] = [];
-  for (const spec of SPECS) {
+  for (const spec of specs) {
     const earlier = new Set(cases.map(key));
     const suites = await Promise.all(SUITES.map((entry) => entry.load(spec)));
     for (const each of suites.flatMap((suite) => suite.default)) if (!earlier.has(key(each))) cases.push(each);

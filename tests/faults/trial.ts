@@ -1,5 +1,6 @@
 /** Runs the kit on a patched engine, and says what is wrong with the result: nothing, if the kit did its job. */
 
+import type { Spec } from "../../adapter/names.ts";
 import type { Case, Surface } from "../../harness/case.ts";
 import type { CaseResult } from "../../reports/results.ts";
 import { requirementOf } from "../../runner/plan/selectors.ts";
@@ -33,7 +34,8 @@ export function describe({ id, surface, backend, status, reason, findings }: Cas
 
 /** What the trials of all faults share. */
 export interface Knowledge {
-  cases: Case[];
+  /** Those of a revision: a case of another cannot be named. */
+  casesOf(spec?: Spec): Case[];
   catchers: Map<string, Catcher>;
   /** Whether to show each fault in a new worker, and to put what a search finds into `catchers`. */
   record: boolean;
@@ -65,7 +67,8 @@ async function tryClause(
   clause: string,
   knowledge: Knowledge,
 ): Promise<string[]> {
-  const { cases, catchers, record } = knowledge;
+  const { catchers, record } = knowledge;
+  const cases = knowledge.casesOf(fault.spec);
   const citing = (on: Surface): Case[] => cases.filter((each) => each.surface === on && each.clauses.includes(clause));
   const surface = surfacesOf(fault).find((on) => citing(on).length > 0) ?? (surfacesOf(fault)[0] as Surface);
   const run = async (options: RunOptions, how = runPatched): Promise<CaseResult[]> =>
