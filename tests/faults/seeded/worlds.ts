@@ -6,7 +6,7 @@ const OPEN = '    const finalLink = request.kind === "CreateNew" ? "keep" : "fol
 const TRANSLATE = '    return text.includes("\\0") ? "ContainsNul"';
 
 export default [
-  fault("worlds-rename-always-needs-delete", "operations-suffice", [
+  fault("worlds-rename-always-needs-delete", "rename-need-not-replace", [
     "capabilities/authorize.ts",
     'destination, ["Create"]',
     'destination, ["Create", "Delete"]',
