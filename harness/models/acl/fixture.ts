@@ -13,7 +13,7 @@ import type { Arguments } from "./model.ts";
 import type { AclSession } from "./session.ts";
 
 /** Stands for a row that no set-up has made. */
-const NO_SUCH_ID = 2_000_000_000;
+export const NO_SUCH_ID = 2_000_000_000;
 
 let fixturesMade = 0;
 

@@ -1,14 +1,12 @@
 /** The IDs of each owner's records. A call names one as `{north:store.id:2}`, so that it replays on another server. */
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { placeholdersIn } from "../../drivers/mcp/template.ts";
+import { NO_SUCH_ID } from "../acl/fixture.ts";
 import { keyOf, leavesOf } from "./leaves.ts";
 import { OWNERS } from "./owners.ts";
 import type { Slot } from "./slots.ts";
 
 export type Role = keyof typeof OWNERS;
-
-/** Stands for a record that no set-up has made. */
-export const NO_SUCH_ID = 2_000_000_000;
 
 export const MADE = "made";
 
