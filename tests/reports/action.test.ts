@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
@@ -115,7 +115,10 @@ test.skipIf(lacks("actionlint"))("the examples, the starters and the action fit 
   // actionlint checks an action, and the inputs given to it, only where a repository's workflows can find it.
   const folder = scratch();
   mkdirSync(join(folder, ".git"));
-  cpSync(join(ROOT, "examples"), join(folder, ".github/workflows"), { recursive: true });
+  // The folders among the examples hold target files, which are YAML but no workflows.
+  for (const name of readdirSync(join(ROOT, "examples")).filter((name) => name.endsWith(".yml"))) {
+    cpSync(join(ROOT, "examples", name), join(folder, ".github/workflows", name));
+  }
   for (const starter of ["rust", "typescript"]) {
     const workflow = join(ROOT, "templates", starter, ".github/workflows/capconf.yml");
     cpSync(workflow, join(folder, `.github/workflows/${starter}.yml`));
