@@ -1,4 +1,4 @@
-/** Turns an entry point into one plain JavaScript file, so that starting it costs little more than starting Node. */
+/** Turns an entry point into one JavaScript file that is compiled once, so that starting it costs little more than starting Node. */
 import { createHash, randomUUID } from "node:crypto";
 import {
   lstatSync,
@@ -16,9 +16,33 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { BuildOptions } from "esbuild";
 
-const FILES_KEPT = 64;
+const ENTRIES_KEPT = 64;
 /** A bundle this young may belong to a run that is still going. */
 const IN_USE_MS = 60 * 60 * 1000;
+
+/**
+ * Runs the bundle beside it from V8's code cache, which its first start writes. That start compiles every function,
+ * since the next may take another path. Node's own `enableCompileCache` needs Node 22.
+ */
+const STARTER = `const fs = require("node:fs");
+const [code, cache] = [__dirname + "/code.cjs", __dirname + "/code.cache"];
+const source = "(function (require, module, exports) {" + fs.readFileSync(code, "utf8") + "\\n})";
+const compile = (cachedData) => new (require("node:vm").Script)(source, { filename: code, cachedData });
+function compileAndStore() {
+  const { setFlagsFromString } = require("node:v8");
+  setFlagsFromString("--no-lazy");
+  const script = compile();
+  setFlagsFromString("--lazy");
+  try {
+    fs.writeFileSync(cache + process.pid, script.createCachedData());
+    fs.renameSync(cache + process.pid, cache);
+  } catch {
+    // The cache only saves time.
+  }
+  return script;
+}
+(fs.existsSync(cache) ? compile(fs.readFileSync(cache)) : compileAndStore()).runInThisContext()(require, module, exports);
+`;
 
 /**
  * A command that runs `entry`, built from the sources as they are now. The entry may be named `.ts` even where only
@@ -52,7 +76,7 @@ function stillCurrent(receipt: string): string | undefined {
     const { file, sources }: Receipt = JSON.parse(readFileSync(receipt, "utf8"));
     if (sources.some(([path, stamp]) => stampOf(path) !== stamp)) return undefined;
     // So that it is not pruned while in use.
-    utimesSync(file, new Date(), new Date());
+    for (const path of [file, join(dirname(file), "code.cjs"), dirname(file)]) utimesSync(path, new Date(), new Date());
     return file;
   } catch {
     // There is none yet, or a file that it names is gone.
@@ -68,6 +92,8 @@ export function bundleOptions(entry: string): BuildOptions {
     platform: "node",
     format: "cjs",
     target: `node${process.versions.node}`,
+    // A script that the starter compiles has no `import()`.
+    supported: { "dynamic-import": false },
     banner: { js: '"use strict";' },
     mainFields: ["module", "main"],
     minifyWhitespace: true,
@@ -82,8 +108,11 @@ async function bundle(entry: string, receipt: string): Promise<string> {
   const began = Date.now();
   const { outputFiles, metafile } = await build({ ...bundleOptions(entry), write: false, metafile: true });
   const code = outputFiles.map((output) => output.text).join("");
-  const file = join(dirname(receipt), `${digest(code)}.cjs`);
-  store(file, code);
+  const folder = join(dirname(receipt), digest(STARTER + code + process.version));
+  const file = join(folder, "start.cjs");
+  mkdirSync(folder, { recursive: true });
+  store(join(folder, "code.cjs"), code);
+  store(file, STARTER);
   const paths = [
     fileURLToPath(import.meta.url),
     ...Object.keys(metafile.inputs).map((input) => resolve(dirname(entry), input)),
@@ -95,7 +124,7 @@ async function bundle(entry: string, receipt: string): Promise<string> {
   return file;
 }
 
-/** Writing again renews the file's age, and the rename shows other processes either copy whole. */
+/** Writing again renews the age of the file and its folder, and the rename shows other processes either copy whole. */
 function store(file: string, text: string): void {
   const draft = join(dirname(file), `${randomUUID()}.tmp`);
   writeFileSync(draft, text);
@@ -119,7 +148,7 @@ function prune(folder: string): void {
     .map((name) => join(folder, name))
     .map((file) => ({ file, written: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now() }))
     .sort((a, b) => b.written - a.written);
-  for (const { file, written } of newestFirst.slice(FILES_KEPT)) {
-    if (Date.now() - written > IN_USE_MS) rmSync(file, { force: true });
+  for (const { file, written } of newestFirst.slice(ENTRIES_KEPT)) {
+    if (Date.now() - written > IN_USE_MS) rmSync(file, { force: true, recursive: true });
   }
 }

@@ -1,6 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
 import { commandWords } from "../../harness/process/command.ts";
 import reference from "../../impl/acl/target.ts";
@@ -12,12 +12,12 @@ afterAll(() => rmSync(root, { recursive: true, force: true }));
 
 export const scratch = () => mkdtempSync(join(root, "s"));
 
-const [node, bundle] = await commandWords(reference.command);
+const [node, starter] = await commandWords(reference.command);
 
 /** A command that runs `code`, in which `serve()` starts the reference, changed by the [find, replace] pairs. */
 export function serverCommand(code = "serve()", ...changes) {
   const folder = scratch();
-  let source = readFileSync(bundle, "utf8");
+  let source = readFileSync(join(dirname(starter), "code.cjs"), "utf8");
   for (const [find, replace] of changes) {
     const changed = source.replace(find, replace);
     if (changed === source) throw new Error(`the bundle has no ${find}`);
