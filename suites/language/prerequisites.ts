@@ -1,10 +1,12 @@
 /** A case for each rule of the language, and the question which broken rule a failed case leans on. */
-import type { CaseContext, Failure, LoadedTarget, Surface, Verdict } from "../../harness/case.ts";
+import { judgeInBatch, type SharedBatch } from "../../harness/batch.ts";
+import type { Case, CaseContext, Failure, LoadedTarget, Surface, Verdict } from "../../harness/case.ts";
 import { inputsOf } from "../../harness/drivers/embedding/evidence.ts";
 import { play, playTrial } from "../../harness/drivers/embedding/play.ts";
 import { caseId, caseOf, LANGUAGE } from "../../harness/header.ts";
 import type { WholeRow } from "../../harness/rows/cases.ts";
 import { completed } from "../../harness/rows/outcomes.ts";
+import { lines } from "../../harness/rows/script.ts";
 import { holds, RULES, type Rule } from "./rules.ts";
 import { codeOf } from "./usage.ts";
 
@@ -22,13 +24,28 @@ async function verdictOn(context: CaseContext, surface: Surface, row: WholeRow):
   return (await play(context, (session) => playTrial(session, row))).verdict;
 }
 
-export default RULES.map(rowOf).flatMap((row) =>
-  (["embedding", "cli"] as const).map((surface) =>
-    caseOf(LANGUAGE, row, { surface, inputs: () => inputsOf({}, [row]) }, (context) =>
-      verdictOn(context, surface, row),
-    ),
-  ),
-);
+const ROWS = RULES.map(rowOf);
+const countsLines = ({ script }: WholeRow): number => Number(script.includes('["line"]'));
+
+/** The rules that need no grant, as one script. No two declare one name, and the one that counts lines comes first. */
+const IN_ONE_START: SharedBatch<WholeRow, Verdict> = {
+  name: "rules",
+  items: ROWS.filter(({ grant }) => !grant).sort((one, other) => countsLines(other) - countsLines(one)),
+  run: (context, rows) =>
+    verdictOn(context, "cli", { ...(rows[0] as WholeRow), script: lines(...rows.map(({ script }) => script)) }),
+  clears: ({ status }) => status === "pass",
+};
+
+export default ROWS.flatMap((row) => {
+  const inputs: Case["inputs"] = () => inputsOf({}, [row]);
+  return [
+    caseOf(LANGUAGE, row, { inputs }, (context) => verdictOn(context, "embedding", row)),
+    caseOf(LANGUAGE, row, { surface: "cli", group: "cli language", inputs }, (context) => {
+      const alone = (): Promise<Verdict> => verdictOn(context, "cli", row);
+      return row.grant ? alone() : judgeInBatch(context, IN_ONE_START, row, alone);
+    }),
+  ];
+});
 
 const broken = new WeakMap<LoadedTarget, Map<string, boolean>>();
 

@@ -18,6 +18,7 @@ import { judgeAnswer, judgeRun, leaks, stdinFindings, verdictOf } from "./judge.
 import { WORKING_FOLDER } from "./mounts.ts";
 import { reportedError } from "./stderr.ts";
 
+const END_MARK = "reached the end";
 const MODULE_SPECIFIER = /^@([^/]+)\/(.+)$/;
 /** Whatever the two profiles treat differently. */
 const NEEDS_A_PROFILE =
@@ -132,14 +133,19 @@ export async function runRowOnCli(context: CaseContext, row: WholeRow, decoyed =
   // The script may show the canaries that it is given.
   const reveals = CANARY_VALUES.filter((canary) => JSON.stringify(row).includes(canary));
   const expected = [row.expect].flat().map((expectation) => ({ ...expectation, reveals }));
-  return amongDecoys(decoyed ? decoysFor(invocation, context.backend) : undefined, (decoys) =>
-    judgedWithKind(context, withDecoys(invocation, decoys), expected, (run) => {
-      // The row's own judge looks for the canaries that it hides.
-      const findings = [...rowFindings(run, row), ...leaks(run, { reveals })];
+  // The row's own judge looks for the canaries that it hides.
+  const findingsOf = (run: CliRun): Finding[] => [...rowFindings(run, row), ...leaks(run, { reveals })];
+  const needsMark = completesSilently(row) && !invocation.options?.includes("--deny-stdout");
+  return amongDecoys(decoyed ? decoysFor(invocation, context.backend) : undefined, async (decoys) => {
+    const given = withDecoys(invocation, decoys);
+    const marked = needsMark && (await runToMark(context, given));
+    if (marked && findingsOf(marked).length === 0) return { status: "pass" };
+    return judgedWithKind(context, given, expected, (run) => {
+      const findings = findingsOf(run);
       if (findings.length > 0 || !passesIfNothingRan(run, row)) return verdictOf(run, findings);
       return reachesItsEnd(context, run.code === 0 ? invocation : { ...invocation, script: "let idle = 1" }, reveals);
-    }),
-  );
+    });
+  });
 }
 
 function rowFindings(run: CliRun, row: WholeRow): Finding[] {
@@ -154,14 +160,31 @@ function rowFindings(run: CliRun, row: WholeRow): Finding[] {
   return [...nearest([row.expect].flat().map(against)), ...ambientFindings(run, row)];
 }
 
+function asksForSign({ stdout, prints, sameLines, files }: Expectation): boolean {
+  return Boolean(stdout || prints?.some(Boolean) || sameLines || typeof files === "object");
+}
+
+function endingsOf({ outcome = completed }: Expectation): string[] {
+  return [outcome].flat().map(({ kind }) => kind);
+}
+
+function completesSilently({ expect }: WholeRow): boolean {
+  return [expect].flat().every((each) => !asksForSign(each) && endingsOf(each).every((kind) => kind === "Completed"));
+}
+
+/** With a `print` added, one start shows both how a script ends and that it ran. Gives the run less that line. */
+async function runToMark(context: CaseContext, invocation: Invocation): Promise<CliRun | undefined> {
+  const run = await runCli(context, { ...invocation, script: `${invocation.script}\nprint("${END_MARK}")` });
+  return run.stdout.endsWith(`${END_MARK}\n`)
+    ? { ...run, stdout: run.stdout.slice(0, -END_MARK.length - 1) }
+    : undefined;
+}
+
 /** Whether a command that ran nothing would have passed too: the row may complete, and asks for no sign of it. */
 function passesIfNothingRan(run: CliRun, { expect }: WholeRow): boolean {
   return (
     (run.code === 0 || run.code === 1 || run.code === INTERNAL_FAILURE) &&
-    [expect].flat().some(({ outcome = completed, stdout, prints, sameLines, files }) => {
-      const hasSign = stdout || prints?.some(Boolean) || sameLines || typeof files === "object";
-      return !hasSign && [outcome].flat().some(({ kind }) => kind === "Completed");
-    })
+    [expect].flat().some((each) => !asksForSign(each) && endingsOf(each).includes("Completed"))
   );
 }
 
