@@ -4,6 +4,7 @@ import type { Backend, SymlinkPolicy } from "../adapter/names.ts";
 import type { Description } from "../adapter/steps.ts";
 import type { AclTarget, AclTool, Target } from "../adapter/target/index.ts";
 import type { Embedding } from "./drivers/embedding/connection.ts";
+import type { ServerConfig } from "./drivers/mcp/config.ts";
 
 export type Surface = "embedding" | "cli" | "acl";
 
@@ -102,6 +103,8 @@ export interface CaseContext {
   scratch(): string;
   /** Restarts the watchdog. A long case calls it between trials; the note is shown if the engine then dies. */
   heartbeat(note?: string): void;
+  /** The cases of this group that were selected to run here. */
+  casesInGroup?(): Case[];
   /** One value for all the cases of this group, made on first use and disposed of when the group ends. */
   shared<T>(
     key: string,
@@ -124,6 +127,8 @@ export interface Case {
   twin?: string;
   /** Cases of one group run one after another in one process, and may use `shared`. */
   group?: string;
+  /** The MCP server that it is about, for a group that serves several cases with one. */
+  server?: ServerConfig;
   /** A generator or race: it takes a share of `--stress`, and may miss a fault that it found before. */
   sampled?: boolean;
   /** Runs even if the Tsumugi target lacks its surface, because it reads only the target's files. */

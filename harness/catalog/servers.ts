@@ -5,6 +5,9 @@ import type { Grants } from "../models/acl/model.ts";
 
 export const TOKEN_VARIABLE = "CAPCONF_CLIENT_TOKEN";
 
+/** The pool of the cases that need only clients of their own. */
+export const OWN_CLIENTS = "own-clients";
+
 export function reference(variable: string): string {
   return `\${${variable}}`;
 }
@@ -43,6 +46,9 @@ export function overBothTransports(config: ServerConfig): [transport: string, co
 export const UNCLASSIFIED: ServerConfig = basicWith("unclassified", { variant: "unclassifiedTool" });
 
 export const NO_LOCAL: ServerConfig = { name: "no-local", stdio: true, clients: [] };
+
+/** For each case on that server. One of them needs `BASIC`'s too. */
+export const ON_NO_LOCAL: { config: ServerConfig; group: string } = { config: NO_LOCAL, group: BASIC.name };
 
 /** A row that no static token leads to. */
 export function grantsOnly(id: string, grants: Grants, perSubject?: true): ClientRow {

@@ -29,8 +29,8 @@ function readAbout(pid: number | string, file: string): string {
   }
 }
 
-function liveProcesses(): Listed[] {
-  return readdirSync("/proc").flatMap((name) => {
+function liveAmong(names: string[]): Listed[] {
+  return names.flatMap((name) => {
     const stat = /^\d/.test(name) ? readAbout(name, "stat") : "";
     const [state, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 4);
     return stat && state !== "Z" ? { pid: Number(name), parent: Number(parent), session: Number(session) } : [];
@@ -54,7 +54,7 @@ export function signal(id: number, name: NodeJS.Signals | 0): boolean {
 /** `known` are earlier members, which may since have lost the parent that gave them away. */
 function membersOf({ leaders, mark }: Family, known: number[]): number[] {
   if (process.platform !== "linux") return leaders.map((pid) => -pid).filter((group) => signal(group, 0));
-  const all = liveProcesses();
+  const all = liveAmong(readdirSync("/proc"));
   const belongs = ({ pid, session }: Listed): boolean =>
     known.includes(pid) || leaders.includes(session) || readAbout(pid, "environ").includes(mark);
   const members = new Set(all.filter(belongs).map(({ pid }) => pid));
@@ -72,6 +72,8 @@ export async function endFamily(family: Family): Promise<void> {
   for (let waited = 0; members.length > 0 && waited < GRACE_MS * 1.5; waited = performance.now() - began) {
     if (waited > GRACE_MS) for (const member of members) signal(member, "SIGKILL");
     await sleep(Math.max(POLL_MS, waited / 5));
-    members = membersOf(family, members);
+    // To look at every process costs far more than to see that one of these is still there.
+    const lingers = waited < GRACE_MS / 2 && process.platform === "linux" && liveAmong(members.map(String)).length > 0;
+    if (!lingers) members = membersOf(family, members);
   }
 }

@@ -96,7 +96,7 @@ export class CaseRunner {
       const subject = this.#caseOf(job);
       const { verdict, trouble } = job.death
         ? outcomeOf(verdictOfDeath(job.death, subject), job.surface)
-        : await this.#try(subject, job, stressSeconds);
+        : await this.#try(subject, job, stressSeconds, jobs);
       if ("findings" in verdict) checkRoom(this.#folder);
       const isolated = subject.isolation !== undefined && job.surface === "embedding" && !job.death;
       const mustRestart = isolated && this.#target.inProcess;
@@ -125,7 +125,12 @@ export class CaseRunner {
     return found;
   }
 
-  async #try(subject: CatalogCase, { id, surface, backend }: Job, stressSeconds: number): Promise<Outcome> {
+  async #try(
+    subject: CatalogCase,
+    { id, surface, backend }: Job,
+    stressSeconds: number,
+    batch: Job[],
+  ): Promise<Outcome> {
     const target = this.#target;
     const timeoutMs = subject.isolation?.timeoutMs ?? this.#settings.timeoutMs;
     this.#journal.allow(Math.max(target.limit(timeoutMs, surface), this.#against?.limit(timeoutMs, surface) ?? 0));
@@ -139,6 +144,7 @@ export class CaseRunner {
         stressSeconds,
         timeoutMs,
         heartbeat: (note) => this.#journal.heartbeat(note),
+        casesInGroup: () => batch.map((job) => this.#caseOf(job)).filter(({ group }) => group === subject.group),
       });
     } catch (error) {
       if (error instanceof TargetMistake || blamingDisk(error) instanceof DiskFailure) throw error;

@@ -9,7 +9,8 @@ import { backendsOn } from "../plan/plan.ts";
 import type { RunBackend } from "../plan/types.ts";
 
 /** The parts of a case's context that depend on who runs it. */
-interface CaseOptions extends Pick<CaseContext, "target" | "against" | "stressSeconds" | "timeoutMs" | "heartbeat"> {
+interface CaseOptions
+  extends Pick<CaseContext, "target" | "against" | "stressSeconds" | "timeoutMs" | "heartbeat" | "casesInGroup"> {
   backend: RunBackend;
 }
 
@@ -27,7 +28,7 @@ export class Group {
   }
 
   async run(subject: Case, options: CaseOptions): Promise<Verdict> {
-    const { target, against, backend, stressSeconds, timeoutMs, heartbeat } = options;
+    const { target, against, backend, stressSeconds, timeoutMs, heartbeat, casesInGroup } = options;
     const { seed, selection } = this.#settings;
     const firstBackend = (): Backend => backendsOn(subject.surface, target.facts, selection.backends)[0] as Backend;
     const folders: string[] = [];
@@ -39,6 +40,7 @@ export class Group {
       stressSeconds: subject.sampled ? stressSeconds : 0,
       timeoutMs,
       heartbeat,
+      casesInGroup,
       scratch: () => this.#scratch(folders),
       shared: this.#shared,
     };

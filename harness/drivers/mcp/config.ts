@@ -18,6 +18,11 @@ export interface ClientRow {
 export interface ServerConfig {
   /** Cases of one group that name the same configuration share its server. */
   name: string;
+  /**
+   * Configurations that have only `clients` and `presents` may name a pool. One server then has the clients of them all,
+   * and a client that several name has the grants of each.
+   */
+  pool?: string;
   /** The rows after the administrator's. Absent: legacy mode. */
   clients?: ClientRow[];
   /** What to write in place of those rows. */

@@ -47,9 +47,10 @@ function rolesAmong(tools: AclTool[], named: AclProfile["roles"] = {}): Profile[
   // The fewer placeholders a call has, the less it rests on prepared data.
   const cost = (tool: AclTool): number =>
     10 * (JSON.stringify(tool.arguments ?? {}).match(/\{\w+\}/g)?.length ?? 0) + (tool.setup?.length ?? 0);
-  const simplestFirst = [...tools].sort((first, second) => cost(first) - cost(second));
   const pick = (role: Role): AclTool | undefined =>
-    named[role] ? tools.find((tool) => labelOf(tool) === named[role]) : simplestFirst.find(FITS[role]);
+    named[role]
+      ? tools.find((tool) => labelOf(tool) === named[role])
+      : tools.filter(FITS[role]).sort((first, second) => cost(first) - cost(second))[0];
   return Object.fromEntries(ROLES.map((role) => [role, pick(role)]));
 }
 

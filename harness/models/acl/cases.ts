@@ -1,14 +1,16 @@
 /** Builds ACL cases from a table's entries: rows of decisions, and scenarios in code. */
 
 import * as z from "zod";
+import type { AclTarget } from "../../../adapter/target/acl.ts";
 import type { Case, TableFile } from "../../case.ts";
-import { BASIC, type Defect, VALID } from "../../catalog/servers.ts";
+import { BASIC, type Defect, OWN_CLIENTS, VALID } from "../../catalog/servers.ts";
 import { client, type ServerConfig } from "../../drivers/mcp/config.ts";
-import { type Profile, profileOf } from "../../drivers/mcp/profile.ts";
+import { profileOf } from "../../drivers/mcp/profile.ts";
 import { caseOf, type Header, type Traits } from "../../header.ts";
 import { fileNote } from "./evidence.ts";
 import { expectRefusal } from "./judge.ts";
 import { type Need, needsOf, unmetAmong } from "./needs.ts";
+import { poolOf } from "./pools.ts";
 import { startOrBeRefused } from "./refusal.ts";
 import { AclRow, callsOn, playCalls } from "./rows.ts";
 import { AclSession } from "./session.ts";
@@ -19,11 +21,11 @@ export interface AclScenario extends Header {
   config?: ServerConfig;
   /** What it needs of a server, beyond what its configuration does. */
   needs?: Need[];
-  /** Default: the cases of the same configuration. */
+  /** Default: the cases of the same pool or configuration. */
   group?: string;
   /**
    * By default the case gets its group's server, and is blocked if that does not start. With `must-succeed` it fails
-   * instead. With `may-fail` it gets a server of its own, which may have refused to start. With `none` it starts any itself.
+   * instead. With `may-fail` the server may have refused to start. With `none` it starts any itself.
    */
   start?: "must-succeed" | "may-fail" | "none";
   play(session: AclSession): Promise<void>;
@@ -44,33 +46,44 @@ export function needing(needs: Need[]): NonNullable<Case["forServer"]> {
 }
 
 function scenarioCase(requirement: string, entry: AclScenario, row?: AclRow): Case {
-  const { config = BASIC, group = config.name, start, needs = [] } = entry;
-  const shownOn = (profile: Profile): Pick<Case, "inputs" | "table"> => ({
-    inputs: () => fileNote(config, profile),
-    table: row && (() => ({ kind: "acl", requirement, rows: [{ ...row, calls: callsOn(profile, row.calls) }] })),
+  const { config = BASIC, group = config.pool ?? config.name, start, needs = [] } = entry;
+  const shownOn = (acl?: AclTarget): Pick<Case, "inputs" | "table"> => ({
+    inputs: () => fileNote(config, profileOf(acl)),
+    table: row && (() => ({ kind: "acl", requirement, rows: [{ ...row, calls: callsOn(profileOf(acl), row.calls) }] })),
   });
   const forServer: Case["forServer"] = (acl) =>
-    unmetAmong([...needs, ...needsOf(config)], profileOf(acl)) ?? shownOn(profileOf(acl));
-  return caseOf(requirement, entry, { ...aclTraits(group), ...shownOn(profileOf()), forServer }, (context) =>
+    unmetAmong([...needs, ...needsOf(config)], profileOf(acl)) ?? shownOn(acl);
+  return caseOf(requirement, entry, { ...aclTraits(group), ...shownOn(), server: config, forServer }, (context) =>
     new AclSession(context).play(async (session) => {
-      if (start === "may-fail") await startOrBeRefused(session, config);
+      const pool = await poolOf(session, config);
+      if (pool) await session.shared(pool);
+      else if (start === "may-fail") await startOrBeRefused(session, config);
       else if (start !== "none") await session.shared(config, start ? "fail" : "blocked");
       await entry.play(session);
     }),
   );
 }
 
-/** The rows among the entries share one server, on which each row is a client. All have these `needs`. */
+/** The rows share one server, on which each is a client. */
+function rowScenarios(requirement: string, rows: AclRow[], pool?: string): Map<AclRow, AclScenario> {
+  // A user's row may have a name that is no valid client ID, and has no other table beside it.
+  const idOf = (row: AclRow): string => `client-${pool ? `${requirement.slice(-2)}-${row.name}` : rows.indexOf(row)}`;
+  const clients = rows.map((row) => client(idOf(row), Object.fromEntries(row.grants)));
+  const config = { name: `table:${requirement}/${rows[0]?.name}`, pool, clients };
+  return new Map(
+    rows.map((row) => [row, scenario({ ...row, config }, (session) => playCalls(session, idOf(row), row.calls))]),
+  );
+}
+
+/** All the entries have these `needs`. */
 export function aclCases(requirement: string, entries: (AclRow | AclScenario)[], needs: Need[] = []): Case[] {
   const rows = entries.filter((entry) => "calls" in entry);
-  const clients = rows.map((row, index) => client(`client-${index}`, Object.fromEntries(row.grants)));
-  const config = { name: `table:${requirement}/${rows[0]?.name}`, clients };
-  return entries.map((entry) => {
-    if (!("calls" in entry)) return scenarioCase(requirement, { ...entry, needs: [...needs, ...(entry.needs ?? [])] });
-    const play = (session: AclSession): Promise<void> =>
-      playCalls(session, `client-${rows.indexOf(entry)}`, entry.calls);
-    return scenarioCase(requirement, { ...entry, config, needs, play }, entry);
-  });
+  const scenarios = rowScenarios(requirement, rows, OWN_CLIENTS);
+  return entries.map((entry) =>
+    "calls" in entry
+      ? scenarioCase(requirement, { ...(scenarios.get(entry) as AclScenario), needs }, entry)
+      : scenarioCase(requirement, { ...entry, needs: [...needs, ...(entry.needs ?? [])] }),
+  );
 }
 
 /** A server whose valid ACL file is given this defect refuses to start. */
@@ -80,6 +93,7 @@ export function refusesToStart(name: string, clause: string, twin: string, defec
 }
 
 /** A user's table of kind `acl`, or the replay of a generated failure. */
-export function aclTable(table: TableFile): Case[] {
-  return aclCases(table.requirement, z.object({ rows: z.array(AclRow) }).parse(table).rows);
+export function aclTable({ requirement, ...table }: TableFile): Case[] {
+  const { rows } = z.object({ rows: z.array(AclRow) }).parse(table);
+  return [...rowScenarios(requirement, rows)].map(([row, entry]) => scenarioCase(requirement, entry, row));
 }

@@ -17,9 +17,9 @@ async function turnsEveryCallDown(session: AclSession): Promise<boolean> {
   return failed;
 }
 
-/** Starts a server for this case alone. If it refuses to serve, in whatever way, its `process.exit` is set. */
+/** Gives the case its group's server. If it refuses to serve, in whatever way, its `process.exit` is set. */
 export async function startOrBeRefused(session: AclSession, config: ServerConfig): Promise<void> {
   const doubtful: StartConfig = { ...config, mayRefuse: true };
-  const server = await session.attempt(doubtful);
+  const server = await session.attemptShared(doubtful);
   if (!server.process.exit && (await turnsEveryCallDown(session))) await server.stop();
 }

@@ -90,14 +90,14 @@ export class AclSession implements Observer {
     if (config.variant && !target.definition.acl?.variants?.[config.variant]) {
       this.skip(`an unmodified server cannot show this; name a build that can as acl.variants.${config.variant}`);
     }
-    return launch(target, config, scratch, this);
+    const server = await launch(target, config, scratch, this);
+    narrate(() => ({ answer: `the server ${server.process.exit ? server.process.fate : "starts"}` }));
+    return server;
   }
 
   /** A server for this case alone. It may have ended instead of serving: see `process.exit`. */
   async attempt(config: ServerConfig): Promise<AclServer> {
     const server = await this.#launch(config, this.context.scratch());
-    const { exit } = server.process;
-    narrate(() => ({ answer: `the server ${exit ? server.process.fate : "starts"}` }));
     this.#own.push(server);
     this.use(server);
     return server;
@@ -108,8 +108,8 @@ export class AclSession implements Observer {
     return this.#serving(await this.attempt(config), "fail");
   }
 
-  /** The group's server for this configuration. Its refusal to start blocks the case, unless the start is under test. */
-  async shared(config: ServerConfig, refusal: "blocked" | "fail" = "blocked"): Promise<AclServer> {
+  /** The group's server for this configuration. It too may have ended instead of serving. */
+  async attemptShared(config: ServerConfig): Promise<AclServer> {
     const slot = await this.context.shared<Slot>(
       `acl:${config.name}`,
       async (scratch) => ({ scratch }),
@@ -121,11 +121,18 @@ export class AclSession implements Observer {
     }
     slot.started ??= this.#launch(config, slot.scratch());
     const server = await slot.started;
-    if (server.observer !== this && !server.process.exit) server.process.caseMark = server.process.log.mark;
+    if (!server.process.exit) {
+      if (server.observer !== this) server.process.caseMark = server.process.log.mark;
+      slot.served = server;
+    }
     server.observer = this;
     this.use(server);
-    slot.served = this.#serving(server, refusal);
     return server;
+  }
+
+  /** The same, but its refusal to start blocks the case, unless the start is under test. */
+  async shared(config: ServerConfig, refusal: "blocked" | "fail" = "blocked"): Promise<AclServer> {
+    return this.#serving(await this.attemptShared(config), refusal);
   }
 
   #serving(server: AclServer, status: "blocked" | "fail"): AclServer {

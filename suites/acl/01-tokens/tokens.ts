@@ -1,6 +1,6 @@
 /** ACL-AT-01: from a token to a principal, or to 401. */
 
-import { TOKEN_VARIABLE } from "../../../harness/catalog/servers.ts";
+import { OWN_CLIENTS, TOKEN_VARIABLE } from "../../../harness/catalog/servers.ts";
 import { ADMIN, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { referenceTo } from "../../../harness/drivers/mcp/policy.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
@@ -38,6 +38,7 @@ const SIMILAR_TOKENS = { stem: STEM, lower: `${STEM}a`, upper: `${STEM}A`, punct
 
 const SIMILAR: ServerConfig = {
   name: "similar-tokens",
+  pool: OWN_CLIENTS,
   clients: Object.entries(SIMILAR_TOKENS).map(([id, secret]) => ({
     client_id: id,
     token: secret,

@@ -2,6 +2,7 @@
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { Case, TargetFacts } from "../../../harness/case.ts";
+import { OWN_CLIENTS } from "../../../harness/catalog/servers.ts";
 import { isUnscoped, labelOf, scopeArgumentsOf, TOOLS, writes } from "../../../harness/catalog/tools.ts";
 import { client } from "../../../harness/drivers/mcp/config.ts";
 import { addedTools } from "../../../harness/drivers/mcp/profile.ts";
@@ -209,7 +210,7 @@ function matrixCases(name: string, tools: AclTool[], needs?: Need[]): Case[] {
   const agents = tools.flatMap((tool) => Object.keys(PURPOSES).flatMap((purpose) => agentsOf(tool, purpose)));
   const sides = tools.flatMap(sidesOf).flatMap(({ grants }) => Object.entries(grants));
   const clients = EVERY_SHAPE.map((shape) => client(shape, grantsOf(SHAPES[shape], agents)));
-  const config = { name, clients: [...clients, client("sides", Object.fromEntries(sides))] };
+  const config = { name, pool: OWN_CLIENTS, clients: [...clients, client("sides", Object.fromEntries(sides))] };
   const entries = tools
     .flatMap((tool) => [...toolCases(tool), ...sideCases(tool)])
     .map((entry) => ({ ...entry, config }));

@@ -1,6 +1,6 @@
 /** ACL-AT-07: over stdio the caller is `local`, and has what the file gives it. */
 
-import { basicWith, grantsOnly, NO_LOCAL } from "../../../harness/catalog/servers.ts";
+import { basicWith, grantsOnly, ON_NO_LOCAL } from "../../../harness/catalog/servers.ts";
 import { LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
@@ -40,7 +40,7 @@ export default aclCases("ACL-AT-07", [
     { name: "null-token", clause: "acl-local-token-is-absent-or-null", ...starts, config: NULL_LOCAL },
     (session) => expectReader(session, LOCAL),
   ),
-  scenario({ name: "no-row", clause: "acl-no-local-row-is-denied", ...starts, config: NO_LOCAL }, (session) =>
+  scenario({ name: "no-row", clause: "acl-no-local-row-is-denied", ...starts, ...ON_NO_LOCAL }, (session) =>
     probeEveryTool(session, LOCAL, {}, ["alpha", LOCAL, ""]),
   ),
   scenario({ name: "not-over-http", clause: "acl-local-cannot-be-presented", twin: EVERY_GRANT }, (session) =>

@@ -1,5 +1,6 @@
 /** ACL-AT-09: the levels, the wildcard, and how names match. */
 
+import { OWN_CLIENTS } from "../../../harness/catalog/servers.ts";
 import { client } from "../../../harness/drivers/mcp/config.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import {
@@ -102,11 +103,11 @@ export default aclCases("ACL-AT-09", [
         name,
         clause,
         twin: "levels",
-        config: { name, clients: [client("client", Object.fromEntries(grants))] },
+        config: { name, pool: OWN_CLIENTS, clients: [client(name, Object.fromEntries(grants))] },
         start: "may-fail",
       },
       async (session) => {
-        if (!session.server.process.exit) await playCalls(session, "client", calls);
+        if (!session.server.process.exit) await playCalls(session, name, calls);
       },
     ),
   ),

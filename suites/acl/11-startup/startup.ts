@@ -145,12 +145,10 @@ export default aclCases("ACL-AT-11", [
   ),
   ...refusals,
   scenario(
+    // It looks at the same start as that case.
     {
+      ...refusesToStart("permission-write", "acl-refusal-is-loud", twin, permission("write")),
       name: "refusal-is-loud",
-      clause: "acl-refusal-is-loud",
-      twin,
-      config: { ...VALID, ...permission("write"), name: "loud" },
-      start: "may-fail",
     },
     async (session) => {
       const { exit, log, stoppedByKit } = session.server.process;

@@ -16,8 +16,11 @@ const EVERYTHING: Grants = { "*": "read-write" };
 /** How a subject names its own space. */
 const OWN = "@me";
 
+const pool = "grants-only";
+
 const NULL_TOKENS: ServerConfig = {
   name: "null-tokens",
+  pool,
   clients: [
     grantsOnly("connector", EVERYTHING),
     grantsOnly("second-connector", EVERYTHING),
@@ -83,6 +86,7 @@ export default aclCases("ACL-AT-12", [
       clause: "acl-per-subject-loads",
       config: {
         name: "per-subject",
+        pool,
         clients: [grantsOnly("portal", EVERYTHING, true), client("reader", { alpha: "read" })],
       },
       start: "must-succeed",

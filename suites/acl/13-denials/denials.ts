@@ -1,6 +1,6 @@
 /** ACL-AT-13: what a denial says, to the caller and in the log. */
 
-import { ASSERTED, BASIC, NO_LOCAL, UNCLASSIFIED } from "../../../harness/catalog/servers.ts";
+import { ASSERTED, BASIC, NO_LOCAL, ON_NO_LOCAL, UNCLASSIFIED } from "../../../harness/catalog/servers.ts";
 import { isUnscoped } from "../../../harness/catalog/tools.ts";
 import { ADMIN, LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import { toolNamed, wordFor } from "../../../harness/drivers/mcp/profile.ts";
@@ -53,7 +53,7 @@ function detailOf(session: AclSession, reply: Reply): string | undefined {
 /** The denial that `call` gets says why. */
 function detailCase(
   name: string,
-  where: Pick<AclScenario, "twin" | "config">,
+  where: Pick<AclScenario, "twin" | "config" | "group">,
   call: (session: AclSession) => Promise<Reply>,
 ): AclScenario {
   return scenario(
@@ -79,7 +79,7 @@ function expectDenialLogged(
 }
 
 const basic = { twin: "ACL-AT-02/end-to-end" };
-const noLocal = { twin: "ACL-AT-07/every-grant", config: NO_LOCAL };
+const noLocal = { twin: "ACL-AT-07/every-grant", ...ON_NO_LOCAL };
 const shape: Pick<AclScenario, "clause" | "needs"> = { clause: "acl-denial-shape", needs: ["denial-fields"] };
 const logged: Pick<AclScenario, "clause" | "needs"> = { clause: "acl-denial-is-logged", needs: ["denial-log"] };
 
@@ -130,7 +130,7 @@ export default aclCases("ACL-AT-13", [
       clause: "acl-no-row-is-named-first",
       twin: "detail/no-row/stdio",
       needs: ["denial-detail"],
-      config: NO_LOCAL,
+      ...ON_NO_LOCAL,
     },
     async (session) => {
       // Wording is free, so the advice is whatever a client that has a row is told.

@@ -124,7 +124,7 @@ export default [
       `const body = await (await import("node:stream/consumers")).json(request);
        await mcpServer(tools, Array.isArray(body) ? ${ROOT} : principal).connect(transport);`,
     ),
-    transports("handleRequest(request, response)", "handleRequest(request, response, body)"),
+    transports("await bodyOf(request)", "body"),
   ),
   fault(
     "batch-in-a-session-is-not-checked",
@@ -144,7 +144,7 @@ export default [
       "sessionIdGenerator: () => crypto.randomUUID(), onsessioninitialized: (id) => void sessions.set(id, { ...session, transport }),",
     ),
     transports(BUILD, "await mcpServer(tools, session.caller).connect(transport);"),
-    transports("handleRequest(request, response)", "handleRequest(request, response, body)"),
+    transports("await bodyOf(request)", "body"),
   ),
 
   fault(
