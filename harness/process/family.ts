@@ -22,7 +22,7 @@ interface Listed {
 
 function readAbout(pid: number | string, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, "latin1");
+    return readFileSync(`/proc/${pid}/${file}`, "utf8");
   } catch {
     // It has ended, or it is another user's.
     return "";

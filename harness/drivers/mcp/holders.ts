@@ -1,4 +1,4 @@
-/** Asks the operating system who has a file open. */
+/** Asks the operating system who has a file or a port open. */
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 
@@ -7,6 +7,10 @@ export type Holder = Record<string, string | undefined>;
 
 /** libuv's flag for opening a file on Windows without sharing it. */
 const UNSHARED = 0x10000000;
+
+/** In a line of /proc/net/tcp. */
+const LISTENING = "0A";
+const INODE_FIELD = 9;
 
 /** A process may end, or be another user's. */
 function unlessHidden<T>(look: () => T): T | undefined {
@@ -60,6 +64,16 @@ function byLsof(file: string): Holder[] {
     const [command = "", ...variables] = output("ps", "eww", "-o", "command=", "-p", pid).split(/ (?=\w+=)/);
     return { ...variablesIn(variables), ...optionsIn(command.split(" ")) };
   });
+}
+
+/** The holders of each socket that listens on the port. Only Linux tells, so elsewhere there are none. */
+export function listenersOn(port: number, firstPid: number): Holder[][] {
+  const tables = ["tcp", "tcp6"].map((name) => unlessHidden(() => readFileSync(`/proc/net/${name}`, "utf8")));
+  return tables
+    .flatMap((table) => table?.split("\n") ?? [])
+    .map((line) => line.trim().split(/\s+/))
+    .filter(([, address = "", , state]) => state === LISTENING && Number(`0x${address.split(":")[1]}`) === port)
+    .map((fields) => onLinux(`socket:[${fields[INODE_FIELD]}]`, firstPid));
 }
 
 /** `firstPid` is the process that is expected to be the holder, or to have started it. */

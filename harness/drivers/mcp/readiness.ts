@@ -1,6 +1,8 @@
 /** Tells when a server that was just started serves, and in which revision. */
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ADMIN, fileOf, token } from "./config.ts";
+import { listenersOn } from "./holders.ts";
 import { BrokenExchange, isListening, LOOPBACK } from "./http.ts";
 import type { ServerProcess } from "./process.ts";
 import { REVISIONS } from "./revisions.ts";
@@ -47,9 +49,17 @@ async function handshake(start: Start, authorization: string | undefined): Promi
   return 400;
 }
 
+/** Whether the system shows that only this start listens on the port. It is known by its scratch home. */
+function ownsPort({ port, child, places }: ServerProcess): boolean {
+  const home = join(places.folder, "home");
+  const sockets = listenersOn(port, child.pid ?? 0);
+  return sockets.length > 0 && sockets.every((holders) => holders.some(({ HOME }) => HOME === home));
+}
+
 /**
  * Only our server can tell this start's token from another. One that does not (it has no authentication, or a broken
- * one) could be a stranger on our port, so it counts only after ours has had ample time to find the port taken.
+ * one) could be a stranger on our port, so it counts only if the system says that it is ours, or after ours has had
+ * ample time to find the port taken.
  */
 async function awaitHttp(start: Start): Promise<void> {
   const { process } = start.server;
@@ -61,6 +71,7 @@ async function awaitHttp(start: Start): Promise<void> {
       for (const authorization of [undefined, bearer(""), ...callersOf(process).map((name) => bearer(token(name)))])
         if (!start.admitted) await handshake(start, authorization);
     }
+    if (start.admitted && ownsPort(process)) return;
     const waited = performance.now() - began;
     if (status !== undefined && waited > 3 * start.usualMs && (start.admitted || !process.config.mayRefuse)) return;
     await sleep(status === undefined ? Math.max(POLL_MS, waited / 25) : start.usualMs);
