@@ -169,3 +169,8 @@ export function isUnscoped(tool: AclTool): boolean {
 export function writes(tool: AclTool): boolean {
   return Object.values(tool.needs).includes("read-write");
 }
+
+/** An export may need only read, and still makes a file. */
+export function hasEffect(tool: AclTool): boolean {
+  return writes(tool) || JSON.stringify(tool.arguments ?? {}).includes("{output}");
+}

@@ -29,6 +29,7 @@ test.each([
   ["{polcy} is none of", (acl) => acl.profile.settings.push("--rules {polcy}")],
   ["list stdio", (acl) => delete acl.profile.stdio],
   ["profile.refusal", (acl) => delete acl.profile.refusal],
+  ["stdio has no HTTP status", (acl) => Object.assign(acl.profile, { refusal: { status: 403 } })],
   ["nothing holds {token}", (acl) => delete acl.profile.policy.client.key],
   ["without a `witness`", (acl) => delete rowOf(acl, "create_ticket").witness],
   ["no `setup` call stores", (acl) => delete rowOf(acl, "list_tickets").setup],

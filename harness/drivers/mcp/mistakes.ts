@@ -2,7 +2,7 @@
 import type { Tool } from "@modelcontextprotocol/client";
 import type { AclTarget, AclTool } from "../../../adapter/target/acl.ts";
 import { type Feature, ROLES } from "../../../adapter/target/profile.ts";
-import { isUnscoped, labelOf, present, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
+import { hasEffect, isUnscoped, labelOf, present, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { splitWords } from "../../process/words.ts";
 import { FITS, type Profile, profileOf, reviewedIn } from "./profile.ts";
 import { schemaRejects } from "./schemas.ts";
@@ -80,7 +80,7 @@ function* featureMistakes(profile: Profile): Generator<string> {
     if (!given && !lacks.includes(feature)) yield `profile.lacks: list ${feature}, or give ${what}`;
 }
 
-function* formatMistakes({ policy = {}, refusal }: Profile): Generator<string> {
+function* formatMistakes({ policy = {}, refusal, lacks }: Profile): Generator<string> {
   const { file, client, grant, variable } = policy;
   if (file !== undefined) yield* placeholderMistakes("profile.policy.file", file, ["clients"]);
   if (client)
@@ -88,8 +88,10 @@ function* formatMistakes({ policy = {}, refusal }: Profile): Generator<string> {
   if (grant !== undefined) yield* placeholderMistakes("profile.policy.grant", grant, ["agent", "level"]);
   if (variable !== undefined) yield* placeholderMistakes("profile.policy.variable", variable, ["name"]);
   yield* placeholderMistakes("profile.refusal.fields", refusal.fields, [], ["tool", "agent", "level", "client"]);
-  if (!Object.keys(refusal.body ?? {}).length && !refusal.text && !refusal.code && !refusal.status)
-    yield "profile.refusal: say how a refused call is known, by `body`, `text`, `code` or `status`";
+  if (Object.keys(refusal.body ?? {}).length > 0 || refusal.text || refusal.code) return;
+  if (!refusal.status) yield "profile.refusal: say how a refused call is known, by `body`, `text`, `code` or `status`";
+  else if (!lacks.includes("stdio"))
+    yield "profile.refusal: stdio has no HTTP status, so give `body`, `text` or `code` too, or add stdio to `lacks`";
 }
 
 function* roleMistakes({ tools, roles }: Profile, { profile, tools: rows = [] }: AclTarget): Generator<string> {
@@ -132,9 +134,9 @@ function* rowMistakes(row: AclTool, profile: Profile): Generator<string> {
       yield `${key}: its witness ${reading.tool} writes, and a witness must only read`;
   }
   if (effectMayHide || isUnscoped(row)) return;
-  if (writes(row) && witness.length === 0)
+  if (hasEffect(row) && witness.length === 0)
     yield `${key}: it can prove nothing without a \`witness\`. If no tool shows its effect, say \`effectMayHide: true\``;
-  if (!writes(row) && !shows)
+  if (!hasEffect(row) && !shows)
     yield `${key}: it can prove nothing without \`shows\`: text that an allowed reply holds, such as "{canary}"`;
   if (shows?.includes("{canary}") && !placeholdersIn([setup, row.input]).includes("canary"))
     yield `${key}: it shows {canary}, which no \`setup\` call stores`;

@@ -72,16 +72,21 @@ function replyOf(result: JsonObject, refusal: Refusal): Reply {
 }
 
 /** `content` is the body of the HTTP reply. */
-function replyOfStatus(status: number, refusal: Refusal, content = ""): Reply {
+function replyOfStatus(status: number, refusal: Refusal, content: string, code?: number): Reply {
   const body = objectIn(content) ?? {};
   const text = status === 401 ? "HTTP 401" : `HTTP ${status} ${content}`.trimEnd();
-  if (refusal.status && isDenial(refusal, { body, text: content, status })) return { kind: "denied", body, text };
+  if (refusal.status && isDenial(refusal, { body, text: content, status, code })) return { kind: "denied", body, text };
   return { kind: status === 400 ? "refused" : "rejected", body: {}, text };
 }
 
+function codeOf(error: unknown): number | undefined {
+  const { code } = asObject(error);
+  return typeof code === "number" ? code : undefined;
+}
+
 function replyOfRpcError(error: unknown, refusal: Refusal): Reply {
-  const { code: given, message = error, data } = asObject(error);
-  const code = typeof given === "number" ? given : undefined;
+  const { message = error, data } = asObject(error);
+  const code = codeOf(error);
   const json = JSON.stringify(data) ?? "";
   const [body, text] = [objectIn(json) ?? {}, `JSON-RPC error ${code}: ${textOf(message)} ${json}`.trimEnd()];
   // A profile that names only a body means a tool result.
@@ -92,7 +97,8 @@ function replyOfRpcError(error: unknown, refusal: Refusal): Reply {
 function replyOfResponse({ status = 200, responses: [response], text }: Heard, refusal: Refusal): Reply {
   const { error, result } = response ?? {};
   if (status >= 300) {
-    const reply = replyOfStatus(status, refusal, text);
+    // What turns a request away at the HTTP level may not have read its ID.
+    const reply = replyOfStatus(status, refusal, text, codeOf(error ?? objectIn(text)?.error));
     // The newest revision gives some JSON-RPC errors a status of their own.
     if (!error || reply.kind === "denied" || [401, 403].includes(status)) return reply;
   }
@@ -102,7 +108,8 @@ function replyOfResponse({ status = 200, responses: [response], text }: Heard, r
 
 /** Nothing is assumed of the reply's shape, and no output schema is applied: a denial would break it. */
 export function replyOfCall(heard: Heard, refusal: Refusal): Reply {
-  const reply = replyOfResponse(heard, refusal);
+  // Where the answer comes down a stream, as over stdio, the other signs must tell.
+  const reply = replyOfResponse(heard, heard.status ? refusal : { ...refusal, status: undefined });
   return heard.notices?.length ? { ...reply, text: `${reply.text}\n${JSON.stringify(heard.notices)}` } : reply;
 }
 

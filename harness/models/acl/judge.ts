@@ -2,7 +2,7 @@
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { CPERSONA_DEPARTURES } from "../../catalog/cpersona.ts";
-import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
+import { hasEffect, labelOf, scopeArgumentsOf } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import type { Reply } from "../../drivers/mcp/reply.ts";
 import { schemaRejects } from "../../drivers/mcp/schemas.ts";
@@ -120,7 +120,7 @@ export async function expectNoEffect(fixture: ToolFixture, calls: () => Promise<
 export async function expectWorks(fixture: ToolFixture, client: string): Promise<void> {
   const { tool, session } = fixture;
   const call = describeCall(fixture, client);
-  if (!writes(tool)) {
+  if (!hasEffect(tool)) {
     const shows = fixture.fill(tool.shows ?? "");
     return expectNoEffect(fixture, async () => {
       const reply = await expectDecision(fixture, client, "allowed");

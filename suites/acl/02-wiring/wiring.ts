@@ -88,8 +88,10 @@ export default aclCases("ACL-AT-02", [
       for (const [opener, other] of [...BOTH_ORDERS].reverse()) {
         for (const client of [opener, opener, other, other]) {
           const reply = await fixture.call(client, {}, { connection: `opened-by-${opener}` });
-          // A server may tie a session to the client that opened it.
-          if (client === other && ["rejected", "refused"].includes(reply.kind)) break;
+          // A server may tie a session to the client that opened it, and say so with the status of its denials.
+          const { status } = session.profile.refusal;
+          const turnedAway = ["rejected", "refused"].includes(reply.kind) || reply.text.startsWith(`HTTP ${status}`);
+          if (client === other && turnedAway) break;
           expectOwnReply(fixture, client, reply);
         }
       }

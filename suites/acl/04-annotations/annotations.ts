@@ -1,7 +1,7 @@
 /** ACL-AT-04: the annotations agree with the classification. */
 
 import type { Tool } from "@modelcontextprotocol/client";
-import { writes } from "../../../harness/catalog/tools.ts";
+import { hasEffect, writes } from "../../../harness/catalog/tools.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 
@@ -11,6 +11,8 @@ async function listedThat(session: AclSession, write: boolean): Promise<Tool[]> 
     const forms = session.tools.filter((tool) => tool.name === name);
     // An argument that the kit never sends may make a reading tool write.
     if (!write && forms.some(({ fixed }) => Array.isArray(fixed) && fixed.length > 0)) return false;
+    // An export that needs only read may count its file as a change, or not.
+    if (!write && forms.some(hasEffect)) return false;
     return forms.length > 0 && forms.every((form) => writes(form) === write);
   });
 }
