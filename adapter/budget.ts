@@ -18,7 +18,7 @@ export const Budget = z
 export const Usage = z
   .object({
     committed: Amounts.describe("The cumulative counters. One that is left out is 0."),
-    reserved: Amounts,
+    reserved: Amounts.describe("What is set aside and not yet committed. One that is left out is 0."),
     liveHeapBytes: U64,
     reservedHeapBytes: U64,
     peakHeapBytes: U64,

@@ -13,6 +13,8 @@ import {
 } from "../engine.ts";
 
 const ID_FIELDS = new Set(["executionId", "faultId"]);
+/** In these, an amount that is left out is 0. */
+const SPARSE_FIELDS = new Set(["committed", "reserved"]);
 const FLOAT_NAMES = new Map([
   ["inf", Infinity],
   ["-inf", -Infinity],
@@ -32,9 +34,10 @@ export function plain<T>(value: unknown, key = ""): T {
   if (typeof value !== "object" || value === null) return value as T;
   if (Array.isArray(value)) return value.map((item) => plain(item)) as T;
   const fields: Record<string, unknown> = {};
+  const absent = SPARSE_FIELDS.has(key) ? 0n : undefined;
   for (const name of Object.keys(value)) {
     const field = (value as typeof fields)[name];
-    if (field !== undefined) fields[name] = plain(field, name);
+    if (field !== absent) fields[name] = plain(field, name);
   }
   return fields as T;
 }

@@ -11,8 +11,15 @@ const exit = process.exit.bind(process);
 // The channel is the kit's. Code that finds `process.send` takes it for its own.
 process.send = undefined;
 
-// With memory to spare, V8 lets garbage reach four times what is live. A short run is over before that matters.
-setTimeout(async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=100"), 1000).unref();
+const V8_FLAGS = [
+  // With memory to spare, V8 lets garbage reach four times what is live.
+  "--heap-growing-percent=100",
+  // Cases are many and short, so optimising as eagerly as V8 does costs more than it saves.
+  "--max-inlined-bytecode-size-cumulative=200",
+  ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=500000"] : []),
+];
+// Not at once: under other flags Node cannot use the compiled code of its own modules, and loads them slowly.
+setTimeout(async () => V8_FLAGS.forEach((await import("node:v8")).setFlagsFromString), 500).unref();
 
 let runner: CaseRunner;
 
