@@ -5,6 +5,8 @@ export const SPECS = ["2026-08-31", "2026-11-21"] as const;
 export const DEFAULT_SPEC = "2026-08-31" satisfies Spec;
 export const LATER_SPEC = "2026-11-21" satisfies Spec;
 
+export const LAST_PHASE = 7;
+
 export const BACKENDS = ["tree", "vm"] as const;
 export const CAPABILITY_KINDS = [
   "Environment",

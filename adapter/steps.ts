@@ -4,7 +4,7 @@ import { Budget, Usage } from "./budget.ts";
 import { Count, Empty, Handle, Sha256, U64, U128, Value } from "./data.ts";
 import { Grant, HostFunction, HostFunctionDescriptor } from "./grants.ts";
 import { type Host, HostFailure } from "./host.ts";
-import { BACKENDS, CAPABILITY_KINDS } from "./names.ts";
+import { BACKENDS, CAPABILITY_KINDS, LAST_PHASE } from "./names.ts";
 import { Diagnostic, Finished, LinkError, Refusal, Rendered, YieldReason } from "./outcomes.ts";
 import {
   CancelParams,
@@ -25,7 +25,7 @@ export const Description = z.object({
   name: z.string(),
   languageRevision: z.string().describe("The revision string that goes into the engine's hashes."),
   backends: z.array(z.enum(BACKENDS)).min(1),
-  phase: z.int().min(0).max(7).describe("The last phase that the engine claims. Later cases are skipped."),
+  phase: z.int().min(0).max(LAST_PHASE).describe("The last phase that the engine claims. Later cases are skipped."),
   steps: z.array(z.string()).optional().describe("The steps on offer. Default: each one that answers."),
   orders: z.array(z.string()).describe("The orders that the proxies carry out."),
   extraBuiltins: z.array(z.string()).optional().describe("Builtins beyond the 53 of revision 0.11."),

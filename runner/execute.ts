@@ -1,5 +1,6 @@
 /** From a plan to its results. */
 import { createHash } from "node:crypto";
+import { LAST_PHASE } from "../adapter/names.ts";
 import type { Verdict } from "../harness/case.ts";
 import type { CaseResult, Results } from "../reports/results.ts";
 import { assess } from "./gate/assess.ts";
@@ -9,7 +10,6 @@ import { rerunner } from "./gate/rerun.ts";
 import { signer } from "./gate/signature.ts";
 import type { RunOptions, Settings } from "./options.ts";
 import { shardOf } from "./plan/shard.ts";
-import { LAST_PHASE } from "./plan/skips.ts";
 import { type Plan, type Run, runsOf } from "./plan/types.ts";
 import { dispatch } from "./pool/dispatch.ts";
 import type { Pool } from "./pool/pool.ts";

@@ -1,7 +1,7 @@
 /** Refuses options that are wrong or could not take effect. It does without zod, which would delay every start. */
 import { statSync } from "node:fs";
 import { inspect } from "node:util";
-import { BACKENDS, SPECS } from "../../adapter/names.ts";
+import { BACKENDS, LAST_PHASE, SPECS } from "../../adapter/names.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import type { RunOptions, Shard } from "../options.ts";
 import type { Plan } from "../plan/types.ts";
@@ -10,7 +10,7 @@ const DAY_MS = 86_400_000;
 
 /** The least and the most of each option that is a whole number. */
 export const RANGES = {
-  phase: [0, 7],
+  phase: [0, LAST_PHASE],
   seed: [0, 2 ** 32 - 1],
   jobs: [1, 256],
   timeout: [1, DAY_MS],

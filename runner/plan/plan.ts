@@ -1,5 +1,5 @@
 /** Decides which cases run, on which backends, and which are skipped or left out. */
-import { BACKENDS, type Backend } from "../../adapter/names.ts";
+import { BACKENDS, type Backend, LAST_PHASE } from "../../adapter/names.ts";
 import type { Surface, TargetFacts } from "../../harness/case.ts";
 import { CannotRun } from "../../harness/errors.ts";
 import type { Scope } from "../../reports/results.ts";
@@ -10,7 +10,7 @@ import type { Catalog, CatalogCase } from "./catalog.ts";
 import { leftOutOf } from "./left-out.ts";
 import { scopeOf } from "./scope.ts";
 import { anyOf, isAcl, isPrerequisite, matcherOf, selecting } from "./selectors.ts";
-import { beyondClaim, LACKING, LAST_PHASE, ON_REQUEST } from "./skips.ts";
+import { beyondClaim, LACKING, ON_REQUEST } from "./skips.ts";
 import type { Facts, Plan, PlannedCase, RunBackend } from "./types.ts";
 
 const TSUMUGI_SURFACES = ["embedding", "cli"] as const;

@@ -1,7 +1,6 @@
 /** Why a case is skipped before it is tried. These follow from the target's claims and the options alone, on any machine. */
+import { LAST_PHASE } from "../../adapter/names.ts";
 import type { Surface } from "../../harness/case.ts";
-
-export const LAST_PHASE = 7;
 
 export const LACKING: Record<Surface, string> = {
   embedding: "it needs an embedding adapter, and the target has none",

@@ -1,6 +1,6 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { BACKENDS, type Backend } from "../../../adapter/names.ts";
+import { BACKENDS, type Backend, LAST_PHASE } from "../../../adapter/names.ts";
 import type { LoadedTarget, TargetFacts } from "../../case.ts";
 import { CannotRun } from "../../errors.ts";
 import { joinWords } from "../../process/words.ts";
@@ -13,7 +13,6 @@ import { wordedLines } from "./stderr.ts";
 
 /** Long enough for a script to compile the engine first. */
 const START_UP_TIMEOUT_MS = 150_000;
-const LAST_PHASE = 7;
 const PRINTS: Invocation = { profile: "unstated", script: "print(1)\n", testsOptions: true };
 /** So like `--vm` that a parser which suggests near options suggests the same for both. */
 const UNKNOWN_OPTION = "--vq";
