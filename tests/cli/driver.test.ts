@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, symlinkSync } from "node:fs";
+import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeTree } from "../../harness/disk.ts";
@@ -48,6 +48,29 @@ posix("a row on the command line", () => {
       status: "skipped",
       reason: "a command line cannot express limits",
     });
+  });
+});
+
+posix("the starts of a command", () => {
+  /** The statuses of the cases on a command that does `first` before the reference, and how often it was started. */
+  async function counted(ids, first = ":") {
+    const log = join(scratch(), "starts");
+    const context = contextFor(shell(`echo >> "${log}"; ${first}; tsumugi "$@"`));
+    const statuses = [];
+    for (const id of ids) statuses.push((await runCase(id, context)).status);
+    return { statuses, starts: readFileSync(log).length };
+  }
+  const rules = ["LANGUAGE/code-points", "LANGUAGE/error-values", "LANGUAGE/block-scope"];
+
+  test("are one for a script that prints nothing", async () =>
+    expect(await counted(["TM-AT-07/ast/if-shallow"])).toEqual({ statuses: ["pass"], starts: 1 }));
+
+  test("are one for the rules of the language", async () =>
+    expect(await counted(rules)).toEqual({ statuses: ["pass", "pass", "pass"], starts: 1 }));
+
+  test("still tell which rule is broken", async () => {
+    const { statuses } = await counted(rules, "sed 's/😀/ab/' main.tsg > changed; mv changed main.tsg");
+    expect(statuses).toEqual(["fail", "pass", "pass"]);
   });
 });
 
