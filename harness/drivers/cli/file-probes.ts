@@ -4,7 +4,7 @@ import { CANARY } from "../../canaries.ts";
 import { type Example, exampleOf, FILE_BUILTINS, type FileBuiltin } from "../../catalog/files.ts";
 import type { Expectation } from "../../rows/schema.ts";
 import { literal } from "../../rows/script.ts";
-import { type CLI_OPERATIONS, under } from "./invocation.ts";
+import { type CLI_OPERATIONS, mountOptions, under } from "./invocation.ts";
 import { type Answer, type Probe, raises, returns } from "./probes.ts";
 
 export type Operation = (typeof CLI_OPERATIONS)[number];
@@ -111,6 +111,24 @@ export const DENIED = {
   exit: { call: "exit(9)", gives: raises("capability") },
   files: { call: `read_file("${CANARY.file}")`, gives: NO_FILESYSTEM },
 } satisfies Record<string, Probe>;
+
+export const GRANTED_ENV = { GRANTED: "granted-value" };
+export const GRANTED_LINE = "first line";
+
+/** What each option needs in order to show that it works. */
+export const GRANTED: Record<keyof typeof DENIED, Probe> = {
+  env: { ...reads("GRANTED", GRANTED_ENV.GRANTED), options: [["--allow-env", "GRANTED"]] },
+  clock: { ...tellsTheTime(), options: [["--allow-clock"]] },
+  stdin: { call: "input()", gives: returns(GRANTED_LINE), options: [["--allow-script-stdin"]] },
+  // A valid code would end the run.
+  exit: { call: "exit(256)", gives: raises("argument"), options: [["--allow-exit"]] },
+  files: {
+    call: 'read_file("@data/f")',
+    gives: returns("data"),
+    options: [mountOptions("data", "data", ["read"])],
+    files: { "data/f": "data" },
+  },
+};
 
 /** Holds for a clock in seconds that is within a day of this one. */
 export function tellsTheTime(): Probe {

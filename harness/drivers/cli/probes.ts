@@ -1,4 +1,5 @@
 /** Many small questions in one process. Each case judges its own, and a wrong answer is asked again alone. */
+import { posix } from "node:path";
 import type { Tree } from "../../../fakes/tree.ts";
 import { judgeInBatch, type SharedBatch } from "../../batch.ts";
 import type { CaseContext, Finding, Verdict } from "../../case.ts";
@@ -47,7 +48,7 @@ export interface ProbeCase extends Header, Traits, Pick<Probe, "inOrder"> {
 
 export interface Batch extends Omit<Invocation, "script"> {
   /** How the script reaches the command. Default: as a file in the working folder; `elsewhere` is in SCRIPT_FOLDER. */
-  source?: "file" | "elsewhere" | "stdin" | "repl";
+  source?: "file" | "elsewhere" | "stdin" | "repl" | { named: string };
   /** Statements before the first probe. */
   prelude?: string[];
   /** Of the run as a whole. */
@@ -76,9 +77,13 @@ function invocationOf({ source = "file", prelude = [], ...batch }: Batch, probes
   const text = `${lines(...prelude, ...probes.map(statement))}\n`;
   const apart = `${SCRIPT_FOLDER}/${SCRIPT_FILE}`;
   const files = Object.assign({}, batch.files, ...probes.map((probe) => probe.files));
+  const savedAs = (path: string, word: string): Invocation => ({
+    files: { ...files, [path]: text },
+    arguments: [word, ...(batch.arguments ?? [])],
+  });
   const sources = {
     file: { script: text },
-    elsewhere: { files: { ...files, [apart]: text }, arguments: [`${SCRATCH}/${apart}`, ...(batch.arguments ?? [])] },
+    elsewhere: savedAs(apart, `${SCRATCH}/${apart}`),
     stdin: { stdin: text, arguments: ["-", ...(batch.arguments ?? [])] },
     repl: { stdin: text },
   };
@@ -86,7 +91,9 @@ function invocationOf({ source = "file", prelude = [], ...batch }: Batch, probes
     ...batch,
     options: [...(batch.options ?? []), ...[...groups.values()].flat()],
     files,
-    ...sources[source],
+    ...(typeof source === "string"
+      ? sources[source]
+      : savedAs(posix.join(batch.cwd ?? ".", source.named), source.named)),
   };
 }
 

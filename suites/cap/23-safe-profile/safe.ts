@@ -6,39 +6,25 @@ import {
   DENIED,
   DISK_CALLS,
   FAILS,
+  GRANTED,
+  GRANTED_ENV,
+  GRANTED_LINE,
   NO_FILESYSTEM,
   reads,
   refused,
-  tellsTheTime,
 } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
-import { type Probe, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
+import { probed, returns } from "../../../harness/drivers/cli/probes.ts";
 import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
 import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, lines } from "../../../harness/rows/script.ts";
 
 const SOURCES = ["file", "stdin", "repl"] as const;
-const ENV = { GRANTED: "granted-value" };
-
-/** What each option needs in order to show that it works. */
-const GRANTED: Record<keyof typeof DENIED, Probe> = {
-  env: { ...reads("GRANTED", ENV.GRANTED), options: [["--allow-env", "GRANTED"]] },
-  clock: { ...tellsTheTime(), options: [["--allow-clock"]] },
-  stdin: { call: "input()", gives: returns("first line"), options: [["--allow-script-stdin"]] },
-  // A valid code would end the run. That takes a case of its own, below.
-  exit: { call: "exit(256)", gives: raises("argument"), options: [["--allow-exit"]] },
-  files: {
-    call: 'read_file("@data/f")',
-    gives: returns("data"),
-    options: [mountOptions("data", "data", ["read"])],
-    files: { "data/f": "data" },
-  },
-};
 
 const KINDS = Object.keys(GRANTED) as (keyof typeof GRANTED)[];
 
 const eachOptionAlone = KINDS.flatMap((kind) =>
-  probed(`only ${kind}`, { env: ENV, stdin: "first line\n", expect: { leavesStdin: kind !== "stdin" } }, [
+  probed(`only ${kind}`, { env: GRANTED_ENV, stdin: `${GRANTED_LINE}\n`, expect: { leavesStdin: kind !== "stdin" } }, [
     { name: `grants/${kind}`, clause: "safe-option-grants", probes: [GRANTED[kind]] },
     {
       name: `grants/${kind}-alone`,
@@ -51,7 +37,7 @@ const eachOptionAlone = KINDS.flatMap((kind) =>
 
 /** Stdin is left out, because it holds the script. */
 const otherSources = (["stdin", "repl"] as const).flatMap((source) =>
-  probed(`options for ${source}`, { source, env: ENV }, [
+  probed(`options for ${source}`, { source, env: GRANTED_ENV }, [
     {
       name: `grants/${source}-source`,
       clause: source === "repl" ? "repl-same-profile" : "safe-option-grants",

@@ -21,6 +21,8 @@ const base = {
   files: { "d/f": "", "e/f": "", "a=b, c/f": "" },
 } satisfies Partial<Row>;
 
+const FROM_STDIN = { script: undefined, stdin: `print("${RAN}")\n` };
+
 const refusal: Expectation = { exit: "error", stdout: "", leavesStdin: true };
 
 const CAPABILITY_OPTIONS: Record<string, string[]> = {
@@ -90,6 +92,7 @@ const refused: Row[] = [
   ...usageErrors("cli-repeated-option", {
     "profile-twice": "--profile safe --profile safe",
     "profile-safe-then-legacy": "--profile safe --profile legacy",
+    "profile-legacy-twice": "--profile legacy --profile legacy",
     "allow-clock-twice": "--allow-clock --allow-clock",
     "allow-script-stdin-twice": "--allow-script-stdin --allow-script-stdin",
     "allow-exit-twice": "--allow-exit --allow-clock --allow-exit",
@@ -104,6 +107,7 @@ const refused: Row[] = [
     "abbreviated-option": "--allow-clo",
     "switch-with-a-value": "--allow-clock=false",
     "unknown-profile": "--profile unsafe",
+    "profile-upper-case": "--profile LEGACY",
   }),
   ...usageErrors(
     "cli-unknown-option",
@@ -113,7 +117,7 @@ const refused: Row[] = [
         `--${name}`,
       ]),
     ),
-    { script: undefined, stdin: `print("${RAN}")\n` },
+    FROM_STDIN,
   ),
   ...usageErrors("cli-no-host-function-option", { "host-function": "--allow-host-function" }),
   ...usageErrors("cli-mount-name", {
@@ -125,6 +129,7 @@ const refused: Row[] = [
     "name-folds-to-ascii": mountOptions("\u212a", "d", ["read"]),
     "import-root-name-folds-to-ascii": "--allow-import-root lib\u017f=d",
     "name-too-long": mountOptions(`${LONGEST_NAME}m`, "d", ["read"]),
+    "name-ends-in-a-newline": mountOptions("d\n", "d", ["read"]),
     "fs-root-without-equals": "--fs-root d --fs-op d=read",
     "fs-op-without-equals": "--fs-root read=d --fs-op read",
     "import-root-bad-name": "--allow-import-root 1lib=d",
@@ -134,12 +139,15 @@ const refused: Row[] = [
     "operation-import": "--fs-root d=d --fs-op d=read,import",
     "operation-unknown": "--fs-root d=d --fs-op d=read,all",
     "operation-upper-case": "--fs-root d=d --fs-op d=READ",
+    "operation-abbreviated-first": "--fs-root d=d --fs-op d=meta,read",
+    "operation-empty-between": "--fs-root d=d --fs-op d=read,,write",
     "operations-empty": "--fs-root d=d --fs-op d=",
   }),
   ...usageErrors("cli-root-and-operations-pair", {
     "root-without-operations": "--fs-root d=d --fs-op d=read --fs-root e=e",
     "operations-without-root": "--fs-op d=read",
     "root-and-operations-differ": "--fs-root d=d --fs-op e=read",
+    "root-and-operations-differ-in-case": "--fs-root d=d --fs-op D=read",
   }),
   ...usageErrors(
     "cli-root-opened-first",
@@ -156,11 +164,22 @@ const refused: Row[] = [
     ),
     "legacy-after-the-option": "--allow-clock --profile legacy",
   }),
+  // The other two sources. Stdin holds a script that must not run.
+  ...usageErrors(
+    "cli-options-need-safe",
+    { "legacy-option-in-the-repl": "--profile legacy --allow-env KEY" },
+    FROM_STDIN,
+  ),
+  ...usageErrors(
+    "cli-repeated-option",
+    { "repeat-before-the-terminator": "--allow-exit --allow-exit -- -" },
+    FROM_STDIN,
+  ),
   ...usageErrors(
     "cli-protected-key",
     {
       "protected-key-set": "--allow-env TSUMUGI_SANDBOX",
-      "protected-key-unset": "--allow-env KEY --allow-env TSUMUGI_ANYTHING",
+      "protected-key-unset": "--allow-env KEY --allow-env TSUMUGI_ANYTHING --allow-env OTHER",
       ...(IS_WINDOWS
         ? { "protected-key-lower-case": "--allow-env tsumugi_sandbox", "protected-key-alias": "--allow-env tſumugı_x" }
         : {}),
