@@ -92,8 +92,17 @@ const denyStdout = SOURCES.map(
   }),
 );
 
-const LISTED = { PLAIN: "plain", EMPTY: "", ODD: " a=b,c 日本語 " };
-const UNLISTED = { PLAIN_2: "longer", PLAI: "shorter", STAR_1: "star", ONE: "one", TWO: "two", TSUMUGI_SECRET: "s" };
+const LISTED = { PLAIN: "plain", EMPTY: "", ODD: " a=b,c 日本語 ", ["K".repeat(256)]: "longest" };
+const UNLISTED = {
+  PLAIN_2: "longer",
+  PLAI: "shorter",
+  STAR_1: "star",
+  ONE: "one",
+  TWO: "two",
+  AXB: "dot",
+  PAD: "padded",
+  TSUMUGI_SECRET: "s",
+};
 
 const environment = probed(
   "allow-env",
@@ -103,10 +112,9 @@ const environment = probed(
       ...UNLISTED,
       ...(process.platform === "win32" ? {} : { plain: "lower", CASED: "upper" }),
     },
-    options: [...Object.keys(LISTED), "UNSET", "STAR_*", "ONE,TWO", "cased", "toString"].flatMap((key) => [
-      "--allow-env",
-      key,
-    ]),
+    options: [...Object.keys(LISTED), "UNSET", "STAR_*", "ONE,TWO", "A.B", " PAD ", "cased", "toString"].flatMap(
+      (key) => ["--allow-env", key],
+    ),
   },
   [
     {

@@ -190,6 +190,8 @@ const refused: Row[] = [
 
 /** Node passes only UTF-8 to a child, so a shell adds the last word. */
 const WITH_BAD_WORD = ["sh", "-c", `exec "$@" "$(printf 'a\\377')"`, "sh"];
+/** Half a surrogate pair, with a sound word after it. */
+const WITH_BAD_WORD_BETWEEN = ["sh", "-c", `exec "$@" "$(printf '\\355\\240\\200')" last`, "sh"];
 
 function notUtf8(name: string, rest: Invocation, says?: string[]): CodeEntry {
   const invocation: Invocation = { ...base, wrapper: WITH_BAD_WORD, ...rest };
@@ -215,7 +217,7 @@ function information(option: string): CodeEntry {
 const entries: (Row | CodeEntry)[] = [
   ...accepted,
   ...refused,
-  notUtf8("script-argument", {}),
+  notUtf8("script-argument", { wrapper: WITH_BAD_WORD_BETWEEN }),
   notUtf8("wording", {}, ["エラー: コマンドライン引数はUTF-8で指定してください"]),
   notUtf8("option-value", { script: undefined, options: ["--allow-env"] }),
   information("help"),

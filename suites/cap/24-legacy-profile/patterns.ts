@@ -17,7 +17,18 @@ const ENTRIES = [
   ...["NOT*", "!NOT_THIS", "-NOT_THAT", "PAIR=*", '"QUOTED"', "*END", "DOT.*", "ANY?*", "FINAL"],
 ];
 
-const OTHER_KEYS = ["NOT_THIS", "NOT_THAT", "PAIR", "QUOTED", "THE_END", "DOT_1", "ANY1", "B", "B1"];
+const OTHER_KEYS = [
+  "NOT_THIS",
+  "NOT_THAT",
+  "PAIR",
+  "QUOTED",
+  "THE_END",
+  "DOT_1",
+  "ANY1",
+  "B",
+  "B1",
+  "LONG".padEnd(256, "_"),
+];
 
 function isExposed(key: string): boolean {
   return ENTRIES.some((entry) => (entry.endsWith("*") ? key.startsWith(entry.slice(0, -1)) : key === entry));

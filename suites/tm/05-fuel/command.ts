@@ -32,6 +32,18 @@ const fuel: Row[] = [
     ),
     expect: { prints: ["fresh fuel"], hidden: ["went on"] },
   },
+  {
+    // Whether the command obeys the variable, ignores it or refuses it, 0 does not mean "no limit".
+    name: "default-fuel/variable-of-zero",
+    clause: "cli-default-fuel",
+    twin: "default-fuel/legacy",
+    backends: "none",
+    profile: "legacy",
+    testsOptions: true,
+    env: { TSUMUGI_MAX_STEPS: "0" },
+    script: lines(counting(1_100_000), 'print("went on")'),
+    expect: { exit: "error", stdout: "" },
+  },
   stops("default-host-calls", "cli-default-host-calls", counting(2000, READS_CLOCK), counting(8001, READS_CLOCK), {
     options: ["--allow-clock"],
     // A command that audits its runs may fill the audit budget first.

@@ -15,7 +15,7 @@ export default [
   fault("inner-root-inherits-operations", "cli-root-and-operations-pair", [
     "cli/safe.ts",
     'openRoot(name, path, operations, "DenyAll")',
-    'openRoot(name, path, mounts.filter((outer) => path.startsWith(outer.path + "/")).flatMap((outer) => outer.operations).concat(operations), "DenyAll")',
+    'openRoot(name, path, mounts.filter((outer) => path.startsWith(outer.path + "/in")).flatMap((outer) => outer.operations).concat(operations), "DenyAll")',
   ]),
   fault("root-path-is-trimmed", "safe-option-grants", [
     "cli/options.ts",
@@ -66,6 +66,11 @@ export default [
     "cli/legacy-files.ts",
     "  return { mount: root.opened.mount,",
     '  if (components[root.components.length]?.startsWith("..")) return null;\n  return { mount: root.opened.mount,',
+  ]),
+  fault("zero-steps-means-no-limit", "cli-default-fuel", [
+    "cli/budget.ts",
+    "= BigInt(value);",
+    "= BigInt(value) || 2n ** 63n;",
   ]),
   fault("allow-list-prefix-is-a-glob", "legacy-env-allow-list", [
     "cli/legacy.ts",
