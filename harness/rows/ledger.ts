@@ -22,7 +22,7 @@ const PER_ITEM: Resource[] = ["SingleStringBytes", "SingleSourceBytes", "Collect
 export const CUMULATIVE: Resource[] = RESOURCES.filter((name) => name !== "HeapBytes" && !PER_ITEM.includes(name));
 
 /** The most that an engine may ask of a module's source at once. */
-const LARGEST_CHUNK = 65_536n;
+export const LARGEST_CHUNK = 65_536n;
 
 /** What a limit on `resource` is compared with. */
 export function consumed(usage: Usage, resource: Resource): bigint {
@@ -71,7 +71,10 @@ function* failureFindings({ limits, usage }: Ledger, failure: BudgetFailure, own
   yield* rangeFindings(`usage of ${resource} against the failure`, consumed(usage, resource), spent);
 }
 
-export function* ledgerFindings({ ledger, calls = [] }: Seen, { usage, failure }: Expectation): Iterable<Finding> {
+export function* ledgerFindings(
+  { ledger, calls = [] }: Pick<Seen, "ledger" | "calls">,
+  { usage, failure }: Expectation,
+): Iterable<Finding> {
   if (!ledger) return;
   if (usage && ledger.usage) yield* usageFindings(ledger.usage, ledger.limits, usage);
   else if (usage && ledger.ran) yield { check: "usage", expected: "usage with the outcome", actual: "none" };

@@ -4,6 +4,7 @@ import type { Usage } from "../../../adapter/budget.ts";
 import type { StepResult } from "../../../adapter/steps.ts";
 import { isEffect } from "../../rows/calls.ts";
 import type { Run } from "../../rows/schema.ts";
+import { sliceFindings } from "./accounts.ts";
 import { type GrantedFakes, nameOf } from "./grants.ts";
 import type { Observation, Prepared } from "./observation.ts";
 import { CONTEXT, ENGINE, type Session, Stop } from "./session.ts";
@@ -93,6 +94,12 @@ export class Execution {
     return Number(usageOf(this.polls.findLast(usageOf))?.committed.Fuel ?? 0);
   }
 
+  /** The fuel of each poll but the first that burned any, which may also hold what linking cost. */
+  get slices(): number[] {
+    const totals = this.polls.flatMap((poll) => Number(usageOf(poll)?.committed.Fuel ?? 0) || []);
+    return totals.slice(1).map((total, index) => total - (totals[index] as number));
+  }
+
   /** Whether its waker has been called since the last poll began. */
   get woken(): boolean {
     return this.#wakes() > this.#wakesAtPoll;
@@ -100,7 +107,10 @@ export class Execution {
 
   async poll(maxFuel?: number): Promise<Poll> {
     this.#wakesAtPoll = this.#wakes();
+    this.#session.polled = true;
+    const firstCall = this.#session.host.trace.length;
     const poll = await this.#session.step("poll", { execution: this.name, maxFuel: maxFuel?.toString() });
+    this.#checkSlice(poll, maxFuel, firstCall);
     this.polls.push(poll);
     if (poll.status === "finished") this.seen ??= this.#session.observe(this.prepared, poll, this.#overlapping);
     return poll;
@@ -149,6 +159,17 @@ export class Execution {
 
   async drop(): Promise<void> {
     await this.#session.step("dropExecution", { execution: this.name });
+  }
+
+  #checkSlice(poll: Poll, maxFuel: number | undefined, firstCall: number): void {
+    const { host, findings, hasPrices } = this.#session;
+    const after = usageOf(poll);
+    // Only the first breach is told, and a panic may have lost the accounts.
+    if (!after || findings.length > 0 || stateOf(poll) === "InternalFailure") return;
+    const calls = host.trace.slice(firstCall);
+    const hasLargeCharges = hasPrices || !this.prepared.link || calls.some(({ reply }) => reply.orders);
+    const before = usageOf(this.polls.findLast(usageOf));
+    findings.push(...sliceFindings(this.prepared, { maxFuel, before, after, calls, hasLargeCharges }));
   }
 
   #wakes(): number {

@@ -1,8 +1,9 @@
 /** What must hold of every run, whatever the case is about. */
 import type { Backend } from "../../../adapter/names.ts";
-import { showRequest } from "../../../fakes/trace.ts";
+import { showCall, showRequest } from "../../../fakes/trace.ts";
 import { componentError } from "../../../vectors/paths.ts";
 import type { Finding } from "../../case.ts";
+import { LARGEST_CHUNK } from "../../rows/ledger.ts";
 import type { GrantedFakes } from "./grants.ts";
 import type { Observation } from "./observation.ts";
 
@@ -25,6 +26,19 @@ export function pathFinding({ calls }: Observation): Finding | undefined {
   if (!unchecked) return undefined;
   const clause = "malformed-path-is-refused";
   return { check: "path", expected: "only checked components", actual: showRequest(unchecked), clause };
+}
+
+export function chunkFinding({ calls }: Observation): Finding | undefined {
+  const read = calls.find((call) => call.method === "source.readChunk" && BigInt(call.params.maxBytes) > LARGEST_CHUNK);
+  if (!read) return undefined;
+  const expected = `a limit of at most ${LARGEST_CHUNK} bytes`;
+  return {
+    check: "read limit",
+    expected,
+    actual: showCall(read),
+    signature: read.method,
+    clause: "source-is-read-in-chunks",
+  };
 }
 
 /** A call on a fake of another set, or on a function that this run's set does not grant. */

@@ -15,10 +15,11 @@ import { narrate } from "../../narration.ts";
 import { judge, show } from "../../rows/judge.ts";
 import { showOutcome } from "../../rows/outcomes.ts";
 import type { EngineSetup, Expectation, FunctionSpec, Grants, Run } from "../../rows/schema.ts";
+import { accountFindings } from "./accounts.ts";
 import type { Embedding } from "./connection.ts";
 import { inputsOf, showTrace } from "./evidence.ts";
 import { GrantedFakes, nameOf } from "./grants.ts";
-import { authorityFinding, backendFinding, pathFinding } from "./invariants.ts";
+import { authorityFinding, backendFinding, chunkFinding, pathFinding } from "./invariants.ts";
 import { type LastReply, Observation, type Prepared } from "./observation.ts";
 
 /** The handles of the objects that `build` makes, for steps and orders that name them. */
@@ -55,6 +56,10 @@ export class Session {
   unjudged: { hidden: string[]; fromSet: number } | undefined;
   /** Stands between the fakes and the engine: the trace keeps what a fake said, and the engine gets what this returns. */
   relay: (<T>(method: HostMethod, reply: HostReply<T>) => HostReply<T>) | undefined;
+  /** Whether an execution has been polled. */
+  polled = false;
+  /** The calls before this one belong to runs that have ended, perhaps under an execution ID that is used again. */
+  #accounted = 0;
   readonly #ownSerials = { set: 0, run: 0 };
   readonly #asideSerials = { set: FIRST_ASIDE, run: FIRST_ASIDE };
   #serials = this.#ownSerials;
@@ -125,6 +130,11 @@ export class Session {
   async build(setup: EngineSetup = {}): Promise<void> {
     this.need("buildEngine", await this.tryBuild(setup));
     await this.createContext(CONTEXT);
+  }
+
+  /** Whether a registered function has a cost of its own. */
+  get hasPrices(): boolean {
+    return this.#setup.register?.some(({ cost }) => cost) ?? false;
   }
 
   async createContext(context: string, engine = ENGINE): Promise<string> {
@@ -223,6 +233,7 @@ export class Session {
     await steps();
     this.#serials = this.#ownSerials;
     this.host.trace.length = calls;
+    this.#accounted = Math.min(this.#accounted, calls);
   }
 
   /**
@@ -233,8 +244,14 @@ export class Session {
     const seen = new Observation(prepared, reply, this.host.trace.slice(prepared.firstCall));
     this.observations.push(seen);
     narrate(() => ({ answer: `${showOutcome(seen.ending)}, stdout ${show(seen.stdout)}` }));
-    const broken = [backendFinding(seen, this.backend), pathFinding(seen)];
+    const broken = [backendFinding(seen, this.backend), pathFinding(seen), chunkFinding(seen)];
     if (!overlapping) broken.push(authorityFinding(seen, this.#sets));
+    // A run that asks nothing of Phase 3 is not held to it.
+    const { budget } = prepared.request;
+    if (this.embedding.description.phase >= 3 && (budget || this.#setup.audit || this.polled)) {
+      broken.push(...accountFindings(seen, this.host.trace.slice(Math.max(prepared.firstCall, this.#accounted))));
+    }
+    this.#accounted = this.host.trace.length;
     this.#record(
       seen,
       broken.filter((finding) => finding !== undefined),
@@ -322,7 +339,10 @@ export class Session {
   #record(seen: Observation, findings: Finding[]): boolean {
     if (findings.length === 0) return true;
     if (this.findings.length === 0) this.#subject = seen;
-    this.findings.push(...findings);
+    // A row may ask again what is asked of every run.
+    this.findings.push(
+      ...findings.filter((finding) => !this.findings.some((known) => isDeepStrictEqual(known, finding))),
+    );
     return false;
   }
 

@@ -1,7 +1,7 @@
 /** One call in the source runs several times with other values. Nothing decided on an earlier turn holds for a later. */
 import { FILE_CALLS, mount } from "../../../harness/catalog/operations.ts";
 import { type Cell, everyCell } from "../../../harness/cells.ts";
-import { attempt, block, cases, lines, literal } from "../../../harness/rows/index.ts";
+import { attempt, block, cases, completed, lines, literal, runtimeError } from "../../../harness/rows/index.ts";
 
 /** Prints `ok` or the error's kind for each value of `v`. */
 function turns(values: string[], call: string): string {
@@ -47,7 +47,31 @@ function others(): Cell[] {
   ];
 }
 
+/** One function stays in the context while the grant comes and goes. Its argument runs only while the grant is there. */
+function grantsThatChange(): Cell[] {
+  return [true, false].map((first) => [
+    first ? "granted first" : "denied first",
+    async (session) => {
+      await session.build({ register: [{ name: "lookup" }] });
+      session.given(await session.run({ script: block("fn act(n)", "lookup(1 / n)") }), { outcome: completed });
+      for (const granted of [first, !first, first]) {
+        const grant = { functions: granted ? ["lookup"] : [] };
+        const [failed, done] = [runtimeError("zero_division"), completed];
+        for (const [script, outcome] of [
+          ["act(0)", failed],
+          ["act(1)", done],
+        ] as const) {
+          session.expect(await session.run({ script, grant }), {
+            outcome: granted ? outcome : runtimeError("capability"),
+          });
+        }
+      }
+    },
+  ]);
+}
+
 export default cases("CAP-AT-02", [
   everyCell({ name: "one-site/paths", clause: "no-grant-implies-another" }, paths),
   everyCell({ name: "one-site/values", clause: "granted-operation-works" }, others),
+  everyCell({ name: "one-site/grants", clause: "checks-precede-arguments" }, grantsThatChange),
 ]);

@@ -100,7 +100,10 @@ export function changingRows(policy: SymlinkPolicy): Row[] {
 const GENERATED_TRIALS = 20;
 
 export default ON_DISK.flatMap(({ on, policy }) => [
-  ...(policy === "FollowWithinRoot" ? rowCases("CAP-AT-11", { on, policy, once: true }, changingRows(policy)) : []),
+  // A handle may remember more where no link can lead it astray. The third policy walks as FollowWithinRoot does.
+  ...(on === "os" && policy !== "OperateOnFinalEntry"
+    ? rowCases("CAP-AT-11", { on, policy, once: true }, changingRows(policy))
+    : []),
   generatorCase(
     "CAP-AT-11",
     { on, policy, once: true },

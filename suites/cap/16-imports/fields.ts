@@ -57,6 +57,7 @@ function identities(): Cell[] {
     [other, SOURCE],
   ]);
   const long = textOf(1023);
+  const padded = `${SOURCE}#${textOf(65_536)}`;
   const distinct: [string, string][] = [
     [`${long}a`, `${long}b`],
     ["m", "M"],
@@ -77,6 +78,11 @@ function identities(): Cell[] {
         linking({ a: { source: SOURCE, id: a }, b: { source: SOURCE, id: b } }, { stdout: "module\nmodule\n" }),
       ],
     ),
+    ["one source of more than a chunk", linking({ a: padded, b: { source: padded, id: "a" } }, { stdout: "module\n" })],
+    [
+      "one ID for sources that differ after a chunk",
+      linking({ a: `${padded}a`, b: { source: `${padded}b`, id: "a" } }, conflict),
+    ],
     [
       "one source in other chunks",
       linking({ a: SOURCE, b: { source: SOURCE, id: "a", chunkBytes: 3 } }, { stdout: "module\n" }),

@@ -1,5 +1,6 @@
 /** The three budgets for bytes of source. */
 
+import { hostError } from "../../../fakes/host.ts";
 import { textOf } from "../../../harness/catalog/sizes.ts";
 import {
   importBoundary,
@@ -10,7 +11,7 @@ import {
 import { ASCII, byteLength, MULTI_BYTE } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { boundaries } from "../../../harness/models/boundary.ts";
-import { budgetExceeded, cases, lines, type Row } from "../../../harness/rows/index.ts";
+import { budgetExceeded, cases, lines, linkError, type Row, terminalHostError } from "../../../harness/rows/index.ts";
 
 const CLAUSES = {
   SingleSourceBytes: "single-source-boundary",
@@ -46,6 +47,38 @@ function sourceSizes(resource: SourceResource): Cell[] {
   ]);
 }
 
+/** Wherever a module without end stands in the graph, its limit stops the reading. */
+function endlessPlaces(): Cell[] {
+  const [limit, source] = [200, "# more\n"];
+  const m = { source, endless: true, chunkBytes: 50 };
+  const places = {
+    "after another module": { a: "", m },
+    "below another module": { a: 'import "m"', m },
+    "a Secret module": { a: "", m: { ...m, classification: "Secret" as const } },
+    "under the ID of a module that was read": { a: source, m: { ...m, id: "a" } },
+    "under the ID of an empty module": { a: "", m: { ...m, id: "a" } },
+  };
+  return Object.entries(places).map(([label, modules]) => [
+    label,
+    {
+      script: lines('import "a"', IMPORT),
+      grant: { modules, stdout: true },
+      limits: { SingleSourceBytes: limit },
+      // Ends the source for an engine that reads on.
+      inject: [{ method: "source.readChunk", nth: 2 * limit, reply: hostError("read_on") }],
+      expect: {
+        // Two sources under one ID may be found out before the limit is.
+        outcome: [
+          budgetExceeded("SingleSourceBytes"),
+          ...("id" in modules.m ? [linkError(), terminalHostError()] : []),
+        ],
+        stdout: "",
+        readsWithin: limit + byteLength(modules.a),
+      },
+    },
+  ]);
+}
+
 export default [
   ...boundaries("CAP-AT-17", [
     ...BYTE_RESOURCES.flatMap((resource) => [
@@ -66,4 +99,7 @@ export default [
       everyCellOnce({ name: `sizes/${resource}`, clause: CLAUSES[resource] }, () => sourceSizes(resource)),
     ]),
   ),
+  ...cases("CAP-AT-17", [
+    everyCellOnce({ name: "endless-module-places", clause: "source-read-is-bounded" }, endlessPlaces),
+  ]),
 ];

@@ -1,6 +1,6 @@
 /** One execution, polled: a slice bounds the work of a poll and changes nothing else. */
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
-import { Execution, stateOf, usageOf } from "../../../harness/drivers/embedding/execution.ts";
+import { Execution, stateOf } from "../../../harness/drivers/embedding/execution.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { attempt, block, budgetExceeded, cases, completed, lines, type Run } from "../../../harness/rows/index.ts";
 
@@ -46,14 +46,7 @@ const PROGRAMS: Record<string, [script: string, stdout: string]> = {
 
 const MODULES = { m: lines("let total = 0", block("for i in range(0, 10)", "total = total + i")) };
 
-/** The fuel of each poll but the first that burned any, which may also hold what linking cost. */
-function slicesOf({ polls }: Execution): number[] {
-  const totals = polls.flatMap((poll) => Number(usageOf(poll)?.committed.Fuel ?? 0) || []);
-  return totals.slice(1).map((total, index) => total - (totals[index] as number));
-}
-
-function checkSlices(session: Session, execution: Execution, maxFuel: number, least = 0): void {
-  const slices = slicesOf(execution);
+function checkSlices(session: Session, { slices }: Execution, maxFuel: number, least = 0): void {
   const holds =
     slices.length >= 2 && slices.every((fuel) => fuel >= 0 && fuel <= maxFuel) && Math.max(...slices) >= least;
   const expected = `several slices of ${least ? `${least} to` : "at most"} ${maxFuel} fuel`;

@@ -1,4 +1,4 @@
-/** However a block, a call or a handler is left, it gives back all that it held: many turns peak where a few do. */
+/** However a block, a call or a handler is left, it gives back all that it held: many turns peak where a few do, and no lower. */
 import { hostError } from "../../../fakes/host.ts";
 import { CANCELLED } from "../../../fakes/stops.ts";
 import { toValue } from "../../../fakes/values.ts";
@@ -59,6 +59,10 @@ const FAILURES = [
   `print(${HELD})`,
   `write_file("@none/f", to_str(${HELD}))`,
   "fall(3)",
+  "pop(empty)",
+  `push(kept, ${HELD})`,
+  `empty[0] = ${HELD}`,
+  `kept[1] = ${HELD}`,
 ];
 
 const SUCCESSES = [
@@ -67,6 +71,8 @@ const SUCCESSES = [
   'list_dir("d")',
   'env("KEY")',
   `kept["k"] = ${HELD}`,
+  lines(`push(empty, ${HELD})`, `empty[0] = ${HELD}`, "pop(empty)"),
+  lines(`let shared = ${HELD}`, "let copy = shared", "pop(copy)", "push(shared, copy)"),
   `${HELD} == ${HELD}`,
   `${HELD} and ${HELD} or 1`,
   `capturing(${HELD})()`,
@@ -74,6 +80,7 @@ const SUCCESSES = [
 
 const PRELUDE = lines(
   'let kept = {"k": 1}',
+  "let empty = []",
   block("fn second(a, b)", "return b"),
   block("fn capturing(held)", "return fn() held end"),
   block("fn fall(n)", `let held = ${HELD}`, "return 1 / n + fall(n - 1)"),
@@ -89,7 +96,8 @@ function steady(label: string, body: string): Cell {
     PRELUDE,
     block("fn turn()", body),
     "let turns = to_int(args()[0])",
-    block("while turns > 0", quietly("turn()"), "turns = turns - 1"),
+    // The peak is reached in the last turn, so that it also shows what was given back twice.
+    block("while turns > 0", quietly("turn()"), "turns = turns - 1", block("if turns == 0", "range(0, 300)")),
   );
   return [
     label,
@@ -108,8 +116,13 @@ function steady(label: string, body: string): Cell {
       };
       const few = await peakOf(FEW);
       const growth = (await peakOf(MANY)) - few;
-      const holds = growth < SMALLEST_OBJECT * (MANY - FEW);
-      session.check("peak heap", holds, `the same after ${MANY} turns as after ${FEW}`, `${growth} bytes more`);
+      const holds = Math.abs(growth) < SMALLEST_OBJECT * (MANY - FEW);
+      session.check(
+        "peak heap",
+        holds,
+        `the same after ${MANY} turns as after ${FEW}`,
+        `${Math.abs(growth)} bytes ${growth < 0 ? "less" : "more"}`,
+      );
     },
   ];
 }
@@ -137,10 +150,12 @@ function expressions(): Cell[] {
     name === "f" ? [] : `let ${name} = ${value}`,
   );
   const builtins = CHEAPEST_CALLS.map(({ call }) => quietly(call.replace(/\bf\)$/, "fn(x) x end)")));
+  const refused = CHEAPEST_CALLS.map(({ call }) => quietly(call.replace(/[^(,]*\)$/, 'to_str(10) == "")')));
   return [
     steady("expressions that fail half way", lines(...FAILURES.map(quietly))),
     steady("results that are dropped", lines(...SUCCESSES)),
     steady("each builtin", lines(...values, ...builtins)),
+    steady("each builtin with a last argument of the wrong type", lines(...values, ...refused)),
   ];
 }
 

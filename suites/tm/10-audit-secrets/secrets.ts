@@ -22,7 +22,7 @@ import {
 } from "../../../harness/models/audit/secrets.ts";
 import { cases } from "../../../harness/rows/cases.ts";
 import { product } from "../../../harness/rows/index.ts";
-import { internalFailure, runtimeError } from "../../../harness/rows/outcomes.ts";
+import { internalFailure, linkError, runtimeError } from "../../../harness/rows/outcomes.ts";
 import { lines } from "../../../harness/rows/script.ts";
 import { QUIET } from "../../twins.ts";
 
@@ -72,7 +72,22 @@ const PATHS: Record<string, SecretUse> = Object.fromEntries(
   }),
 );
 
+/** A Secret module that holds the secret in a literal, and that cannot be linked or run. */
+function inABadModule(source: (literal: string) => string, outcome: SecretUse["outcome"]): SecretUse {
+  return {
+    subject: ({ text }) => ({
+      script: `import "${MODULE}"`,
+      grant: { modules: { [MODULE]: { source: source(`"${text}"`), classification: "Secret" } } },
+      polled: "unlinked",
+    }),
+    outcome,
+  };
+}
+
 const ERRORS: Record<string, SecretUse> = {
+  "invalid-module": inABadModule((literal) => `let ${literal} = 1`, linkError()),
+  "import-cycle": inABadModule((literal) => lines(`let token = ${literal}`, `import "${MODULE}"`), linkError()),
+  "failing-module": inABadModule((literal) => `to_int(${literal})`, runtimeError()),
   "value-in-a-message": {
     ...bodies("[][to_int(args()[1])]", () => ({})),
     outcome: runtimeError("index"),
