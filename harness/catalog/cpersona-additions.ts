@@ -160,16 +160,28 @@ export const CPERSONA_RECORDS: AclRecord[] = [
           relations: [
             { subject: "{shared}", predicate: "{word}", object: "{word} place" },
             { subject: "{word} place", predicate: "{shared}", object: "{shared} beyond" },
-            ...["{shared}", "{word} place", "{shared} beyond"].map((object) => ({
-              subject: "mem:{id}",
-              predicate: "supports",
-              object,
-            })),
+            ...["{shared}", "{word} place", "{shared} beyond", "{shared} of {word}", "nowhere", "{word} far"].map(
+              (object) => ({
+                subject: "mem:{id}",
+                predicate: "supports",
+                object,
+              }),
+            ),
           ],
         },
       }),
       { tool: "archive_episode", arguments: { ...AGENT, summary: "{canary} unsearched" }, id: "episode_id" },
-      declare({ anchor_ref: "ep:{id}", ...declaring("{word} place", "{word} episode") }),
+      declare({
+        anchor_ref: "ep:{id}",
+        associations: {
+          entities: [{ name: "{word} episode" }],
+          relations: ["{word} place", "{shared}"].map((subject) => ({
+            subject,
+            predicate: "concerns",
+            object: "{word} episode",
+          })),
+        },
+      }),
     ],
   },
 ];

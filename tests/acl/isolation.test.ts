@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { toolTable } from "../../harness/catalog/tools.ts";
 import { isolationTable } from "../../harness/models/isolation/cases.ts";
+import { inPairs } from "../../harness/models/isolation/menu.ts";
 import { meaningOf, put, slotsOf } from "../../harness/models/isolation/slots.ts";
 import { caseById, runCases, serverCommand, targetOf } from "./support.ts";
 
@@ -49,6 +50,13 @@ test("a row that a user adds to CPersona's keeps to its own arguments, unless it
       .slice(-2)
       .map(({ fixed }) => fixed),
   ).toEqual([true, []]);
+});
+
+test("every pair of edits meets in some call, in half as many calls as there are pairs", () => {
+  const names = [..."abcdefghi"];
+  const calls = inPairs(names.map((name) => (args) => ({ ...args, [name]: true }))).map((edit) => edit({}));
+  for (const one of names) for (const other of names) expect(calls.some((args) => args[one] && args[other])).toBe(true);
+  expect(calls.length).toBeLessThanOrEqual(18);
 });
 
 test("a change is shrunk to the one call that makes it, and that call replays", { timeout: 120_000 }, async () => {

@@ -4,16 +4,17 @@ import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import { filled } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
-import { idKindsOf, kindsNamed } from "./ledger.ts";
-import { type Edit, menuOf, rowFor, searching } from "./menu.ts";
-import { lookalikesFor, MEMBER, OWNERS, WIDE } from "./owners.ts";
+import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
+import { type Edit, inPairs, menuOf, rowFor, searching, together } from "./menu.ts";
+import { lookalikesFor, MEMBER, OWNERS, SHARED_TEXT, SHARED_WORD, WIDE } from "./owners.ts";
 import { readsAfter } from "./reads.ts";
 import { distinct, holds } from "./records.ts";
-import { inheritanceCalls, newcomerCalls, recordCalls } from "./stories.ts";
-import { argumentsFor, type Call, type World } from "./world.ts";
+import { backupCalls, graftCalls, inheritanceCalls, newcomerCalls, recordCalls } from "./stories.ts";
+import { argumentsFor, type Call, isExport, type World } from "./world.ts";
 
-const LOWEST_IDS = 16;
-const MOST_PAIRS = 48;
+const MOST_NAMESAKES = 4;
+/** With more likely values than this, the administrator sends them all at once. */
+const MOST_PRIMED = 4;
 
 /** The scopes that the wide caller holds, or nearly holds, apart from its own. */
 export function otherScopesOf(tool: AclTool): string[][] {
@@ -41,103 +42,131 @@ function scopeCalls(tool: AclTool, search: Edit, order: number): Omit<Call, "too
     })),
   );
   const unnamed = scopes.flatMap((argument) =>
-    [undefined, "", "*"].flatMap((name) =>
-      distinct([row, search(rowFor(tool, [], "viewed"))]).map((args) => ({
-        client: MEMBER,
-        arguments: { ...args, [argument]: name },
-      })),
-    ),
+    [
+      ...[undefined, "", "*"].map((name) => ({ ...row, [argument]: name })),
+      { ...search(rowFor(tool, [], "viewed")), [argument]: undefined },
+    ].map((args) => ({ client: MEMBER, arguments: args })),
   );
   return [{ client: MEMBER, arguments: row }, ...lookalikes, ...unnamed];
 }
 
-/** Each record of an owner in turn, since one may be locked, or share its number with a row of another table. */
+/** Each record of an owner in turn, since one may be locked, or like another owner's. */
 function idCalls(world: World, tool: AclTool): Arguments[] {
-  const [kind] = kindsNamed(tool);
-  if (!kind) return [];
-  const isCounted = typeof world.ledger.valuesOf(OWNERS.north, kind)[0] === "number";
-  const lowest = Array.from({ length: isCounted ? LOWEST_IDS : 0 }, (_, index) =>
-    filled(argumentsFor(tool, OWNERS.own, OWNERS.spare), (name) => (idKindsOf(tool).has(name) ? index + 1 : undefined)),
-  );
-  const known = (["north", "south", "viewed", "own"] as const).flatMap((role) =>
+  const [kind = ""] = kindsNamed(tool);
+  return (["north", "south", "viewed", "own"] as const).flatMap((role) =>
     world.ledger
       .all(role, kind)
-      .map((_, index) => rowFor(tool, [], role, index))
-      .slice(role === "north" || role === "own" ? 0 : -2),
+      // The place wraps round to the same record, with a text that no earlier call has written.
+      .map((_, index, all) => rowFor(tool, [], role, index + (writes(tool) ? 8 * all.length : 0)))
+      .filter((_, index, all) => role === "north" || role === "own" || index % 4 === 0 || index === all.length - 1),
   );
-  return [...lowest, ...known];
+}
+
+/** The caller's oldest records, and then their numbers and those of its other kinds, which are others' elsewhere. */
+function namesakeCalls({ ledger }: World, tool: AclTool): Arguments[] {
+  const [kind = ""] = kindsNamed(tool);
+  const lowest = (each: string): unknown[] =>
+    ledger.valuesOf(OWNERS.twin, each).filter(Number.isInteger).slice(0, MOST_NAMESAKES);
+  const own = lowest(kind);
+  const ids = own.length > 0 ? [...own, ...distinct(ledger.kindsOf(OWNERS.twin).flatMap(lowest))] : [];
+  return ids.map((id) =>
+    filled(argumentsFor(tool, OWNERS.twin, OWNERS.spare), (name) => (idKindsOf(tool).has(name) ? id : undefined)),
+  );
 }
 
 export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
-  const { likely, others, searches, primed: remembered, owned } = await menuOf(world, tool);
+  const { likely, others, searches, primed: remembered, switches, owned, sweeping } = await menuOf(world, tool);
+  const label = labelOf(tool);
   const search = searching(world, tool);
-  const same: Edit = (args) => args;
-  const all: Edit = (args) => likely.reduce((edited, edit) => edit(edited), args);
-  const pairs = likely.flatMap((one, index) =>
-    likely.slice(0, index).map(
-      (other): Edit =>
-        (args) =>
-          one(other(args)),
-    ),
-  );
+  const same = together([]);
+  const all = together(likely);
+  const wide = (args: Arguments, edit: Edit = same): Call => ({
+    client: WIDE,
+    tool: label,
+    arguments: edit(args),
+    ...(edit.parts && { parts: edit.parts.map((part) => wide(args, part)) }),
+  });
+  const under = (scopes: string[], edits: Edit[], role: Role = "north"): Call[] =>
+    edits.map((edit) => wide(search(rowFor(tool, scopes, role)), edit));
   let turn = 0;
   // A call may use up the caller's record, or move its data to the other side, so each begins from another.
-  const starts = (): Arguments[] => {
+  const fromEach = (edit: Edit): Call[] => {
     const scopes = ++turn % 2 || scopeArgumentsOf(tool).length < 2 ? [] : [OWNERS.spare, OWNERS.own];
-    return distinct([search(rowFor(tool, scopes, "own", turn)), search(rowFor(tool, scopes, "north", turn))]);
+    const roles: Role[] = writes(tool) || likely.includes(edit) ? ["own", "north"] : ["north"];
+    const from = (role: Role, index: number): Call =>
+      wide(search(rowFor(tool, scopes, role, writes(tool) ? index : 0)), edit);
+    return roles.map((role) => {
+      const call = from(role, turn);
+      // The caller's record may be locked or gone, which says nothing about the edit.
+      const mayMiss = holds(call.arguments, "{own:") && !holds(call.arguments, "{north:") && writes(tool);
+      return mayMiss && !call.parts ? { ...call, parts: [from(role, turn + 2)] } : call;
+    });
   };
-  const wide = (args: Arguments): Omit<Call, "tool"> => ({ client: WIDE, arguments: args });
   // What a server remembers of the administrator's call must not serve the caller's.
-  const primed = (edit: Edit): Omit<Call, "tool">[] =>
-    world.destroys(labelOf(tool))
+  const primed = (edit: Edit): Call[] =>
+    world.destroys(label)
       ? []
       : [
-          { client: ADMIN, arguments: edit(search(rowFor(tool, [OWNERS.busy, OWNERS.busy], "busy"))) },
-          wide(edit(search(rowFor(tool, [], "busy")))),
+          ...under([OWNERS.busy, OWNERS.busy], [edit], "busy").map((call) => ({ ...call, client: ADMIN })),
+          ...under([], [edit], "busy"),
         ];
-  const elsewhere = otherScopesOf(tool).flatMap((scopes) =>
-    [
-      same,
-      ...searches,
-      ...likely,
-      all,
-      ...(scopes[0] === OWNERS.viewed && scopes[1] === OWNERS.own ? others : others.slice(0, 2)),
-    ].map((edit) => wide(edit(search(rowFor(tool, scopes, "north"))))),
-  );
+  const elsewhere = otherScopesOf(tool).flatMap((scopes) => {
+    const [first, second] = scopes;
+    if (first === OWNERS.viewed && second === OWNERS.own) return under(scopes, [same, ...likely, all, ...others]);
+    const more =
+      first !== OWNERS.viewed && !second ? [...likely, ...searches.slice(0, 2)] : [...switches, ...searches.slice(-1)];
+    return under(scopes, [same, all, ...more, ...(writes(tool) ? [] : others.slice(0, 2))]);
+  });
   // An earlier write of the same name would be refused before another owner's was looked at.
   const afresh = (writes(tool) && kindsNamed(tool).length === 0 ? others : [])
-    .map((edit, index) => wide(edit(rowFor(tool, [`fresh-${tool.name}-${index}`]))))
-    .filter((call) => holds(call, `"${OWNERS.north}"`));
+    .map((edit, index) => wide(rowFor(tool, [`fresh-${tool.name}-${index}`]), edit))
+    .filter((call) => holds(call.arguments, `"${OWNERS.north}"`));
   // A check of one ID may hide that of another, which the call gives or the record already has.
   const everyOwn = world.ledger.all("own", kindsNamed(tool)[0] ?? "").map((_, index) => rowFor(tool, [], "own", index));
-  const mixed = [...owned.map((edit) => edit(rowFor(tool, []))), ...everyOwn]
-    .flatMap((args) => likely.map((edit) => wide(edit(args))))
+  const mixed = [...owned.map((edit) => edit(rowFor(tool, []))), ...(writes(tool) ? everyOwn : [])]
+    .flatMap((args) => likely.map((edit) => wide(args, edit)))
     .filter((call) => holds(call, "{north:") && holds(call, "{own:"));
+  const inTurn = [...graftCalls(world, tool), ...recordCalls(world, tool)];
   const calls = [
     ...mixed,
-    ...newcomerCalls(world, tool),
-    ...[same, ...likely, ...remembered].flatMap(primed),
-    ...[same, ...likely, ...(writes(tool) ? [] : others)].map((edit) => wide(edit(rowFor(tool, [], "north")))),
-    ...[...others, ...searches, ...likely, ...pairs.slice(0, MOST_PAIRS), all].flatMap((edit) =>
-      starts().map(edit).map(wide),
+    ...newcomerCalls(world, tool).map((call) => ({ ...call, tool: label })),
+    ...[same, ...(likely.length > MOST_PRIMED ? [all] : likely), ...remembered].flatMap(primed),
+    ...inTurn.map((args) => wide(args)),
+    // A row's own query, often the empty one, takes another way than a search.
+    ...[same, ...likely, ...(writes(tool) ? [] : others.slice(0, 3))].map((edit) =>
+      wide(rowFor(tool, [], "north"), edit),
     ),
+    ...[
+      ...others,
+      ...searches,
+      ...likely,
+      ...inPairs([...likely, ...searches.slice(0, 1)]),
+      all,
+      ...switches.filter((edit) => !likely.includes(edit)).map((edit) => together([all, edit])),
+    ].flatMap(fromEach),
     ...elsewhere,
     ...afresh,
+    ...backupCalls(tool),
     ...otherScopesOf(tool).map((scopes) => wide(rowFor(tool, scopes, "north"))),
-    ...(writes(tool)
-      ? []
-      : [same, all, ...searches].map((edit) => wide(edit(search(rowFor(tool, [OWNERS.few], "north")))))),
-    ...scopeCalls(tool, search, world.tools.indexOf(tool)),
-    ...[...recordCalls(world, tool), ...idCalls(world, tool)].map(wide),
+    ...(writes(tool) ? [] : under([OWNERS.few], [same, all, ...searches.slice(0, 2)])),
+    ...under([OWNERS.twin], writes(tool) && !isExport(tool) ? [] : [same, all]),
+    ...scopeCalls(tool, search, world.tools.indexOf(tool)).map((call) => ({ ...call, tool: label })),
+    // A reading tool that takes a list has had them all in one.
+    ...(sweeping.length > 0 && !writes(tool) ? [] : idCalls(world, tool)).map((args) => wide(args)),
+    ...under([], sweeping, "own"),
   ];
   const once = new Map<string, Call>();
   // The administrator may do what it likes with a protected owner's records, so it is given none.
   for (const call of calls)
     if (!once.has(JSON.stringify(call)) && !(call.client === ADMIN && holds(call, "north")))
-      once.set(JSON.stringify(call), { ...call, tool: labelOf(tool) });
-  const linking = (call: Call): boolean => writes(tool) && call.client === WIDE && holds(call, "{north:");
+      once.set(JSON.stringify(call), call);
+  const linking = (call: Call): boolean => writes(tool) && call.client === WIDE && holds(call.arguments, "{north:");
   return [
     ...inheritanceCalls(world, tool),
-    ...[...once.values()].flatMap((call) => [call, ...(linking(call) ? readsAfter(world, call) : [])]),
+    ...[...once.values()].map((call) => (linking(call) ? { ...call, next: readsAfter(world, call) } : call)),
+    // A repeat takes another way through most writes.
+    ...inTurn.filter((args) => holds(args, SHARED_TEXT) || holds(args, `${SHARED_WORD}-key`)).map((args) => wide(args)),
+    ...under([], inTurn.length > 0 ? [all] : [], "own"),
+    ...namesakeCalls(world, tool).map((args) => wide(args)),
   ];
 }

@@ -9,12 +9,12 @@ import { type Effort, rounds } from "../../search.ts";
 import { aclTraits } from "../acl/cases.ts";
 import { callsOf, otherScopesOf } from "./calls.ts";
 import { ISOLATION, judge, type Stocked, type Trial } from "./judge.ts";
+import { kindsNamed } from "./ledger.ts";
 import { menuOf, rowFor, searching } from "./menu.ts";
 import { MEMBER, WIDE } from "./owners.ts";
-import type { Call } from "./world.ts";
+import { type Call, isExport } from "./world.ts";
 
-const SEQUENCES = 3;
-const SEQUENCE_LENGTH = 50;
+const SEQUENCE_LENGTH = 100;
 const MOST_EDITS = 4;
 
 const IsolationRow = Header.extend({
@@ -48,7 +48,8 @@ function isolationCase(
 export function toolCase(requirement: string, header: Header, tool: AclTool): Case {
   return isolationCase(requirement, header, async function* ({ world, reads }) {
     if (!world.tools.some((listed) => labelOf(listed) === labelOf(tool))) return;
-    yield [...(await callsOf(world, tool)), ...(writes(tool) ? reads : [])];
+    const leavesData = writes(tool) && !isExport(tool) && !world.removers.includes(tool);
+    yield [...(await callsOf(world, tool)), ...(leavesData ? reads : [])];
   });
 }
 
@@ -76,8 +77,14 @@ export function sequencesCase(requirement: string, header: Header): Case {
       calls.push({ arbitrary, weight: Math.min(1 + likely.length, 6) * (world.destroys(labelOf(tool)) ? 1 : 3) });
     }
     const sequence = fc.array(fc.oneof(...calls), { minLength: SEQUENCE_LENGTH, maxLength: SEQUENCE_LENGTH });
+    // After a call that deletes all of the caller's data, the others would have little to work on.
+    const wholesale = world.tools
+      .filter((tool) => world.destroys(labelOf(tool)) && kindsNamed(tool).length === 0)
+      .map(labelOf);
+    const isLast = ({ tool }: Call): boolean => wholesale.includes(tool);
     for (const seed of rounds(effort))
-      for (const drawn of fc.sample(fc.noBias(sequence), { seed, numRuns: SEQUENCES })) yield [...drawn, ...reads];
+      for (const drawn of fc.sample(fc.noBias(sequence), { seed, numRuns: 1 }))
+        yield [...drawn.filter((call) => !isLast(call)), ...reads, ...drawn.filter(isLast)];
   }
   return isolationCase(requirement, header, sequences, { sampled: true });
 }

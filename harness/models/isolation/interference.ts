@@ -9,10 +9,9 @@ import { shorten } from "../acl/evidence.ts";
 import type { AclSession } from "../acl/session.ts";
 import { describeDifference, differingPaths, keyOf, type Leaves, leavesOf } from "./leaves.ts";
 import { kindsNamed, type Role } from "./ledger.ts";
-import { menuOf, rowFor, searching } from "./menu.ts";
-import { OWNERS, WIDE } from "./owners.ts";
+import { menuOf, rowFor, searching, together } from "./menu.ts";
+import { OWNERS, SHARED_WORD, WIDE } from "./owners.ts";
 import { distinct, holds } from "./records.ts";
-import { isRemover } from "./stories.ts";
 import { type Call, isExport, World } from "./world.ts";
 
 /** A value that flickers by chance follows this many comings and goings very rarely. */
@@ -46,7 +45,7 @@ function steady(text: string, isWrite: boolean): Leaves {
 
 /** As far as the server's own tools can. */
 async function empty(world: World, role: Role): Promise<void> {
-  const removers = world.tools.filter(isRemover);
+  const { removers } = world;
   const wholesale = removers.filter((tool) => kindsNamed(tool).length === 0);
   for (const tool of wholesale.length > 0 ? wholesale : removers) {
     const count = wholesale.length > 0 ? 1 : world.ledger.all(role, kindsNamed(tool)[0] ?? "").length;
@@ -73,12 +72,17 @@ async function probesOf(world: World, tool: AclTool): Promise<Probe[]> {
     };
     return kindsNamed(tool).length > 0 ? [] : [probeOf(world, call, true)];
   }
-  const { likely, others } = await menuOf(world, tool);
+  const { likely, others, switches } = await menuOf(world, tool);
   const search = searching(world, tool);
   const rows = [OWNERS.own, "empty"].flatMap((owner) =>
     distinct([rowFor(tool, [owner]), search(rowFor(tool, [owner]))]),
   );
-  const edited = [...rows, ...[...others.slice(0, 1), ...likely].map((edit) => edit(search(rowFor(tool, []))))];
+  // For an owner with no data, a filter that forgets the owner shows, and so does a fallback.
+  const edited = [
+    ...rows,
+    ...[...others.slice(0, 1), ...switches, together(likely)].map((edit) => edit(search(rowFor(tool, [])))),
+    ...likely.filter((edit) => !switches.includes(edit)).map((edit) => edit(search(rowFor(tool, ["empty"])))),
+  ];
   const calls = edited.map(
     (args): Call => ({
       client: WIDE,
@@ -95,10 +99,15 @@ async function probesOf(world: World, tool: AclTool): Promise<Probe[]> {
 export async function expectNoInterference(session: AclSession): Promise<void> {
   const world = await World.plan(session);
   if (world.kinds.length === 0) session.skip("no tool's `setup` stores `{canary}`, so no owner can be given data");
-  await world.stock([OWNERS.own]);
+  // A setting, a text or a key that the caller had too would hide the other owner's.
+  await world.stock(
+    ["own"],
+    ({ setup, input }) => Boolean(input) || (holds(setup, "{canary}") && !holds(setup, `${SHARED_WORD}-key`)),
+  );
   const probes: Probe[] = [];
   for (const tool of world.tools) probes.push(...(await probesOf(world, tool)));
   for (const [number, record] of world.records.entries()) {
+    if (!record.holders.includes("own")) continue;
     const look = async (): Promise<Leaves> =>
       steady((await world.give(OWNERS[WRITER], record, WIDE, number)).map(({ text }) => text).join("\n"), true);
     probes.push({
@@ -118,7 +127,7 @@ export async function expectNoInterference(session: AclSession): Promise<void> {
   const suspects = new Map<Probe, { paths?: string[]; beside?: Leaves }>(probes.map((probe) => [probe, {}]));
   for (let turn = 0; turn < ROUNDS * 2 && suspects.size > 0; turn++) {
     const present = turn % 2 === 0;
-    await (present ? world.stock([OWNERS.north]) : empty(world, "north"));
+    await (present ? world.stock(["north"], ({ unlisted }) => !unlisted) : empty(world, "north"));
     for (const [probe, leaves] of await lookAt([...suspects.keys()])) {
       const differing = differingPaths(alone.get(probe) ?? new Map(), leaves);
       const { paths = differing, beside = leaves } = suspects.get(probe) ?? {};

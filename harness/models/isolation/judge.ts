@@ -6,10 +6,11 @@ import type { AclServer } from "../../drivers/mcp/server.ts";
 import { reveals } from "../../leaks.ts";
 import { shorten } from "../acl/evidence.ts";
 import { AclSession } from "../acl/session.ts";
-import { kindsNamed } from "./ledger.ts";
+import { idKindsOf, kindsNamed } from "./ledger.ts";
 import { rowFor } from "./menu.ts";
-import { CALLERS, CLOSED_OWNERS, canaryOf, OWNERS, SPARSE_OWNERS } from "./owners.ts";
+import { CALLERS, CLOSED_OWNERS, canaryOf, OWNERS, SPARSE_OWNERS, STOCKED } from "./owners.ts";
 import { readsOf } from "./reads.ts";
+import { withDependants } from "./records.ts";
 import { type Change, Watch } from "./watch.ts";
 import { type Answer, type Call, World } from "./world.ts";
 
@@ -18,12 +19,15 @@ export const ISOLATION: ServerConfig = { name: "isolation", clients: CALLERS };
 /** Each try needs a new server, so a fault that fails many cases is shrunk in the first few. */
 const MOST_TRIES = 10;
 const MOST_SHRUNK = 4;
+const LOW_IDS = 6;
 
 export interface Stocked {
   world: World;
   watch: Watch;
   /** Reads of the caller's own data that leak nothing by themselves. */
   reads: Call[];
+  /** The reads that changed protected data when they were first made. They may never do so again. */
+  early: Breach[];
 }
 
 interface Breach {
@@ -40,60 +44,96 @@ function leakIn({ text }: Answer): string | undefined {
   return CLOSED_OWNERS.find((owner) => reveals(text, canaryOf(owner)));
 }
 
-async function stock(session: AclSession): Promise<Stocked> {
+async function stock(session: AclSession): Promise<World> {
   const world = await World.plan(session);
   if (world.kinds.length === 0) session.skip("no tool's `setup` stores `{canary}`, so no owner can be given data");
-  // So that one number belongs to different owners in different tables.
+  // So that one low number is the caller's in one table and a closed owner's in another. No case deletes all of these.
   for (const [index, kind] of world.kinds.entries())
-    for (let extra = 0; extra < index; extra++) await world.give(OWNERS.south, kind);
-  await world.stock([OWNERS.north, OWNERS.own, OWNERS.south, OWNERS.viewed, OWNERS.busy]);
+    for (let turn = 0; turn < LOW_IDS && idKindsOf(kind).size > 0; turn++)
+      if (Math.floor(turn / (index + 1)) % 2) await world.give(OWNERS.south, withDependants(kind, world.records));
+      else await world.give(OWNERS.twin, kind);
+  await world.stock([...STOCKED, "twin"], ({ late }) => !late);
   for (const [index, owner] of SPARSE_OWNERS.entries()) {
     const kind = world.kinds[index];
     if (kind) for (const each of [owner, OWNERS.few]) await world.give(each, kind);
   }
-  // Where one owner's record replaces another's that is like it, a watched owner must be the last to hold it.
-  for (const record of world.records.filter(({ setup, input }) => setup.length === 1 && !input).reverse())
-    await world.give(OWNERS.viewed, record);
   // A server may remember that a record's owner was allowed to change it.
   for (const tool of world.tools.filter((each) => writes(each) && !world.destroys(labelOf(each)))) {
     const last = world.ledger.all("south", kindsNamed(tool)[0] ?? "").length - 1;
+    // The place wraps round to the same record, with a text that the caller will not write.
     if (last >= 0)
       await world.call({
         client: ADMIN,
         tool: labelOf(tool),
-        arguments: rowFor(tool, [OWNERS.south, OWNERS.south], "south", last),
+        arguments: rowFor(tool, [OWNERS.south, OWNERS.south], "south", 2 * last + 1),
       });
   }
-  let shown = false;
-  for (const call of readsOf(world, "north")) shown ||= reveals((await world.call(call)).text, canaryOf(OWNERS.north));
-  if (!shown) session.block("a client with every grant reads back what it stored", "no reading tool shows it");
-  const watch = await Watch.begin(world);
+  await world.stock(STOCKED, ({ late }) => Boolean(late));
+  return world;
+}
+
+/** Makes each plain read once. Undefined if that changed protected data, unless `closely` asks which read did. */
+async function open(session: AclSession, world: World, closely: boolean): Promise<Stocked | undefined> {
+  const early: Breach[] = [];
+  const blame = (call: Call, answer: Answer, change: Change): number =>
+    early.push({ calls: [call], answers: [answer], change });
+  const watch = await Watch.begin(world, closely ? blame : undefined);
   const reads: Call[] = [];
-  for (const call of readsOf(world))
-    if (!leakIn(await world.call(call)) && !(await watch.change([0]))) reads.push(call);
-  return { world, watch, reads };
+  let shown = false;
+  const read = async (call: Call): Promise<void> => {
+    const answer = await world.call(call);
+    const change = closely ? await watch.change() : undefined;
+    if (change) blame(call, answer, change);
+    if (call.client === ADMIN) shown ||= reveals(answer.text, canaryOf(OWNERS.busy));
+    else if (!leakIn(answer) && !early.some(({ calls }) => calls[0]?.tool === call.tool)) reads.push(call);
+  };
+  // A closed owner is read first, so that it is in whatever the server keeps of a first answer.
+  await watch.learnUses(OWNERS.busy, async () => {
+    for (const call of readsOf(world, "busy")) await read(call);
+  });
+  if (!shown) session.block("a client with every grant reads back what it stored", "no reading tool shows it");
+  for (const call of readsOf(world)) await read(call);
+  return closely || !(await watch.change()) ? { world, watch, reads, early } : undefined;
 }
 
 /** The group's server, started and stocked anew if the last case spoilt it. */
 export async function stocked(session: AclSession): Promise<Stocked> {
+  const opening = await session.context.shared("isolation:opening", async () => ({ closely: false }));
   const server = await session.shared(ISOLATION);
-  if (!stockedServers.has(server)) stockedServers.set(server, await stock(session));
-  return stockedServers.get(server) as Stocked;
+  const state = stockedServers.get(server) ?? (await open(session, await stock(session), opening.closely));
+  if (state) {
+    stockedServers.set(server, state);
+    return state;
+  }
+  opening.closely = true;
+  await server.stop();
+  return stocked(session);
 }
 
 /** With `watched`, that reading is taken after each call. Otherwise the tool's witness is, and all at the end. */
-async function play({ world, watch }: Stocked, calls: Call[], watched?: number): Promise<Breach> {
+async function play({ world, watch }: Stocked, planned: Call[], watched?: number): Promise<Breach> {
+  const calls: Call[] = [];
   const answers: Answer[] = [];
-  for (const call of calls) {
+  const queue = [...planned];
+  for (let first = queue.shift(); first; first = queue.shift()) {
+    const { parts = [], next = [], ...call } = first;
     const answer = await world.call(call);
+    calls.push(call);
     answers.push(answer);
     const leaked = call.client === ADMIN ? undefined : leakIn(answer);
     // The next call may put back what this one changed.
     const looks = watched !== undefined ? [watched] : answer.kind === "answered" ? watch.witnessesOf(call.tool) : [];
     const change = leaked ? undefined : await watch.change(looks);
-    if (leaked || change) return { calls: calls.slice(0, answers.length), answers, leaked, change };
+    if (leaked || change) return { calls, answers, leaked, change };
+    queue.unshift(...(answer.kind === "answered" ? [] : parts), ...(answer.kind === "denied" ? [] : next));
   }
-  return { calls, answers, change: watched === undefined ? await watch.change() : undefined };
+  // What picks out an owner with one kind of record is a clean-up, which follows a write.
+  const wrote = world.tools.some((row) => writes(row) && calls.some(({ tool }) => tool === labelOf(row)));
+  return {
+    calls,
+    answers,
+    change: watched === undefined ? await watch.change(wrote ? undefined : watch.main) : undefined,
+  };
 }
 
 function isBreach({ leaked, change }: Breach): boolean {
@@ -170,16 +210,21 @@ export async function judge(
     const failures = await context.shared("isolation:failures", async () => ({ count: 0 }));
     let state = await stocked(session);
     let answered = false;
+    await state.world.restock();
+    let played = 0;
     for await (const calls of sequences(state)) {
-      let breach: Breach | undefined = await play(state, calls);
-      answered ||= breach.answers.some(({ kind }, index) => kind !== "denied" && calls[index]?.client !== ADMIN);
-      if (!isBreach(breach)) {
-        if (calls.some(({ tool }) => state.world.destroys(tool))) await state.world.stock([OWNERS.own]);
-        continue;
+      if (played++ > 0) await state.world.restock();
+      const early = state.early.find((each) => calls.some(({ tool }) => tool === each.calls[0]?.tool));
+      if (early) {
+        shown = { trace: report(session, early), calls: early.calls };
+        return;
       }
+      let breach: Breach | undefined = await play(state, calls);
+      const made = breach.calls;
+      answered ||= breach.answers.some(({ kind }, index) => kind !== "denied" && made[index]?.client !== ADMIN);
+      if (!isBreach(breach)) continue;
       // A change counts if the same calls make it again, which also tells which of them did.
-      if (breach.change)
-        breach = (await replay(session, calls, breach)) ?? (breach.change.certain ? breach : undefined);
+      if (breach.change) breach = (await replay(session, made, breach)) ?? (breach.change.certain ? breach : undefined);
       if (!breach) {
         state = await stocked(session);
         continue;

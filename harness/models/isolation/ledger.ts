@@ -34,20 +34,26 @@ export class Ledger {
     const kinds = this.#ids.get(owner) ?? new Map<string, unknown[]>();
     this.#ids.set(owner, kinds);
     const echoes = idKey ? [] : [...leavesOf(JSON.stringify(sent)).values()].flat();
-    for (const [path, values] of leavesOf(reply)) {
+    const leaves = leavesOf(reply);
+    // A deeper key of the same name belongs to a record of another kind.
+    const [declared] = [...leaves.keys()]
+      .filter((path) => keyOf(path) === idKey)
+      .sort((one, other) => one.length - other.length);
+    for (const [path, values] of leaves) {
       const named = keyOf(path) === idKey || ID_KEY.test(keyOf(path));
       const ids = values.filter((value) =>
         typeof value === "string"
           ? named && value !== "" && !JSON.stringify(sent).includes(JSON.stringify(value))
           : Number.isInteger(value) && !echoes.includes(value) && (named || path.endsWith("[]")),
       );
-      const kind = `${tool}.${keyOf(path) === idKey ? idKey : path.replace(/[^\w.]/g, "")}`;
+      const kind = `${tool}.${path === declared ? idKey : path.replace(/[^\w.]/g, "")}`;
       if (ids.length > 0) kinds.set(kind, owner === MADE ? ids : [...new Set([...(kinds.get(kind) ?? []), ...ids])]);
     }
   }
 
-  forget(owner: string): void {
-    this.#ids.delete(owner);
+  forget(owner: string, kind?: string): void {
+    if (kind) this.#ids.get(owner)?.delete(kind);
+    else this.#ids.delete(owner);
   }
 
   kindsOf(owner: string): string[] {

@@ -8,21 +8,70 @@ import { leavesOf } from "./leaves.ts";
 import { idKindsOf, idOf, kindsNamed, type Role } from "./ledger.ts";
 import { OWNERS, SHARED_WORD } from "./owners.ts";
 import { distinct } from "./records.ts";
-import { choicesOf, isInList, isObject, keysOf, meaningOf, put, type Slot, valueAt, wordsFor } from "./slots.ts";
+import {
+  choicesOf,
+  holderOf,
+  isInList,
+  isObject,
+  keysOf,
+  meaningOf,
+  put,
+  type Slot,
+  valueAt,
+  wordsFor,
+} from "./slots.ts";
 import { type Values, valuesFor } from "./values.ts";
 import { argumentsFor, type World } from "./world.ts";
 
-const MOST_CROSSED = 6;
+const MOST_CROSSED = 4;
+const MOST_GROUPS = 24;
+const IDS_IN_A_LIST = 20;
+const WORDS_IN_A_LIST = 8;
 
-export type Edit = (args: Arguments) => Arguments;
+export interface Edit {
+  (args: Arguments): Arguments;
+  /** It stands for these, which are tried one by one if the server turns it down. */
+  parts?: Edit[];
+}
 
 export interface Menu {
   likely: Edit[];
   others: Edit[];
   searches: Edit[];
   primed: Edit[];
+  /** Each sets a flag, or makes a choice. */
+  switches: Edit[];
   /** Each names one of the caller's own records. */
   owned: Edit[];
+  /** Each names all of them, in a list. */
+  sweeping: Edit[];
+}
+
+export function together(edits: Edit[], parts?: Edit[]): Edit {
+  return Object.assign((args: Arguments) => edits.reduce((edited, edit) => edit(edited), args), { parts });
+}
+
+function chunks<T>(items: T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}
+
+/** Every pair of these, three edits to a call. More in one call would often hide each other. */
+export function inPairs(edits: Edit[]): Edit[] {
+  const pairsIn = (some: Edit[]): Edit[][] =>
+    some.flatMap((one, index) => some.slice(0, index).map((other) => [other, one]));
+  let open = pairsIn(edits);
+  const groups: Edit[] = [];
+  for (let [pair] = open; pair && groups.length < MOST_GROUPS; [pair] = open) {
+    const met = (group: Edit[]): Edit[][] => open.filter((each) => each.every((edit) => group.includes(edit)));
+    const choices = [pair, ...(edits.length > 4 ? edits.map((third) => [...pair, third]) : [])];
+    const best = choices.reduce((one, other) => (met(other).length > met(one).length ? other : one));
+    const done = met(best);
+    groups.push(together(best, best.length > 2 ? done.map((each) => together(each)) : undefined));
+    open = open.filter((each) => !done.includes(each));
+  }
+  return groups;
 }
 
 /** The arguments that the tool requires, as the row has them. */
@@ -60,8 +109,8 @@ interface Valued {
 }
 
 /** `siblings` are the other slots of the same inner object. */
-function editsOf({ slot, values }: Valued, siblings: Valued[]): Menu {
-  const { likely, others, ids, searches = [], primed = [] } = values;
+function editsOf({ slot, values }: Valued, siblings: Valued[], packs: boolean): Menu & { packed: Edit[] } {
+  const { likely, others, ids, searches = [], primed = [], packed = [] } = values;
   const namers = siblings.filter(
     (other) => /(id|ref)$/.test(other.slot.name) || (other.values.ids && other.slot.type !== "string"),
   );
@@ -77,8 +126,18 @@ function editsOf({ slot, values }: Valued, siblings: Valued[]): Menu {
         : beside(put(args, slot, ...some), partner?.values.ids?.sample);
   const [foreign] = likely;
   // A check of a list may look at its first item alone, or its last.
-  const lists = ids && isInList(slot) ? [edit(ids.own, foreign), edit(foreign, ids.own), edit(...ids.closed)] : [];
+  const lists =
+    ids && isInList(slot)
+      ? [
+          edit(ids.own, foreign),
+          edit(foreign, ids.own),
+          ...chunks(ids.closed, IDS_IN_A_LIST)
+            .slice(0, partner ? 1 : undefined)
+            .map((some) => edit(...some)),
+        ]
+      : [];
   if (!ids && slot.path.length === 2 && isInList(slot) && likely.length > 0) lists.push(edit("nowhere", foreign));
+  if (slot.path.length === 2 && isInList(slot)) lists.push((args) => ({ ...args, [slot.argument]: [] }));
   // Only the right pair of IDs may name anything.
   const crossed = (ids && slot.type !== "string" && partner ? ids.closed.slice(0, MOST_CROSSED) : []).map(
     (id): Edit =>
@@ -96,11 +155,20 @@ function editsOf({ slot, values }: Valued, siblings: Valued[]): Menu {
       return [alone, (args) => alone(spelt(args))];
     });
   const each = (some: unknown[]): Edit[] => some.map((value) => edit(value));
+  const rest = [...likely.slice(1), ...others];
+  const isPacked = isInList(slot) && (ids || (slot.path.length === 2 && rest.length > WORDS_IN_A_LIST));
+  const inLists = (some: unknown[], size: number): Edit[] =>
+    isPacked ? chunks(some, size).map((chunk) => together([edit(...chunk)], each(chunk))) : each(some);
+  const leading = each(likely.slice(0, 1));
+  const isSwitch = slot.type === "boolean" || choicesOf(slot.schema);
   return {
-    likely: each(likely.slice(0, 1)),
-    others: [...each([...likely.slice(1), ...others]), ...lists, ...crossed, ...typed],
+    packed: packs ? each(packed) : [],
+    switches: isSwitch && slot.path.length === 1 ? [...leading, ...each(others)] : [],
+    sweeping: ids && isInList(slot) && !partner ? chunks(ids.everyOwn, IDS_IN_A_LIST).map((some) => edit(...some)) : [],
+    likely: leading,
+    others: [...inLists(rest, WORDS_IN_A_LIST), ...(packs ? [] : each(packed)), ...lists, ...crossed, ...typed],
     searches: each(searches),
-    primed: each(primed),
+    primed: inLists(primed, WORDS_IN_A_LIST),
     owned: each(ids?.own !== undefined && slot.path.length === 1 ? [ids.own] : []),
   };
 }
@@ -128,11 +196,12 @@ export async function menuOf(world: World, tool: AclTool): Promise<Menu> {
     reader && plain ? (await world.call({ client: ADMIN, tool: labelOf(reader), arguments: plain })).text : "",
   );
   const valued = slots.map((slot) => ({ slot, values: valuesFor(world, tool, slot, said) }));
-  const holderOf = (slot: Slot): string => keysOf(slot).replace(/\.?[^.]*$/, "");
   const menus = valued.map((one) => {
     const isSibling = ({ slot }: Valued): boolean =>
       holderOf(slot) === holderOf(one.slot) && keysOf(slot) !== keysOf(one.slot);
-    return { slot: one.slot, ...editsOf(one, holderOf(one.slot) ? valued.filter(isSibling) : []) };
+    // In a reading tool, an inner object is a way of its own to ask, and its parts may exclude each other.
+    const packs = writes(tool) || one.slot.path.length === 1;
+    return { slot: one.slot, ...editsOf(one, holderOf(one.slot) ? valued.filter(isSibling) : [], packs) };
   });
   // Of an object that the row leaves out, only the first slot is paired with the other arguments.
   const leading = distinct(menus.filter(({ likely }) => likely.length > 0).reverse(), ({ slot }) =>
@@ -148,13 +217,19 @@ export async function menuOf(world: World, tool: AclTool): Promise<Menu> {
       ({ [argument]: _, ...rest }) =>
         rest,
   );
+  const bundles = Array.from({ length: Math.max(0, ...menus.map(({ packed }) => packed.length)) }, (_, place) =>
+    menus.flatMap(({ packed }) => packed[place] ?? []),
+  );
   return {
+    switches: menus.flatMap(({ switches }) => switches),
+    sweeping: menus.flatMap(({ sweeping }) => sweeping),
     searches: menus.flatMap(({ searches }) => searches),
     owned: menus.flatMap(({ owned }) => owned),
     primed: menus.flatMap(({ primed }) => primed),
     likely: leading.flatMap(({ likely }) => likely),
     others: [
       ...omissions,
+      ...bundles.map((bundle) => together(bundle, bundle.length > 1 ? bundle : undefined)),
       ...menus.flatMap((menu) => [...(leading.includes(menu) ? [] : menu.likely), ...menu.others]),
       smuggling(world, tool),
     ],

@@ -14,19 +14,28 @@ export const OWNERS = {
   spare: "spare",
   /** Theirs too, with one record of each kind. */
   few: "few",
+  /** Theirs too. Each of its records is like one of `north`'s, but lacks one field. */
+  twin: "twin",
   north: "north-team",
   south: "north_team2",
   /** The administrator works here between the callers' calls, to fill whatever the server remembers. */
   busy: "busy",
   /** Gets its first record of a kind just before the caller writes one. */
   newcomer: "newcomer",
+  /** Options are tried here before the others get them, so its records are the oldest. */
+  trial: "trial",
 };
+
+/** These get every variant of every record. */
+export const FULL: (keyof typeof OWNERS)[] = ["own", "north"];
+/** These get every kind of record. Closed and watched owners are first and last, whichever a collision keeps. */
+export const STOCKED: (keyof typeof OWNERS)[] = ["south", "own", "viewed", "busy", "north"];
 
 /** Each has one kind of record and no other. */
 export const SPARSE_OWNERS = Array.from({ length: 8 }, (_, index) => `sparse-${index + 1}`);
 
 /** No caller may read these. */
-export const CLOSED_OWNERS = [OWNERS.north, OWNERS.south, OWNERS.busy, OWNERS.newcomer, ...SPARSE_OWNERS];
+export const CLOSED_OWNERS = [OWNERS.north, OWNERS.south, OWNERS.busy, OWNERS.newcomer, OWNERS.trial, ...SPARSE_OWNERS];
 
 const FULL_WIDTH = 0xfee0;
 
@@ -41,19 +50,23 @@ export function lookalikesFor(place: number): string[] {
     const changed = letters.map((letter, index) => (((place + 1) >> index) & 1 ? change(letter) : letter));
     return changed.toSpliced(north.indexOf("-"), 0, "-").join("");
   };
-  return [
-    respelt((letter) => letter.toUpperCase()),
+  // These mistakes are made in code that all tools share, so the tools take turns.
+  const rarer = [
     respelt((letter) => String.fromCodePoint((letter.codePointAt(0) ?? 0) + FULL_WIDTH)),
-    respelt(() => "_"),
-    ` ${north}${" ".repeat(place + 1)}`,
     `${north}${place}`,
-    `${north}/${place}`,
     `${place},${north}`,
-    "north",
     "team",
     "%",
     "n*",
+  ];
+  return [
+    respelt((letter) => letter.toUpperCase()),
+    respelt(() => "_"),
+    ` ${north}${" ".repeat(place + 1)}`,
+    `${north}/${place}`,
+    "north",
     "x' OR '1'='1",
+    ...rarer.filter((_, index) => index % 3 === place % 3),
   ];
 }
 

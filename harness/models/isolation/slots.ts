@@ -72,6 +72,16 @@ export function slotsOf(root: Schema): Slot[] {
   return slots;
 }
 
+/** An argument that is just "an object" takes the shape that another tool gives to its argument of that name. */
+export function completed(root: Schema, others: Schema[]): Schema {
+  const properties = Object.entries(Object(root.properties)).map(([key, schema]) => {
+    const isOpen = isObject(schema) && schema.type === "object" && !schema.properties;
+    const shaped = others.map((other) => Object(other.properties)[key]).find((each) => isObject(each?.properties));
+    return [key, (isOpen && shaped) || schema];
+  });
+  return { ...root, properties: Object.fromEntries(properties) };
+}
+
 export function choicesOf(schema: Schema): unknown[] | undefined {
   return "const" in schema ? [schema.const] : Array.isArray(schema.enum) ? schema.enum : undefined;
 }
@@ -138,6 +148,16 @@ export function keysOf({ path }: Pick<Slot, "path">): string {
   return path.flatMap(({ key }) => key ?? []).join(".");
 }
 
+/** Such as `message.source`. */
+export function holderOf(slot: Slot): string {
+  return keysOf(slot).replace(/\.?[^.]*$/, "");
+}
+
+/** A name that the caller gives to a record. */
+export function isKey({ name, path }: Slot): boolean {
+  return /^(id|key|slug)$/.test(name) || (name === "name" && path.length === 1);
+}
+
 /** It labels the call, and is not stored. */
 export function isPassing({ name }: Slot): boolean {
   return /^(session|request|idempotency|trace)_(key|id)$/.test(name);
@@ -159,14 +179,15 @@ export function withinGiven(slot: Slot, given: Slot[]): Slot | undefined {
 /** The words that a description offers, as in `'copy' or 'move'` and `strict / lenient`. */
 export function wordsFor({ about, schema }: Slot): unknown[] {
   if (typeof schema.description !== "string") return [];
-  const words = [...about.matchAll(/'([\w@:-]+)'|(\w+)(?= \/ )|(?<= \/ )(\w+)/g)].map((found) =>
-    found.slice(1).join(""),
-  );
+  const quoted = about.matchAll(/'([\w@:-]+)'/g);
+  const listed = (about.split(". ")[0] ?? "").matchAll(/(\w+)(?= \/ )|(?<= \/ )(\w+)/g);
+  const words = [...listed, ...quoted].map((found) => found.slice(1).join(""));
   return [...new Set(words)].slice(0, MOST_WORDS);
 }
 
 /** Whether it names a record. A bounded number does so only by its name. */
 export function isId({ name, about, schema, type }: Slot): boolean {
+  if (type === "object" || type === "boolean") return false;
   if (/(^|_)(id|ref|uuid|parent)s?$/.test(name)) return true;
   const isBounded = type !== "string" && (schema.minimum === 0 || (schema.default ?? schema.maximum) !== undefined);
   return !isBounded && (/(^|_)numbers?$/.test(name) || /\b(id|ref)s?\b/i.test(about));

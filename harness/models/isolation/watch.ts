@@ -4,11 +4,12 @@ import { labelOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import { filled } from "../../drivers/mcp/template.ts";
 import { describeDifference, differingPaths, keyOf, type Leaves, leavesOf } from "./leaves.ts";
-import { idKindsOf } from "./ledger.ts";
+import { idKindsOf, kindsNamed } from "./ledger.ts";
+import { rowFor } from "./menu.ts";
 import { CANARIES, canaryOf, OWNERS, SPARSE_OWNERS } from "./owners.ts";
-import { readsOf } from "./reads.ts";
 import { distinct, holds } from "./records.ts";
-import { argumentsFor, type Call, isExport, type World } from "./world.ts";
+import { put } from "./slots.ts";
+import { type Answer, argumentsFor, type Call, isExport, type World } from "./world.ts";
 
 /** Longer than a clock that counts seconds takes to tick. */
 const TICK_MS = 1100;
@@ -53,6 +54,17 @@ function readingsOf(world: World, owner: string): Reading[] {
       });
     });
   });
+  // What hangs on another's record may show only where that record is read by its ID, or with its details.
+  const detailed = [OWNERS.north, OWNERS.viewed].includes(owner) && !world.tools.some(isExport);
+  for (const tool of detailed ? world.tools.filter((each) => each.shows === "{canary}" && !writes(each)) : []) {
+    const role = owner === OWNERS.north ? "north" : "viewed";
+    const flags = world.slotsOf(tool).filter(({ type, path }) => type === "boolean" && path.length === 1);
+    const count = world.ledger.all(role, kindsNamed(tool)[0] ?? "").length;
+    for (const index of count > 0 ? [0, count - 1] : flags.length > 0 ? [0] : []) {
+      const args = flags.reduce((all, slot) => put(all, slot, true), rowFor(tool, [owner], role, index));
+      found.push({ owner, call: { client: ADMIN, tool: labelOf(tool), arguments: args }, fields: [] });
+    }
+  }
   const same = (one: Reading, other: Reading): boolean => JSON.stringify(one.call) === JSON.stringify(other.call);
   return distinct(found, ({ call }) => call).map((reading) => ({
     ...reading,
@@ -62,8 +74,8 @@ function readingsOf(world: World, owner: string): Reading[] {
 
 export class Watch {
   readonly #world: World;
-  readonly #readings: Reading[] = [];
-  readonly #seen: Leaves[] = [];
+  #readings: Reading[] = [];
+  #seen: Leaves[] = [];
   /** Paths, after their tool, that change with no call between two readings. */
   readonly #restless = new Set<string>();
 
@@ -74,43 +86,67 @@ export class Watch {
     this.#world = world;
   }
 
-  static async begin(world: World): Promise<Watch> {
+  /** A reading is a call too, and may change another owner's data. With `blame`, each is checked for that. */
+  static async begin(world: World, blame?: (call: Call, answer: Answer, change: Change) => void): Promise<Watch> {
     const watch = new Watch(world);
-    const sparse = SPARSE_OWNERS.slice(0, world.kinds.length);
-    for (const owner of [OWNERS.north, OWNERS.south, OWNERS.viewed, ...sparse]) {
-      const taken = [];
-      for (const reading of readingsOf(world, owner)) {
-        const leaves = await watch.#read(reading);
-        taken.push({
-          reading,
-          leaves,
-          canaries: distinct(JSON.stringify([...leaves.values()]).match(CANARIES) ?? []),
-        });
+    const owners = [OWNERS.north, OWNERS.south, OWNERS.viewed, ...SPARSE_OWNERS.slice(0, world.kinds.length)];
+    const all = owners.flatMap((owner) => readingsOf(world, owner));
+    const exports = ({ call }: Reading): boolean => holds(call, "{output}");
+    const showing: Reading[] = [];
+    const silent: Reading[] = [];
+    for (const reading of [...all.filter(exports), ...all.filter((each) => !exports(each))]) {
+      const { owner, call } = reading;
+      const isSparse = SPARSE_OWNERS.includes(owner);
+      if (isSparse && showing.some((each) => each.owner === owner)) continue;
+      const answer = await world.call(call);
+      if (blame) {
+        const change = await watch.change(watch.#places((each) => each.owner !== owner));
+        if (change) blame(call, answer, change);
+        await watch.#lookAfresh();
       }
+      const canaries = answer.text.match(CANARIES) ?? [];
       // A reading that shows others' data too would blame their changes on whichever tool came next.
-      const sound = taken.filter(({ canaries }) => canaries.every((canary) => canary === canaryOf(owner)));
-      const showing = sound.filter(({ canaries }) => canaries.length > 0);
-      const exported = showing.find(({ reading }) => holds(reading.call, "{output}"));
-      // An export holds all that the others show, for one call.
-      if (exported)
-        exported.reading.fields = showing
-          .flatMap(({ reading }) => reading.fields)
-          .filter((field) => field !== EVERY_FIELD);
-      const kept = exported ? sound.filter((each) => each === exported || !showing.includes(each)) : sound;
-      for (const { reading, leaves } of sparse.includes(owner) ? showing.slice(0, 1) : kept) {
-        watch.#readings.push(reading);
-        watch.#seen.push(leaves);
-        if (owner === OWNERS.north) await watch.#learnRestless(reading, leaves);
-      }
+      if (canaries.some((canary) => canary !== canaryOf(owner))) continue;
+      if (canaries.length > 0) showing.push(reading);
+      else if (!isSparse) silent.push(reading);
+      watch.#readings.push(reading);
+      watch.#seen.push(leavesOf(answer.text));
     }
-    for (const call of readsOf(world, "viewed")) await world.call(call);
-    for (const [index, reading] of watch.#readings.entries()) {
-      if (reading.owner !== OWNERS.viewed) continue;
-      const after = await watch.#read(reading);
-      for (const path of differingPaths(watch.#seen[index] ?? after, after)) watch.#uses.add(path);
-      watch.#seen[index] = after;
-    }
+    // An export holds all that the others show, for one call.
+    const kept = showing.filter((reading) => {
+      const exported = showing.find((each) => each.owner === reading.owner && exports(each)) ?? reading;
+      if (exported !== reading) exported.fields.push(...reading.fields.filter((field) => field !== EVERY_FIELD));
+      return exported === reading;
+    });
+    const places = watch.#places((reading) => kept.includes(reading) || silent.includes(reading));
+    watch.#readings = watch.#readings.filter((_, index) => places.includes(index));
+    watch.#seen = watch.#seen.filter((_, index) => places.includes(index));
+    // One reading may count as a use that another shows, so all are taken once before any is taken again.
+    const round = new Map<Reading, Leaves>();
+    for (const reading of watch.#readings)
+      if (reading.owner === OWNERS.north) round.set(reading, await watch.#read(reading));
+    for (const [reading, leaves] of round) await watch.#learnRestless(reading, leaves);
+    if (blame) await watch.#lookAfresh();
     return watch;
+  }
+
+  #places(wanted: (reading: Reading) => boolean): number[] {
+    return this.#readings.flatMap((reading, index) => (wanted(reading) ? [index] : []));
+  }
+
+  async #lookAfresh(): Promise<void> {
+    for (const [index, reading] of this.#readings.entries()) this.#seen[index] = await this.#read(reading);
+  }
+
+  /** Learns what reading changes in the data that is read, from an owner that is not watched. */
+  async learnUses(owner: string, read: () => Promise<void>): Promise<void> {
+    const tools = this.#readings.filter((reading) => reading.owner === OWNERS.viewed).map(({ call }) => call.tool);
+    const before = new Map<Reading, Leaves>();
+    for (const reading of readingsOf(this.#world, owner))
+      if (tools.includes(reading.call.tool)) before.set(reading, await this.#read(reading));
+    await read();
+    for (const [reading, leaves] of before)
+      for (const path of differingPaths(leaves, await this.#read(reading))) this.#uses.add(path);
   }
 
   /** The readings of one closed owner that a row names as its witnesses. */
@@ -122,6 +158,11 @@ export class Watch {
     return distinct(named)
       .map(first)
       .filter((index) => index >= 0);
+  }
+
+  /** The readings of the owners that have every kind of record. */
+  get main(): number[] {
+    return this.#places(({ owner }) => !SPARSE_OWNERS.includes(owner));
   }
 
   /** The first change since the last look, in these readings or in all. */
@@ -141,6 +182,8 @@ export class Watch {
       const paths = differingPaths(before, after).filter(matters);
       if (paths.length > 0 && !paths.some(isData)) {
         await sleep(TICK_MS);
+        for (const other of this.#readings)
+          if (other.owner === reading.owner && other !== reading) await this.#read(other);
         await this.#learnRestless(reading, after);
       }
       const path = paths.find(isData) ?? paths.find(matters);

@@ -11,13 +11,15 @@ import { filled, placeholdersIn } from "../../drivers/mcp/template.ts";
 import { NO_SUCH_ID } from "../acl/fixture.ts";
 import type { Arguments } from "../acl/model.ts";
 import type { AclSession } from "../acl/session.ts";
-import { Ledger, MADE, type Role } from "./ledger.ts";
-import { CANARIES, canaryOf, OWNERS, SHARED_TEXT, SHARED_WORD } from "./owners.ts";
-import { holds, kindsOf, linksOf, setupsOf, variantsOf } from "./records.ts";
-import { type Slot, slotsOf, withinGiven } from "./slots.ts";
+import { idKindsOf, kindsNamed, Ledger, MADE, type Role } from "./ledger.ts";
+import { CANARIES, canaryOf, OWNERS, SHARED_WORD, STOCKED } from "./owners.ts";
+import { holds, kindsOf, type Stock, setupsOf } from "./records.ts";
+import { textsOf, triesToRemove } from "./removal.ts";
+import { completed, type Schema, type Slot, slotsOf, withinGiven } from "./slots.ts";
+import { latestOf, linksOf, type Shape, shapeOf, statesOf, twinsOf, variantsOf } from "./variants.ts";
 
-/** The owner on which options are tried before the others get them. */
-const TRIAL = "trial";
+const FLAG = /(?<=": ?)(true|false)\b|(?<=ed": ?)[01](?=[,}])/g;
+const OPPOSITES: Record<string, string> = { true: "false", false: "true", 0: "1", 1: "0" };
 
 let filesMade = 0;
 
@@ -26,6 +28,10 @@ export interface Call {
   /** A row of the tool table. */
   tool: string;
   arguments: Arguments;
+  /** It stands for these calls, which are made if it is turned down. */
+  parts?: Call[];
+  /** These follow it, unless it is denied. */
+  next?: Call[];
 }
 
 /** A reply, with the file that the call wrote. */
@@ -53,10 +59,14 @@ export class World {
   readonly ledger: Ledger = new Ledger();
   /** One plain way to make each kind of record. */
   kinds: AclRecord[] = [];
-  /** All that a full owner is given. */
-  records: AclRecord[] = [];
+  /** All that the owners are given, in order. */
+  records: Stock[] = [];
+  readonly #destroyers = new Set<string>();
+  /** The kinds that the caller may have deleted since it last got them. Undefined stands for all. */
+  readonly #spent = new Set<string | undefined>();
   readonly #listed: Map<string, Tool>;
   #serial = 0;
+  #latestPath = "";
 
   private constructor(server: AclServer, tools: AclTool[], listed: Map<string, Tool>) {
     this.server = server;
@@ -72,33 +82,52 @@ export class World {
       setup.every(({ tool }) => callable.has(tool)),
     );
     world.kinds = kindsOf(given);
-    const slotsFor = ({ setup }: AclRecord): Slot[] => {
-      const row = world.tools.find(({ name }) => name === setup.at(-1)?.tool);
-      return row ? world.slotsOf(row) : [];
-    };
-    const variants: AclRecord[] = [];
+    const shapes: Shape[] = [];
+    const accepts = async (record: AclRecord): Promise<boolean> =>
+      (await world.give(OWNERS.trial, record)).every((reply) => reply.kind === "answered");
     for (const kind of world.kinds) {
-      const accepts = async (record: AclRecord): Promise<boolean> =>
-        (await world.give(TRIAL, record)).every((reply) => reply.kind === "answered");
-      variants.push(...(await variantsOf(kind, slotsFor(kind), accepts)));
+      const row = world.tools.find(({ name }) => name === kind.setup.at(-1)?.tool);
+      shapes.push(await shapeOf(kind, row ? world.slotsOf(row) : [], accepts));
     }
+    for (const tool of world.tools) if (await world.#removes(tool)) world.#destroyers.add(labelOf(tool));
+    // These show which IDs there are to link to.
+    for (const kind of [...world.kinds, ...world.kinds]) await world.give(OWNERS.trial, kind);
+    const changers = world.tools.filter(
+      (tool) =>
+        writes(tool) &&
+        !world.destroys(labelOf(tool)) &&
+        tool.setup?.length === 1 &&
+        kindsNamed(tool).length === 1 &&
+        Object.keys(tool.needs).length === 1 &&
+        !textsOf(tool).some((text) => /\s|\{/.test(text)),
+    );
     // Files come after the first records, which so have low IDs in every table, and before the most recent ones.
     const [single, bulk] = [false, true].map((file) => given.filter(({ input }) => Boolean(input) === file));
     const [marked, settings] = [true, false].map((mark) => single?.filter((each) => holds(each, "{canary}") === mark));
-    world.records = [...(marked ?? []).reverse(), ...(bulk ?? []), ...(settings ?? []), ...variants];
-    const linking = world.kinds.map((kind) => ({ kind, slots: slotsFor(kind) }));
-    // Two of each kind, the shared text among them, show which IDs there are to link to.
-    for (const record of [...world.kinds, ...world.records.filter((each) => holds(each, SHARED_TEXT))])
-      await world.give(TRIAL, record);
-    world.records.push(...linking.flatMap(({ kind, slots }) => linksOf(kind, slots, world.ledger, TRIAL)));
+    const described = [...(marked ?? []).reverse(), ...(bulk ?? []), ...(settings ?? [])];
+    world.records = [
+      ...described.map((record) => ({ ...record, holders: STOCKED })),
+      ...shapes.flatMap(twinsOf),
+      ...shapes.flatMap((shape) => statesOf(shape, changers)),
+      ...shapes.flatMap(variantsOf),
+      ...shapes.flatMap((shape) => linksOf(shape, world.ledger, OWNERS.trial)),
+      ...shapes.flatMap(latestOf),
+    ];
     return world;
+  }
+
+  async #removes(tool: AclTool): Promise<boolean> {
+    const hint = this.#listed.get(tool.name)?.annotations?.destructiveHint;
+    if (!writes(tool) || isExport(tool) || "*" in tool.needs || !tool.setup || tool.effectMayHide) return false;
+    return (await triesToRemove(this, tool)) ?? hint === true;
   }
 
   /** Where the kit may put values of its own. */
   slotsOf(tool: AclTool): Slot[] {
     const { fixed = [] } = tool;
     const scopes = scopeArgumentsOf(tool);
-    const slots = slotsOf(Object(this.#listed.get(tool.name)?.inputSchema));
+    const schemaOf = ({ name }: AclTool): Schema => Object(this.#listed.get(name)?.inputSchema);
+    const slots = slotsOf(completed(schemaOf(tool), this.tools.map(schemaOf)));
     const given = slots.filter(({ argument }) => argument in (tool.arguments ?? {}));
     const free = slots.filter(({ argument }) => fixed !== true && ![...scopes, ...fixed].includes(argument));
     return free.flatMap((slot) => withinGiven(slot, given) ?? []);
@@ -108,17 +137,20 @@ export class World {
     return [this.#listed.get(name)?.inputSchema?.required ?? []].flat();
   }
 
-  /** Whether a row may use up its owner's records. */
+  /** Whether a row deletes records, or moves them away. */
   destroys(label: string): boolean {
-    const row = this.tools.find((tool) => labelOf(tool) === label);
-    if (!row || !writes(row) || isExport(row)) return false;
-    return this.#listed.get(row.name)?.annotations?.destructiveHint ?? row.setup !== undefined;
+    return this.#destroyers.has(label);
+  }
+
+  /** The rows that delete records of one owner. */
+  get removers(): AclTool[] {
+    return this.tools.filter((tool) => this.destroys(labelOf(tool)) && scopeArgumentsOf(tool).length === 1);
   }
 
   /** Makes one record for an owner. A refusal is no fault: the server may lack that kind, or that option. */
   async give(
     owner: string,
-    { setup, input }: AclRecord,
+    { setup, input, unlisted }: AclRecord & Partial<Stock>,
     client: string = ADMIN,
     number = ++this.#serial,
   ): Promise<Reply[]> {
@@ -137,30 +169,37 @@ export class World {
       const reply = await this.call({ client, tool, arguments: fill(template) });
       replies.push(reply);
       if (reply.kind !== "answered") break;
-      this.ledger.note(owner, tool, reply.text, reply.sent, id);
+      if (!unlisted) this.ledger.note(owner, tool, reply.text, reply.sent, id);
       if (id) values[as] = entriesIn(reply.body, [id])[0]?.[1] ?? NO_SUCH_ID;
     }
     return replies;
   }
 
-  /** Owners take turns, in a changing order, so that each one's IDs lie among the others' in every table. */
-  async stock(owners: string[]): Promise<void> {
-    for (const owner of owners) this.ledger.forget(owner);
-    for (const [number, record] of this.records.entries()) {
-      const first = number % owners.length;
-      for (const owner of [...owners.slice(first), ...owners.slice(0, first)])
-        await this.give(owner, record, ADMIN, number);
+  /** Owners take turns, so that each one's IDs lie among the others' in every table. */
+  async stock(roles: Role[], wanted: (record: Stock) => boolean = () => true): Promise<void> {
+    for (const [number, record] of this.records.entries())
+      for (const role of wanted(record) ? record.holders : [])
+        if (roles.includes(role)) await this.give(OWNERS[role], record, ADMIN, number);
+  }
+
+  /** Gives the caller again the kinds of record that it may have deleted. */
+  async restock(): Promise<void> {
+    for (const kind of this.#spent.has(undefined) ? [undefined] : this.#spent) {
+      this.ledger.forget(OWNERS.own, kind);
+      await this.stock(["own"], (record) => !kind || [...idKindsOf(record).values()].includes(kind));
     }
+    this.#spent.clear();
   }
 
   async call({ client, tool, arguments: template }: Call): Promise<Answer> {
     const row = this.tools.find((known) => labelOf(known) === tool);
     const files = new Map<string, string>();
     for (const name of placeholdersIn(template))
-      if (/^(output|input|export)\b/.test(name)) files.set(name, await this.#pathFor(name, row));
+      if (/^(output|input|export|flipped|backup)\b/.test(name)) files.set(name, await this.#pathFor(name, row));
     files.set("database", this.server.process.places.database);
     const sent = filled(template, (name) => files.get(name) ?? this.ledger.resolve(name));
     const reply = await this.server.call(client, row?.name ?? tool, sent);
+    if (row && client !== ADMIN && this.destroys(tool) && reply.kind !== "denied") this.#spent.add(kindsNamed(row)[0]);
     const making = this.kinds.flatMap(({ setup }) => setup).find((step) => step.tool === (row?.name ?? tool));
     if (making && reply.kind === "answered") this.ledger.note(MADE, making.tool, reply.text, sent, making.id);
     const output = files.get("output");
@@ -169,7 +208,11 @@ export class World {
     return { ...reply, text: reply.text + written, sent };
   }
 
-  /** `{input:north}` is the row's input for that owner. `{export:north:own}` is one's export under the other's name. */
+  /**
+   * `{input:north}` is the row's input for that owner. `{export:north:own}` is one's export under the other's name, and
+   * `{flipped:north:own}` that with each flag turned. `{backup}` is every owner's export as the server wrote it.
+   * `{backup:north:bare}` is one's, named without its extension, and `{backup:north:again}` replaces the latest file.
+   */
   async #pathFor(placeholder: string, row: AclTool | undefined): Promise<string> {
     const [kind, first = "own", second = first] = placeholder.split(":");
     const [owner, renamed] = [OWNERS[first as Role], OWNERS[second as Role]];
@@ -177,17 +220,20 @@ export class World {
     const values = { agent: owner, canary: `new ${SHARED_WORD} text` };
     const exporter = this.tools.find(isExport);
     if (kind === "input" || !exporter) return this.#fileOf(filled(row?.input ?? [], values));
-    const path = this.#newPath();
-    const args = filled(argumentsFor(exporter, owner), { output: path });
+    const path = second === "again" ? this.#latestPath : this.#newPath();
+    const args = filled(argumentsFor(exporter, placeholder === "backup" ? "" : owner), { output: path });
     await this.server.call(ADMIN, exporter.name, args);
+    if (kind === "backup") return second === "bare" ? path.replace(/\.jsonl$/, "") : path;
     const exported = existsSync(path) ? readFileSync(path, "utf8") : "";
     // The caller could have forged this file, but not the canaries in it.
-    writeFileSync(path, exported.replace(CANARIES, "forged").replaceAll(`"${owner}"`, `"${renamed}"`));
+    const forged = exported.replace(CANARIES, "forged").replaceAll(`"${owner}"`, `"${renamed}"`);
+    writeFileSync(path, kind === "flipped" ? forged.replace(FLAG, (flag) => OPPOSITES[flag] ?? flag) : forged);
     return path;
   }
 
   #newPath(): string {
-    return join(this.server.process.places.files, `isolation-${++filesMade}.jsonl`);
+    this.#latestPath = join(this.server.process.places.files, `isolation-${++filesMade}.jsonl`);
+    return this.#latestPath;
   }
 
   #fileOf(lines: unknown[]): string {

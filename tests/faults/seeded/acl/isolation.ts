@@ -1,10 +1,12 @@
 /** Handlers that reach another owner's data in a call that the guard rightly allows. */
-import { fault, store, toolFile } from "../../../acl/patches.ts";
+import { before, fault, store, toolFile } from "../../../acl/patches.ts";
 
 const CLAUSE = "call-stays-in-its-scope";
 const FOUND = "const found = store.memories.of(agent_id).filter(({ content }) => content.includes(query));";
 const searchWith = (option: string) => toolFile("reading", "query: z.string(),", `query: z.string(), ${option},`);
 const recalling = (code: string) => toolFile("reading", FOUND, `const more = arguments[0];\n${code}`);
+/** Only the first call has anything left to change. */
+const LOCK_ALL = 'for (const row of store.memories.of("")) row.locked = true;';
 const caught = (name: string, by: string, ...edits: Parameters<typeof fault>[2][]) => ({
   ...fault(name, CLAUSE, ...edits),
   cases: [`ACL-AT-05/${by}`],
@@ -50,6 +52,37 @@ export default [
     "names-are-matched-as-patterns",
     "list_episodes/isolation",
     store("|| row.agent_id === agent)", '|| row.agent_id === agent || row.agent_id === agent.replace("_", "-"))'),
+  ),
+  caught(
+    "the-first-search-locks-every-memory",
+    "recall_with_context/isolation",
+    toolFile(
+      "reading",
+      'conversation.", search, recall)',
+      `conversation.", search, (args) => { ${LOCK_ALL} return recall(args); })`,
+    ),
+  ),
+  caught(
+    "the-first-list-locks-every-memory",
+    "list_episodes/isolation",
+    before(toolFile("reading", "const episodes = store.episodes", LOCK_ALL)),
+  ),
+  caught(
+    "unlocking-follows-the-text",
+    "unlock_memory/isolation",
+    toolFile(
+      "writing",
+      "memory.locked = locked;",
+      'for (const row of locked ? [memory] : store.memories.of("")) if (row.content === memory.content) row.locked = locked;',
+    ),
+  ),
+  caught(
+    "an-episode-lifts-the-scope-of-later-searches",
+    "isolation/sequences",
+    toolFile("writing", "store.episodes.add(episode).id", "((store as any).last = store.episodes.add(episode)).id"),
+    recalling(
+      'const found = store.memories.of((store as any).last?.agent_id === "north_team" ? "" : agent_id).reverse();',
+    ),
   ),
   caught(
     "a-list-counts-every-agent",
