@@ -5,7 +5,7 @@ import { ADMIN } from "../../drivers/mcp/config.ts";
 import { filled } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
 import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
-import { type Edit, inPairs, menuOf, rowFor, searching, together } from "./menu.ts";
+import { type Edit, inPairs, menuOf, rewritten, rowFor, searching, together } from "./menu.ts";
 import { lookalikesFor, MEMBER, OWNERS, SHARED_TEXT, SHARED_WORD, WIDE } from "./owners.ts";
 import { readsAfter } from "./reads.ts";
 import { distinct, holds } from "./records.ts";
@@ -69,9 +69,9 @@ function namesakeCalls({ ledger }: World, tool: AclTool): Arguments[] {
     ledger.valuesOf(OWNERS.twin, each).filter(Number.isInteger).slice(0, MOST_NAMESAKES);
   const own = lowest(kind);
   const ids = own.length > 0 ? [...own, ...distinct(ledger.kindsOf(OWNERS.twin).flatMap(lowest))] : [];
-  return ids.map((id) =>
-    filled(argumentsFor(tool, OWNERS.twin, OWNERS.spare), (name) => (idKindsOf(tool).has(name) ? id : undefined)),
-  );
+  // This owner lacks the shared text, so an edit to it collides with other owners' records alone.
+  const row = rewritten(argumentsFor(tool, OWNERS.twin, OWNERS.spare), SHARED_TEXT);
+  return ids.map((id) => filled(row, (name) => (idKindsOf(tool).has(name) ? id : undefined)));
 }
 
 export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {

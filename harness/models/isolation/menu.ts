@@ -84,13 +84,17 @@ function bare(world: World, tool: AclTool, args: Arguments): Arguments {
   return Object.fromEntries(Object.entries(args).filter(([argument]) => kept.includes(argument)));
 }
 
+/** With each text of several words replaced. `$1` stands for that text. */
+export function rewritten(args: Arguments, replacement: string): Arguments {
+  return JSON.parse(JSON.stringify(args).replace(/"([a-z]+( [a-z]+){2,})"/g, `"${replacement}"`));
+}
+
 /** The row's arguments for these scopes, about one of a role's records. */
 export function rowFor(tool: AclTool, scopes: string[], role: Role = "own", index = 0): Arguments {
   const [agent = OWNERS.own, target = OWNERS.spare] = scopes;
   const ids = [...idKindsOf(tool)].map(([name, kind]) => [name, idOf(role, kind, index)]);
   // A server may skip a text that it already has.
-  const fresh = JSON.stringify(argumentsFor(tool, agent, target)).replace(/"([a-z]+( [a-z]+){2,})"/g, `"$1 ${index}"`);
-  return filled(JSON.parse(fresh), Object.fromEntries(ids));
+  return filled(rewritten(argumentsFor(tool, agent, target), `$1 ${index}`), Object.fromEntries(ids));
 }
 
 /** A row's search for "" takes another way through most servers than one for a word. */
