@@ -31,7 +31,7 @@ export function everyCell(header: Header & Traits, cells: () => Cell[]): CodeEnt
 }
 
 /** For work that an engine does before or below its backends: configuration, linking, paths and streams. */
-export function everyCellOnce(header: Header, cells: () => Cell[]): CodeEntry {
+export function everyCellOnce(header: Header & Traits, cells: () => Cell[]): CodeEntry {
   return everyCell({ ...header, backends: "none" }, cells);
 }
 
