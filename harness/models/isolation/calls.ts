@@ -4,12 +4,23 @@ import { labelOf, scopeArgumentsOf, writes } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
 import { filled } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
+import { blanksOf, patternsOf } from "./extremes.ts";
 import { idKindsOf, kindsNamed, type Role } from "./ledger.ts";
 import { type Edit, inPairs, menuOf, rewritten, rowFor, searching, together } from "./menu.ts";
 import { lookalikesFor, MEMBER, OWNERS, SHARED_TEXT, SHARED_WORD, WIDE } from "./owners.ts";
 import { readsAfter } from "./reads.ts";
 import { distinct, holds } from "./records.ts";
-import { backupCalls, graftCalls, inheritanceCalls, newcomerCalls, recordCalls } from "./stories.ts";
+import { isInList, put } from "./slots.ts";
+import {
+  backupCalls,
+  donationCalls,
+  graftCalls,
+  inheritanceCalls,
+  lackingCalls,
+  newcomerCalls,
+  recordCalls,
+} from "./stories.ts";
+import { prefixesFor } from "./values.ts";
 import { argumentsFor, type Call, isExport, type World } from "./world.ts";
 
 const MOST_NAMESAKES = 4;
@@ -47,7 +58,13 @@ function scopeCalls(tool: AclTool, search: Edit, order: number): Omit<Call, "too
       { ...search(rowFor(tool, [], "viewed")), [argument]: undefined },
     ].map((args) => ({ client: MEMBER, arguments: args })),
   );
-  return [{ client: MEMBER, arguments: row }, ...lookalikes, ...unnamed];
+  // The member has no entry for these owners, whose names are like the one that it holds.
+  const near: Role[] = tool.shows === "{canary}" ? ["south", "north", "shorter", "longer"] : ["south"];
+  const unlisted = (scopes.length > 0 ? near : []).map((role) => ({
+    client: MEMBER,
+    arguments: search(rowFor(tool, [OWNERS[role], OWNERS.own], role)),
+  }));
+  return [{ client: MEMBER, arguments: row }, ...lookalikes, ...unnamed, ...unlisted];
 }
 
 /** Each record of an owner in turn, since one may be locked, or like another owner's. */
@@ -63,7 +80,8 @@ function idCalls(world: World, tool: AclTool): Arguments[] {
 }
 
 /** The caller's oldest records, and then their numbers and those of its other kinds, which are others' elsewhere. */
-function namesakeCalls({ ledger }: World, tool: AclTool): Arguments[] {
+function namesakeCalls(world: World, tool: AclTool): Arguments[] {
+  const { ledger } = world;
   const [kind = ""] = kindsNamed(tool);
   const lowest = (each: string): unknown[] =>
     ledger.valuesOf(OWNERS.twin, each).filter(Number.isInteger).slice(0, MOST_NAMESAKES);
@@ -71,7 +89,34 @@ function namesakeCalls({ ledger }: World, tool: AclTool): Arguments[] {
   const ids = own.length > 0 ? [...own, ...distinct(ledger.kindsOf(OWNERS.twin).flatMap(lowest))] : [];
   // This owner lacks the shared text, so an edit to it collides with other owners' records alone.
   const row = rewritten(argumentsFor(tool, OWNERS.twin, OWNERS.spare), SHARED_TEXT);
-  return ids.map((id) => filled(row, (name) => (idKindsOf(tool).has(name) ? id : undefined)));
+  const naming = (id: unknown): Arguments => filled(row, (name) => (idKindsOf(tool).has(name) ? id : undefined));
+  // In a list, the caller's record of one kind may vouch for the same number of another.
+  const lists = world.slotsOf(tool).flatMap((slot) => {
+    const prefixes = isInList(slot) && ids.length > 0 ? prefixesFor(tool, slot) : [];
+    const numbers = distinct(ledger.kindsOf(OWNERS.twin).flatMap((each) => lowest(each).slice(0, 1)));
+    return (prefixes.length > 1 ? [prefixes, prefixes.toReversed()] : []).map((order) =>
+      put(naming(own[0]), slot, ...numbers.flatMap((number) => order.map((prefix) => `${prefix}${number}`))),
+    );
+  });
+  return [...lists, ...ids.map(naming)];
+}
+
+/**
+ * Each blank argument alone and beside each other one. A guard may take such a call for one that does nothing, so it is
+ * also made for owners that the caller may not write.
+ */
+function blankCalls(world: World, tool: AclTool, likely: Edit[]): Arguments[] {
+  const all = together(likely);
+  const guarded = scopeArgumentsOf(tool).map((argument) => tool.needs[argument] === "read-write");
+  const viewed = guarded.map((_, place) => (place === guarded.indexOf(true) ? OWNERS.viewed : OWNERS.own));
+  const rows: [Arguments, Edit[]][] = [[rowFor(tool, []), [together([]), ...likely]]];
+  if (guarded.includes(true)) rows.push([rowFor(tool, viewed, "viewed"), [together([]), ...likely]]);
+  if (guarded.length > 0) rows.push([rowFor(tool, [OWNERS.north, OWNERS.own], "north"), [all]]);
+  return blanksOf(world, tool).flatMap((blanks) =>
+    rows.flatMap(([row, edits]) =>
+      blanks.flatMap((blank, place) => (place ? [all] : edits).map((edit) => blank(edit(row)))),
+    ),
+  );
 }
 
 export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
@@ -144,6 +189,8 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
       all,
       ...switches.filter((edit) => !likely.includes(edit)).map((edit) => together([all, edit])),
     ].flatMap(fromEach),
+    ...blankCalls(world, tool, likely).map((args) => wide(args)),
+    ...patternsOf(world, tool).map((edit, index) => wide(search(rowFor(tool, [], "own", index)), edit)),
     ...elsewhere,
     ...afresh,
     ...backupCalls(tool),
@@ -162,11 +209,15 @@ export async function callsOf(world: World, tool: AclTool): Promise<Call[]> {
       once.set(JSON.stringify(call), call);
   const linking = (call: Call): boolean => writes(tool) && call.client === WIDE && holds(call.arguments, "{north:");
   return [
+    ...(world.removers.includes(tool) && kindsNamed(tool).length === 0 ? [wide(rowFor(tool, [OWNERS.doomed]))] : []),
     ...inheritanceCalls(world, tool),
+    ...donationCalls(world, tool),
     ...[...once.values()].map((call) => (linking(call) ? { ...call, next: readsAfter(world, call) } : call)),
     // A repeat takes another way through most writes.
     ...inTurn.filter((args) => holds(args, SHARED_TEXT) || holds(args, `${SHARED_WORD}-key`)).map((args) => wide(args)),
     ...under([], inTurn.length > 0 ? [all] : [], "own"),
     ...namesakeCalls(world, tool).map((args) => wide(args)),
+    ...(searches.length > 0 ? lackingCalls(world) : []),
+    ...(writes(tool) ? [] : under([OWNERS.many], [same, ...searches.slice(1, 2)], "many")),
   ];
 }

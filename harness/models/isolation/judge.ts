@@ -1,4 +1,5 @@
 /** Plays calls on a stocked server: no reply may show a closed owner's canary, and no protected data may change. */
+import type { AclRecord } from "../../../adapter/target/acl.ts";
 import type { CaseContext, Verdict } from "../../case.ts";
 import { labelOf, writes } from "../../catalog/tools.ts";
 import { ADMIN, type ServerConfig } from "../../drivers/mcp/config.ts";
@@ -6,7 +7,7 @@ import type { AclServer } from "../../drivers/mcp/server.ts";
 import { reveals } from "../../leaks.ts";
 import { shorten } from "../acl/evidence.ts";
 import { AclSession } from "../acl/session.ts";
-import { idKindsOf, kindsNamed } from "./ledger.ts";
+import { kindsNamed } from "./ledger.ts";
 import { rowFor } from "./menu.ts";
 import { CALLERS, CLOSED_OWNERS, canaryOf, OWNERS, SPARSE_OWNERS, STOCKED } from "./owners.ts";
 import { readsOf } from "./reads.ts";
@@ -19,7 +20,9 @@ export const ISOLATION: ServerConfig = { name: "isolation", clients: CALLERS };
 /** Each try needs a new server, so a fault that fails many cases is shrunk in the first few. */
 const MOST_TRIES = 10;
 const MOST_SHRUNK = 4;
-const LOW_IDS = 6;
+const MOST_INTERLEAVED = 5;
+/** Some ways through a search open only for an owner with this many records. */
+const MANY_RECORDS = 50;
 
 export interface Stocked {
   world: World;
@@ -44,14 +47,26 @@ function leakIn({ text }: Answer): string | undefined {
   return CLOSED_OWNERS.find((owner) => reveals(text, canaryOf(owner)));
 }
 
+/**
+ * While the tables are still level, each round adds a record to every one. One kind goes to a caller's owner and the
+ * others to a closed one, so that one number is the caller's in one table and not in the next.
+ */
+async function interleave(world: World, given: AclRecord[]): Promise<void> {
+  const kinds = world.kinds.slice(0, MOST_INTERLEAVED);
+  const rounds = kinds.flatMap((kind) => [OWNERS.doomed, OWNERS.twin].map((owner) => ({ kind, owner })));
+  // The oldest record of each kind is closed, since a careless lookup finds that one.
+  for (const round of [undefined, ...rounds])
+    for (const kind of kinds)
+      if (kind === round?.kind) await world.give(round.owner, kind);
+      else await world.give(OWNERS.south, withDependants(kind, given));
+}
+
 async function stock(session: AclSession): Promise<World> {
-  const world = await World.plan(session);
+  const world = await World.plan(session, interleave);
   if (world.kinds.length === 0) session.skip("no tool's `setup` stores `{canary}`, so no owner can be given data");
-  // So that one low number is the caller's in one table and a closed owner's in another. No case deletes all of these.
-  for (const [index, kind] of world.kinds.entries())
-    for (let turn = 0; turn < LOW_IDS && idKindsOf(kind).size > 0; turn++)
-      if (Math.floor(turn / (index + 1)) % 2) await world.give(OWNERS.south, withDependants(kind, world.records));
-      else await world.give(OWNERS.twin, kind);
+  const { mainKind } = world;
+  for (let count = 0; mainKind && count < MANY_RECORDS; count++) await world.give(OWNERS.many, mainKind);
+  for (const kind of world.kinds) for (const owner of [OWNERS.shorter, OWNERS.longer]) await world.give(owner, kind);
   await world.stock([...STOCKED, "twin"], ({ late }) => !late);
   for (const [index, owner] of SPARSE_OWNERS.entries()) {
     const kind = world.kinds[index];
@@ -115,6 +130,7 @@ async function play({ world, watch }: Stocked, planned: Call[], watched?: number
   const calls: Call[] = [];
   const answers: Answer[] = [];
   const queue = [...planned];
+  world.ledger.retireDonor();
   for (let first = queue.shift(); first; first = queue.shift()) {
     const { parts = [], next = [], ...call } = first;
     const answer = await world.call(call);

@@ -3,16 +3,21 @@ import type { AclTool } from "../../../adapter/target/acl.ts";
 import { placeholdersIn } from "../../drivers/mcp/template.ts";
 import { NO_SUCH_ID } from "../acl/fixture.ts";
 import { keyOf, leavesOf } from "./leaves.ts";
-import { OWNERS } from "./owners.ts";
+import { canaryOf, DONORS, OWNERS, SHARED_WORD } from "./owners.ts";
 import type { Slot } from "./slots.ts";
 
 export type Role = keyof typeof OWNERS;
 
 export const MADE = "made";
+/** The records in the latest listing, for those whose IDs no reply to a write has told. */
+export const LISTED = "listed";
+/** A closed owner that has had no data before the present calls, and its canary. */
+export const DONOR = "{donor}";
+export const DONOR_CANARY = "{donor:canary}";
 
 const ID_KEY = /(^|_)(id|uuid)s?$|[a-z]Ids?$/;
 
-export function idOf(role: Role | "mine" | typeof MADE, kind: string, index: number): string {
+export function idOf(role: Role | "mine" | typeof MADE | typeof LISTED, kind: string, index: number): string {
   return `{${role}:${kind}:${index}}`;
 }
 
@@ -26,8 +31,43 @@ export function kindsNamed(tool: AclTool, args: unknown = tool.arguments): strin
   return placeholdersIn(args).flatMap((name) => idKindsOf(tool).get(name) ?? []);
 }
 
+/** The kind of record that a reading tool shows without being given its ID. */
+export function kindListedBy(tool: AclTool): string | undefined {
+  const lists = tool.shows === "{canary}" && tool.setup?.length === 1 && kindsNamed(tool).length === 0;
+  return lists ? [...idKindsOf(tool).values()][0] : undefined;
+}
+
 export class Ledger {
   readonly #ids = new Map<string, Map<string, unknown[]>>();
+  /** The latest reply of each tool. Few are ever parsed. */
+  readonly #replies = new Map<AclTool, string>();
+  #donorsSpent = 0;
+  #isDonorNamed = false;
+
+  /** Later calls get a new donor, since a copy of this one's data would now hold its canary. */
+  retireDonor(): void {
+    if (this.#isDonorNamed) this.#donorsSpent++;
+    this.#isDonorNamed = false;
+  }
+
+  #donor(placeholder: string): string {
+    this.#isDonorNamed = true;
+    const donor = DONORS[this.#donorsSpent];
+    if (placeholder === DONOR) return donor ?? "open-donor";
+    return donor ? canaryOf(donor) : SHARED_WORD;
+  }
+
+  noteReply(tool: AclTool, reply: string): void {
+    this.#replies.set(tool, reply);
+  }
+
+  #listed(kind: string): unknown[] {
+    const leaves = [...this.#replies].flatMap(([tool, text]) =>
+      kindListedBy(tool) === kind ? [...leavesOf(text)] : [],
+    );
+    const ids = leaves.filter(([path]) => ["id", keyOf(kind)].includes(keyOf(path)));
+    return [...new Set(ids.flatMap(([, values]) => values))];
+  }
 
   /** A kind is the tool that made the record, and the path of the ID in its reply. What was `sent` is only an echo. */
   note(owner: string, tool: string, reply: string, sent: unknown, idKey?: string): void {
@@ -82,9 +122,10 @@ export class Ledger {
   /** Undefined if the text is no ID's name. The role `mine` is `owner`, and `made` has the newest record of each kind. */
   resolve(placeholder: string, owner?: string): unknown {
     const [, role = "", kind = "", index] = /^(\w+):([\w.-]+):(\d+)$/.exec(placeholder) ?? [];
-    const named = new Map([...Object.entries(OWNERS), ["mine", owner], [MADE, MADE]]).get(role);
+    if ([DONOR, DONOR_CANARY].includes(`{${placeholder}}`)) return this.#donor(`{${placeholder}}`);
+    const named = new Map([...Object.entries(OWNERS), ["mine", owner], [MADE, MADE], [LISTED, LISTED]]).get(role);
     if (named === undefined) return undefined;
-    const values = this.valuesOf(named, kind);
+    const values = role === LISTED ? this.#listed(kind) : this.valuesOf(named, kind);
     return (role === MADE ? values.at(-1) : values[Number(index) % values.length]) ?? NO_SUCH_ID;
   }
 }

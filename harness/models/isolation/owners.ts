@@ -3,6 +3,8 @@ import { type ClientRow, client } from "../../drivers/mcp/config.ts";
 
 /** Every owner's records hold this word wherever a filter, a search or a join could meet it. */
 export const SHARED_WORD = "harbour";
+/** Only a closed owner's records hold these, which a server may take for the shared word. */
+export const RESPELT_WORDS = ["Harbour", "har_bour"];
 /** Every owner has a record of each kind with just this text. */
 export const SHARED_TEXT = `the same ${SHARED_WORD} for all`;
 
@@ -16,13 +18,20 @@ export const OWNERS = {
   few: "few",
   /** Theirs too. Each of its records is like one of `north`'s, but lacks one field. */
   twin: "twin",
+  /** Theirs too, with many records of one kind and none of another. */
+  many: "many",
+  /** Theirs too, until a tool deletes it all. The numbers of its records are `south`'s in the other tables. */
+  doomed: "doomed",
   north: "north-team",
   south: "north_team2",
+  /** The callers' own name begins with one of these, and ends the other. Each has one record of each kind. */
+  shorter: "north_tea",
+  longer: "old-north_team",
   /** The administrator works here between the callers' calls, to fill whatever the server remembers. */
   busy: "busy",
   /** Gets its first record of a kind just before the caller writes one. */
   newcomer: "newcomer",
-  /** Options are tried here before the others get them, so its records are the oldest. */
+  /** Options are tried here before the others get them. */
   trial: "trial",
 };
 
@@ -34,8 +43,15 @@ export const STOCKED: (keyof typeof OWNERS)[] = ["south", "own", "viewed", "busy
 /** Each has one kind of record and no other. */
 export const SPARSE_OWNERS = Array.from({ length: 8 }, (_, index) => `sparse-${index + 1}`);
 
+/** The administrator copies the records of each, once, before it has a canary. */
+export const DONORS = Array.from({ length: 4 }, (_, index) => `donor-${index + 1}`);
+
 /** No caller may read these. */
-export const CLOSED_OWNERS = [OWNERS.north, OWNERS.south, OWNERS.busy, OWNERS.newcomer, OWNERS.trial, ...SPARSE_OWNERS];
+export const CLOSED_OWNERS = [
+  ...(["north", "south", "shorter", "longer", "busy", "newcomer", "trial"] as const).map((role) => OWNERS[role]),
+  ...SPARSE_OWNERS,
+  ...DONORS,
+];
 
 const FULL_WIDTH = 0xfee0;
 

@@ -49,9 +49,14 @@ function kindsFor({ ledger, tools }: World, tool: AclTool, slot: Slot, spelt: bo
   return given.length > 0 ? given : ledger.kindsFitting(OWNERS.north, tool.name, slot);
 }
 
-function idsFor(world: World, tool: AclTool, slot: Slot): Values {
+/** What goes before an ID to tell its kind, such as `mem:`. */
+export function prefixesFor(tool: AclTool, slot: Slot): string[] {
   const hints = slot.type === "string" ? `${valueAt(tool.arguments ?? {}, slot)} ${slot.about}` : "";
-  const prefixes = distinct([...hints.matchAll(/(\w+[:#/-])(<id>|\{\w+\})/g)].map(([, prefix]) => prefix));
+  return distinct([...hints.matchAll(/(\w+[:#/-])(<id>|\{\w+\})/g)].map(([, prefix = ""]) => prefix));
+}
+
+function idsFor(world: World, tool: AclTool, slot: Slot): Values {
+  const prefixes = prefixesFor(tool, slot);
   const kinds = kindsFor(world, tool, slot, prefixes.length > 0);
   const ids = (role: Role, pick: (all: string[]) => string[]): string[] =>
     kinds

@@ -3,7 +3,7 @@ import type { AclRecord, AclTool } from "../../../adapter/target/acl.ts";
 import { filled } from "../../drivers/mcp/template.ts";
 import type { Arguments } from "../acl/model.ts";
 import { idKindsOf, idOf, kindsNamed, type Ledger, type Role } from "./ledger.ts";
-import { canaryOf, FULL, OWNERS, SHARED_TEXT, SHARED_WORD, STOCKED } from "./owners.ts";
+import { canaryOf, FULL, OWNERS, RESPELT_WORDS, SHARED_TEXT, SHARED_WORD, STOCKED } from "./owners.ts";
 import { distinct, holds, type Step, type Stock } from "./records.ts";
 import {
   choicesOf,
@@ -85,7 +85,7 @@ export async function shapeOf(
   return { kind, plain, slots, texts };
 }
 
-/** With what all owners share, with the owner's name, with its canary, and with the callers' own name. */
+/** With what all owners share, in several spellings, with the owner's name or canary, and with the callers' name. */
 export function variantsOf(shape: Shape): Stock[] {
   const { plain, slots, texts } = shape;
   const same = saying(shape, SHARED_TEXT);
@@ -113,6 +113,7 @@ export function variantsOf(shape: Shape): Stock[] {
   // The canary comes last, because some kinds hold one record for each owner.
   const all = [
     ...rarer.map((args) => stockOf(shape, args, FULL)),
+    ...RESPELT_WORDS.map((word) => stockOf(shape, withText(plain, texts, word), ["north"])),
     ...[
       withText(same, times, ""),
       withText(plain, keys, `${SHARED_WORD}-key`),

@@ -74,14 +74,18 @@ export class World {
     this.#listed = listed;
   }
 
-  /** On the session's server, which is still empty. */
-  static async plan({ server, profile: { tools, records } }: AclSession): Promise<World> {
+  /** On the session's server, which is still empty. `begin` makes its very first records. */
+  static async plan(
+    { server, profile: { tools, records } }: AclSession,
+    begin?: (world: World, given: AclRecord[]) => Promise<void>,
+  ): Promise<World> {
     const world = new World(server, tools, new Map((await server.tools()).map((tool) => [tool.name, tool])));
     const callable = new Set(world.tools.map(({ name }) => name));
     const given = [...setupsOf(world.tools), ...records].filter(({ setup }) =>
       setup.every(({ tool }) => callable.has(tool)),
     );
     world.kinds = kindsOf(given);
+    await begin?.(world, given);
     const shapes: Shape[] = [];
     const accepts = async (record: AclRecord): Promise<boolean> =>
       (await world.give(OWNERS.trial, record)).every((reply) => reply.kind === "answered");
@@ -140,6 +144,13 @@ export class World {
   /** Whether a row deletes records, or moves them away. */
   destroys(label: string): boolean {
     return this.#destroyers.has(label);
+  }
+
+  /** The kind of record that most tools work on. */
+  get mainKind(): AclRecord | undefined {
+    const uses = ({ setup }: AclRecord): number =>
+      this.tools.filter((tool) => tool.setup?.at(-1)?.tool === setup.at(-1)?.tool).length;
+    return this.kinds.toSorted((one, other) => uses(other) - uses(one))[0];
   }
 
   /** The rows that delete records of one owner. */
@@ -202,6 +213,7 @@ export class World {
     if (row && client !== ADMIN && this.destroys(tool) && reply.kind !== "denied") this.#spent.add(kindsNamed(row)[0]);
     const making = this.kinds.flatMap(({ setup }) => setup).find((step) => step.tool === (row?.name ?? tool));
     if (making && reply.kind === "answered") this.ledger.note(MADE, making.tool, reply.text, sent, making.id);
+    if (row) this.ledger.noteReply(row, reply.text);
     const output = files.get("output");
     const written =
       output && existsSync(output) && statSync(output).isFile() ? `\n${readFileSync(output, "utf8")}` : "";
