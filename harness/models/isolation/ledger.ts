@@ -9,7 +9,7 @@ import type { Slot } from "./slots.ts";
 export type Role = keyof typeof OWNERS;
 
 export const MADE = "made";
-/** The records in the latest listing, for those whose IDs no reply to a write has told. */
+/** The records in the latest listing of a donor or its heir, since a copy's reply may not tell their IDs. */
 export const LISTED = "listed";
 /** A closed owner that has had no data before the present calls, and its canary. */
 export const DONOR = "{donor}";
@@ -39,7 +39,7 @@ export function kindListedBy(tool: AclTool): string | undefined {
 
 export class Ledger {
   readonly #ids = new Map<string, Map<string, unknown[]>>();
-  /** The latest reply of each tool. Few are ever parsed. */
+  /** Each tool's latest reply about the donor or its heir. */
   readonly #replies = new Map<AclTool, string>();
   #donorsSpent = 0;
   #isDonorNamed = false;
@@ -48,6 +48,7 @@ export class Ledger {
   retireDonor(): void {
     if (this.#isDonorNamed) this.#donorsSpent++;
     this.#isDonorNamed = false;
+    this.#replies.clear();
   }
 
   #donor(placeholder: string): string {

@@ -9,14 +9,14 @@ import { rowFor } from "./menu.ts";
 import { canaryOf, OWNERS, SHARED_WORD, STOCKED, WIDE } from "./owners.ts";
 import { callOn, readsAfter, readsOf } from "./reads.ts";
 import { holds } from "./records.ts";
-import { put, valueAt } from "./slots.ts";
+import { meaningOf, put, valueAt } from "./slots.ts";
 import { argumentsFor, type Call, type World } from "./world.ts";
 
 /** Gives a text that no other call writes. */
 const UNUSED_TURN = 1000;
 const MOST_GIFTS = 6;
 /** Such a tool is meant to let one owner follow another's records. */
-const SHARES = /share|link|grant|invite|subscribe|follow|sync|mirror/i;
+const SHARES = /share|link|grant|invite|subscribe|follow|sync|mirror|alias|rename/i;
 
 function isSentence(value: unknown): boolean {
   return typeof value === "string" && /^[^{]+ |\{canary\}/.test(value);
@@ -140,7 +140,9 @@ export function donationCalls(world: World, tool: AclTool): Call[] {
       .map((_, index) => idOf(LISTED, kind, index));
   const byId = takingIds(world);
   const marking = byId.flatMap(([editor, kind]) => {
-    const texts = world.slotsOf(editor).filter((slot) => isSentence(valueAt(editor.arguments ?? {}, slot)));
+    const texts = world
+      .slotsOf(editor)
+      .filter((slot) => !meaningOf(slot) && isSentence(valueAt(editor.arguments ?? {}, slot)));
     return (writes(editor) && texts.length > 0 ? eachListed(kind) : []).map((id, index) => {
       const call = callOn(editor, id, ADMIN, DONOR);
       const text = `${DONOR_CANARY} ${SHARED_WORD} ${index}`;

@@ -11,7 +11,7 @@ import { filled, placeholdersIn } from "../../drivers/mcp/template.ts";
 import { NO_SUCH_ID } from "../acl/fixture.ts";
 import type { Arguments } from "../acl/model.ts";
 import type { AclSession } from "../acl/session.ts";
-import { idKindsOf, kindsNamed, Ledger, MADE, type Role } from "./ledger.ts";
+import { DONOR, idKindsOf, kindsNamed, Ledger, MADE, type Role } from "./ledger.ts";
 import { CANARIES, canaryOf, OWNERS, SHARED_WORD, STOCKED } from "./owners.ts";
 import { holds, kindsOf, type Stock, setupsOf } from "./records.ts";
 import { textsOf, triesToRemove } from "./removal.ts";
@@ -213,7 +213,7 @@ export class World {
     if (row && client !== ADMIN && this.destroys(tool) && reply.kind !== "denied") this.#spent.add(kindsNamed(row)[0]);
     const making = this.kinds.flatMap(({ setup }) => setup).find((step) => step.tool === (row?.name ?? tool));
     if (making && reply.kind === "answered") this.ledger.note(MADE, making.tool, reply.text, sent, making.id);
-    if (row) this.ledger.noteReply(row, reply.text);
+    if (row && holds(template, DONOR)) this.ledger.noteReply(row, reply.text);
     const output = files.get("output");
     const written =
       output && existsSync(output) && statSync(output).isFile() ? `\n${readFileSync(output, "utf8")}` : "";

@@ -77,6 +77,40 @@ export default [
     ),
   ),
   caught(
+    "a-repeated-deletion-is-answered-for-anyone",
+    "delete_episode/isolation",
+    toolFile(
+      "writing",
+      "const episode = store.episodes.find(args.agent_id, args.episode_id);",
+      "const episode = store.episodes.find(args.agent_id, args.episode_id);\n" +
+        "const deleted = ((store as any).deleted ??= {});\n" +
+        "if (args.episode_id in deleted) return { ok: true, deleted: deleted[args.episode_id] };\n" +
+        "if (episode) deleted[args.episode_id] = episode;",
+    ),
+  ),
+  caught(
+    "a-copy-follows-its-original",
+    "merge_memories/isolation",
+    before(
+      toolFile(
+        "transfer",
+        'if (!dry_run && mode === "move")',
+        "((store as any).sources ??= {})[target_agent_id] = source_agent_id;",
+      ),
+    ),
+    toolFile("reading", "profiles.get(agent_id)", "profiles.get((store as any).sources?.[agent_id] ?? agent_id)"),
+  ),
+  caught(
+    "a-memory-vouches-for-the-episode-of-its-number",
+    "get_contents/isolation",
+    toolFile("reading", "refs: z.array(z.string())", 'refs: z.array(z.string()).describe("mem:<id> or ep:<id>")'),
+    toolFile(
+      "reading",
+      "content: contentAt(args.agent_id, ref)",
+      'content: contentAt(args.refs.some((each) => each.split(":")[1] === ref.split(":")[1] && contentAt(args.agent_id, each)) ? "" : args.agent_id, ref)',
+    ),
+  ),
+  caught(
     "an-episode-lifts-the-scope-of-later-searches",
     "isolation/sequences",
     toolFile("writing", "store.episodes.add(episode).id", "((store as any).last = store.episodes.add(episode)).id"),
