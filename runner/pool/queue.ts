@@ -15,7 +15,7 @@ export interface Pending extends Run {
  */
 const COSTS = { embedding: 1, acl: 20, cli: 100, sampled: 1000, isolated: 5000 };
 /** A batch should outlast its round trip, and yet leave work for the others. */
-const BATCH_COST = { least: 60, most: 200 };
+const BATCH_COST = 200;
 /** Batches shrink towards the end, so that no worker is left with a long one while the others idle. */
 const BATCHES_PER_JOB = 4;
 
@@ -96,8 +96,7 @@ export class Queue {
   }
 
   take(): Pending[] {
-    const share = this.#cost / (this.#jobs * BATCHES_PER_JOB);
-    const enough = this.#cost - Math.min(Math.max(share, BATCH_COST.least), BATCH_COST.most);
+    const enough = this.#cost - Math.min(this.#cost / (this.#jobs * BATCHES_PER_JOB), BATCH_COST);
     const batch: Pending[] = [];
     while (!this.empty && this.#cost > enough) {
       const unit = this.#units.pop() as Unit;
