@@ -134,7 +134,7 @@ function store(file: string, text: string): void {
 /** Whoever can write here chooses the code that runs, so a folder that someone else prepared is refused. */
 function privateFolder(): string {
   const uid = process.getuid?.();
-  const folder = join(tmpdir(), `capconf-bundles-${uid ?? "user"}`);
+  const folder = join(tmpdir(), `capconf-commands-${uid ?? "user"}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const found = lstatSync(folder);
   if (uid !== undefined && !(found.isDirectory() && found.uid === uid && (found.mode & 0o077) === 0)) {
