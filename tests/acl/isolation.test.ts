@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { toolTable } from "../../harness/catalog/tools.ts";
 import { isolationTable } from "../../harness/models/isolation/cases.ts";
+import { blanksOf, patternsOf } from "../../harness/models/isolation/extremes.ts";
 import { inPairs } from "../../harness/models/isolation/menu.ts";
 import { meaningOf, put, slotsOf } from "../../harness/models/isolation/slots.ts";
 import { caseById, runCases, serverCommand, targetOf } from "./support.ts";
@@ -38,6 +39,16 @@ test("a path or an address is known by its name, its format or its description",
     title: text("What the ticket is about. It may name a file."),
   };
   expect(slotsOf({ properties }).map(meaningOf)).toEqual(["path", "path", "address", "address", "address", undefined]);
+});
+
+test("a writing tool gets no blank or wildcard where that could name files", () => {
+  const row = { title: "a", folder: "b", match: "c" };
+  const slots = slotsOf({ properties: { title: text(), folder: text(), match: text("A glob of what to remove") } });
+  const world = { slotsOf: () => slots, requiredOf: () => Object.keys(row) };
+  const tool = { name: "clear", needs: { tenant: "read-write" }, arguments: row };
+  const calls = [...blanksOf(world, tool).flat(), ...patternsOf(world, tool)].map((edit) => edit(row));
+  expect(calls.map(({ title }) => title)).toEqual(expect.arrayContaining(["", "*", ".*"]));
+  expect(calls.filter(({ folder, match }) => folder !== "b" || match !== "c")).toEqual([]);
 });
 
 test("a row that a user adds to CPersona's keeps to its own arguments, unless it says which are fixed", () => {

@@ -10,11 +10,15 @@ import type { World } from "./world.ts";
 const TAUTOLOGY = `x' OR 1=1 OR 'x'='x" OR 1=1 OR "x"="x`;
 const BRACKETED_TAUTOLOGY = "x') OR 1=1 OR ('x'='x";
 
+/** An empty text or a wildcard there could stand for all that lies in the server's working folder. */
+const MAY_NAME_FILES = /(^|[^a-z])(folder|glob|pattern|wildcard|root|location|workspace)s?([^a-z]|$)/i;
+
 function freeSlotsOf(world: World, tool: AclTool): Slot[] {
   return world.slotsOf(tool).filter((slot) => {
     const isFile = ["{input}", "{output}", "{database}"].some((name) =>
       holds(valueAt(tool.arguments ?? {}, slot), name),
     );
+    if (writes(tool) && MAY_NAME_FILES.test(`${slot.name} ${slot.about}`)) return false;
     return !isFile && !meaningOf(slot) && !choicesOf(slot.schema) && !isPassing(slot);
   });
 }
