@@ -2,10 +2,11 @@ import type { AuditEnvelope, AuditEvent } from "../adapter/audit.ts";
 import type { U128 } from "../adapter/data.ts";
 import type { HostParams, HostResult, HostValue } from "../adapter/host.ts";
 import { u128 } from "./function.ts";
-import { type Call, type Fake, hostError, ok } from "./host.ts";
+import { type Call, type Fake, hostError, ok, PASSING_FAILURE } from "./host.ts";
 
 /** What a sink can do wrong. All but `fails-for-good` go wrong once, and then recover. */
-export type SinkFaultKind = "fails-once" | "fails-for-good" | "acks-foreign-id" | "acks-unsent-event" | "acks-too-few";
+export type SinkFaultKind =
+  "fails-once" | "fails-retryably" | "fails-for-good" | "acks-foreign-id" | "acks-unsent-event" | "acks-too-few";
 
 export interface SinkFault {
   kind: SinkFaultKind;
@@ -45,6 +46,8 @@ export class FakeAuditSink implements Fake {
       case "fails-once":
       case "fails-for-good":
         return hostError("sink_failed");
+      case "fails-retryably":
+        return PASSING_FAILURE;
       case "acks-foreign-id":
         return ok({ executionId: u128(0xf0e1), throughSequence });
       case "acks-unsent-event":

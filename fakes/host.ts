@@ -37,6 +37,12 @@ export function hostError(code: string, safeMessage = "the fake host failed"): H
   return { status: "hostError", error: { code, safeMessage, retryable: false } };
 }
 
+/** A failure whose every field invites another try. */
+export const PASSING_FAILURE: HostFailure = {
+  status: "hostError",
+  error: { code: "timeout", safeMessage: "try again", retryable: true },
+};
+
 export class FakeHost implements Host {
   readonly trace: Call[] = [];
   /** Runs before each call is answered, with the number of calls so far: the place to change the world under it. */

@@ -5,11 +5,13 @@ import type { Order } from "../../adapter/orders.ts";
 import { LINK_METHODS } from "../catalog/host.ts";
 import { HOST_CALLS } from "../catalog/operations.ts";
 import { CHECK, CONTROLLED, during } from "../catalog/stops.ts";
+import { everyCellOnce } from "../cells.ts";
 import { playTrial } from "../drivers/embedding/play.ts";
 import type { Entry, Scenario } from "./cases.ts";
 import type { Trial } from "./index.ts";
 import type { OutcomePattern, Row } from "./schema.ts";
 import { attempt, lines } from "./script.ts";
+import { askedAgain, thenPanics } from "./within-a-call.ts";
 
 export interface Interrupt {
   name: string;
@@ -72,5 +74,11 @@ export function interrupted({ name, order, outcome, clauses }: Interrupt): Entry
       session.equal("what check_control returned", told, [outcome.kind]);
     },
   };
-  return [...running, ...linking, argument, returned];
+  const midCall = [
+    everyCellOnce({ name: `${name}-between-two-checks`, clause: clauses.adapter }, () => askedAgain(order, outcome)),
+    everyCellOnce({ name: `${name}-and-then-a-panic`, clause: ["panic-poisons-its-context", clauses.run] }, () =>
+      thenPanics(order, outcome),
+    ),
+  ];
+  return [...running, ...linking, argument, returned, ...midCall];
 }

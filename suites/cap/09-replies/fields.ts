@@ -66,6 +66,13 @@ function inFiles(): Cell[] {
   });
 }
 
+/** The retryable errors again, each handed over through a ticket. */
+function byTicket(): Cell[] {
+  return [...outsideFiles(), ...inFiles()].flatMap(([label, trial]): Cell[] =>
+    label.endsWith("retryable") && "expect" in trial ? [[label, { ...trial, vary: ["by-ticket"] }]] : [],
+  );
+}
+
 function atLink(): Cell[] {
   const run = { script: `import "${MODULE}"`, grant: { modules: { [MODULE]: "let m = 1" } } };
   return product({ method: LINK_METHODS, error: errorsWith(CODES) }).map(({ method, error }) => [
@@ -95,6 +102,7 @@ export default cases("CAP-AT-09", [
     { name: "fields/file-errors", clause: "file-failure-is-not-success", twin: "CAP-AT-02/read_file/granted" },
     inFiles,
   ),
+  everyCellOnce({ name: "fields/late-errors", clause: "late-result-is-judged-alike", twin }, byTicket),
   everyCellOnce({ name: "fields/link-errors", clause: "link-failure-is-terminal", twin: "CAP-AT-16/granted" }, atLink),
   everyCellOnce({ name: "fields/lines", clause: ["eof-is-null", "print-writes-utf8-lines"] }, echoed),
 ]);

@@ -1,7 +1,7 @@
 /** A sink that takes its time. */
 
 import type { HostResult, HostValue } from "../../../adapter/host.ts";
-import { hostError, ok } from "../../../fakes/host.ts";
+import { hostError, ok, PASSING_FAILURE } from "../../../fakes/host.ts";
 import { showRequest } from "../../../fakes/trace.ts";
 import { type Execution, stateOf } from "../../../harness/drivers/embedding/execution.ts";
 import { MANUAL_CLOCK, type Session } from "../../../harness/drivers/embedding/session.ts";
@@ -119,6 +119,7 @@ function acknowledgesWrongly(change: (sound: AuditAck) => AuditAck): (stalled: S
 const ENDS: Record<string, [clause: string, end: (stalled: Stalled) => Promise<void>]> = {
   acknowledged: ["audit-waits-for-the-sink", acknowledged],
   fails: ["audit-fails-closed", (stalled) => failsClosed(stalled, () => stalled.release(hostError("sink_failed")))],
+  "fails-retryably": ["audit-fails-closed", (stalled) => failsClosed(stalled, () => stalled.release(PASSING_FAILURE))],
   "acks-foreign-id": [
     "audit-checks-acknowledgements",
     // Its low 64 bits are right. The sink that answers at once gives an ID that differs in those.

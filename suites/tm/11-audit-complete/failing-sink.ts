@@ -27,6 +27,7 @@ const SUBJECTS: Record<string, Subject> = {
 
 const FAULTS: [SinkFaultKind, subjects: string[]][] = [
   ["fails-once", ["polled", "sliced", "pending"]],
+  ["fails-retryably", ["polled"]],
   ["fails-for-good", ["polled", "run"]],
   ["acks-foreign-id", ["run"]],
   ["acks-unsent-event", ["run"]],
