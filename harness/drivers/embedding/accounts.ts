@@ -4,7 +4,8 @@ import type { HostMethod } from "../../../adapter/host.ts";
 import type { Resource } from "../../../adapter/names.ts";
 import type { Call } from "../../../fakes/host.ts";
 import type { Finding } from "../../case.ts";
-import { CUMULATIVE, consumed, ledgerFindings } from "../../rows/ledger.ts";
+import { CUMULATIVE, consumed, ledgerFindings, rangeFindings } from "../../rows/ledger.ts";
+import { AT_LINK } from "../../variations/shape.ts";
 import type { Observation, Prepared } from "./observation.ts";
 
 const HOST_CALL_FUEL = 10;
@@ -14,6 +15,9 @@ const SLICE_SLACK = 512;
 
 /** A script's call reaches these once. A file builtin or a `print` may reach its fake several times. */
 const ONCE_A_CALL: HostMethod[] = ["function.call", "clock.now", "stdin.readLine"];
+
+/** Linking may have had other limits, and the peak for one item may be that of a value from an earlier run. */
+const SPENT_BY_A_RUN: Resource[] = ["HeapBytes", ...CUMULATIVE.filter((name) => !AT_LINK.includes(name))];
 
 /** The fake stopped the call, or drew on the budget itself, so the engine's own charges cannot be told apart. */
 function meddles({ reply }: Call): boolean {
@@ -47,9 +51,19 @@ function owedFor(calls: Call[]): Partial<Record<Resource, number>> {
   };
 }
 
+/** A run that went to its end kept to the limits of its request, whoever did the spending. */
+function* excessFindings({ usage, ending, prepared }: Observation): Iterable<Finding> {
+  if (!usage || (ending.kind !== "Completed" && ending.kind !== "Exited")) return;
+  for (const resource of SPENT_BY_A_RUN) {
+    const most = prepared.request.budget?.limits?.[resource];
+    yield* rangeFindings(`usage of ${resource}`, consumed(usage, resource), { most });
+  }
+}
+
 /** However it ended, its counters add up and cover what the fakes saw it do. `calls` are those of this one run. */
 export function* accountFindings(seen: Observation, calls: Call[]): Iterable<Finding> {
   const { usage, ledger, prepared } = seen;
+  yield* excessFindings(seen);
   if (!usage || seen.ending.kind === "InternalFailure" || calls.some(meddles)) return;
   // Which limit applies is the case's own business: a link, a descriptor or a full context may bring another.
   yield* ledgerFindings({ ledger: { ...ledger, limits: {} }, calls }, { usage: {}, failure: { limit: {} } });
