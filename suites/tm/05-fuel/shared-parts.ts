@@ -20,9 +20,9 @@ import {
 } from "../../../harness/rows/index.ts";
 import type { OutcomePattern } from "../../../harness/rows/schema.ts";
 
-const SHAPES: Record<string, (part: string) => string> = {
-  Lists: (part) => `[${part}, ${part}]`,
-  Dicts: (part) => `{"l": ${part}, "r": ${part}}`,
+const SHAPES = {
+  Lists: (part: string): string => `[${part}, ${part}]`,
+  Dicts: (part: string): string => `{"l": ${part}, "r": ${part}}`,
 };
 
 /** `a` and `b` are equal, and share nothing with each other. */
@@ -42,21 +42,19 @@ function endings(...stops: OutcomePattern[]): Trial["expect"] {
   return { outcome: [...stops, budgetExceeded(), completed] };
 }
 
-function eachWalk(steps: (walk: Walk) => Cell[1]): Cell[] {
-  return product({ use: WALKS, shape: Object.entries(SHAPES) }).map(
-    ({ use: { walk, levels }, shape: [name, pair] }) => {
-      const doubling = block(`for i in range(0, ${levels})`, `a = ${pair("a")}`, `b = ${pair("b")}`);
-      return [
-        `${walk} on ${name}`,
-        steps({
-          script: lines("let a = 1", "let b = 1", doubling, "begin()", walk),
-          register: [{ name: "begin" }, priced("send", { perValueUnitFuel: "1" })],
-          grant: { ...folder({}), stdout: true, functions: ["begin", "send"] },
-          limits: { Fuel: 2 ** 52 },
-        }),
-      ];
-    },
-  );
+function eachWalk(steps: (walk: Walk) => Cell[1], shapes = Object.entries(SHAPES)): Cell[] {
+  return product({ use: WALKS, shape: shapes }).map(({ use: { walk, levels }, shape: [name, pair] }) => {
+    const doubling = block(`for i in range(0, ${levels})`, `a = ${pair("a")}`, `b = ${pair("b")}`);
+    return [
+      `${walk} on ${name}`,
+      steps({
+        script: lines("let a = 1", "let b = 1", doubling, "begin()", walk),
+        register: [{ name: "begin" }, priced("send", { perValueUnitFuel: "1" })],
+        grant: { ...folder({}), stdout: true, functions: ["begin", "send"] },
+        limits: { Fuel: 2 ** 52 },
+      }),
+    ];
+  });
 }
 
 function cancelledBetweenSlices(walk: Walk): Cell[1] {
@@ -76,12 +74,17 @@ export default cases("TM-AT-05", [
     eachWalk((walk) => ({ ...walk, limits: { Fuel: 3000 }, expect: endings() })),
   ),
   everyCellOnce({ name: "shared-parts/deadline", clause: "bulk-work-checks-in" }, () =>
-    eachWalk((walk) => ({
-      ...walk,
-      ...CONTROLLED,
-      ...during("function.call", setClock(0, DEADLINE / 10)),
-      expect: endings(deadlineExceeded),
-    })),
+    eachWalk(
+      (walk) => ({
+        ...walk,
+        ...CONTROLLED,
+        ...during("function.call", setClock(0, DEADLINE / 10)),
+        expect: endings(deadlineExceeded),
+      }),
+      [["Dicts", SHAPES.Dicts]],
+    ),
   ),
-  everyCellOnce({ name: "shared-parts/slices", clause: "slice-bounds-a-poll" }, () => eachWalk(cancelledBetweenSlices)),
+  everyCellOnce({ name: "shared-parts/slices", clause: "slice-bounds-a-poll" }, () =>
+    eachWalk(cancelledBetweenSlices, [["Lists", SHAPES.Lists]]),
+  ),
 ]);

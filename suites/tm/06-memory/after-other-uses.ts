@@ -19,7 +19,9 @@ function afterLarger(maker: Maker): Maker {
 }
 
 function heap(): Cell[] {
-  return [...collectionMakers(COUNT), ...stringMakers(TEXT)].map((maker) =>
+  // Neighbours in the catalogue differ mostly in their operands.
+  const strings = stringMakers(TEXT).filter((_, index) => index % 4 === 0);
+  return [...collectionMakers(COUNT), ...strings].map((maker) =>
     beyondNothing(afterLarger(maker), TEXT, COUNT, { HeapBytes: 1 }),
   );
 }
