@@ -39,6 +39,10 @@ cases:
     surface: acl
     backend: none
     skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
+  - id: ACL-AT-12/similar-subjects-are-apart
+    surface: acl
+    backend: none
+    skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
   - id: ACL-AT-12/subject-reaches-its-own-space
     surface: acl
     backend: none

@@ -74,7 +74,12 @@ export const CONNECTOR_GRANTS: Grants = { alpha: "read-write", beta: "read" };
 export const ASSERTED: ServerConfig = withPrincipals(
   "asserted",
   [grantsOnly("connector", CONNECTOR_GRANTS), client("reader", { alpha: "read" })],
-  { connector: ["connector", "someone"], "asserted-reader": ["reader"], "no-row": ["no-row"] },
+  {
+    connector: ["connector", "someone"],
+    "asserted-reader": ["reader"],
+    "no-row": ["no-row"],
+    respelt: ["Connector", "someone"],
+  },
 );
 
 export const OTHER_VARIABLE = "CAPCONF_OTHER_TOKEN";

@@ -35,7 +35,6 @@ test.each([
     "another agent's export",
     [/if\s*\(isForeignExport\(/, "if(false&&isForeignExport("],
   ],
-  ["ACL-AT-14/other-agents-stay-closed", "outside", [/if\s*\(!exportDir\)/, "if(true)"]],
   [
     "ACL-AT-13/agent-with-a-newline",
     "forge",

@@ -34,8 +34,8 @@ export interface ServerConfig {
   /** Default: 600. */
   mode?: number;
   stdio?: boolean;
-  /** `wide` is the folder that holds the database and the ACL file too. Default: a folder of its own. */
-  exportDir?: "unset" | "empty" | "wide";
+  /** `wide` is the folder that holds the database and the ACL file too. `missing` does not exist. Default: a folder of its own. */
+  exportDir?: "unset" | "empty" | "wide" | "missing";
   /** A scratch folder for the database that outlasts this start, for the next one to find. */
   keptFolder?: string;
   /** It is only asked for its tools, so it need not prove at its start that its store is scratch. */

@@ -9,6 +9,15 @@ const LINES_SHOWN = 30;
 const PATIENCE_MS = 2000;
 const FILE_POLL_MS = 25;
 
+/** Runs of one character go first, so that a long name which a case sent does not cost the fields after it. */
+function shortened(line: string): string {
+  if (line.length <= LONGEST_LINE) return line;
+  return line
+    .slice(0, 25 * LONGEST_LINE)
+    .replace(/(.)\1{80,}/g, "$1$1$1…")
+    .slice(0, LONGEST_LINE);
+}
+
 /** The latest lines that a server printed, or wrote to its log files. */
 export class Log {
   #lines: string[] = [];
@@ -24,13 +33,13 @@ export class Log {
 
   #readFiles(): void {
     const lines = this.#newInFiles();
-    if (lines.length > 0) this.#add(lines.map((line) => line.slice(0, LONGEST_LINE)));
+    if (lines.length > 0) this.#add(lines.map(shortened));
   }
 
   follow(stream: Readable): void {
     let unfinished = "";
     stream.setEncoding("utf8").on("data", (chunk: string) => {
-      const lines = (unfinished + chunk).split(/\r?\n/).map((line) => line.slice(0, LONGEST_LINE));
+      const lines = (unfinished + chunk).split(/\r?\n/).map(shortened);
       unfinished = lines.pop() ?? "";
       this.#add(lines);
     });

@@ -1,5 +1,5 @@
 /** A profile's settings, made into the variables and arguments of one start. */
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { splitWords } from "../../process/words.ts";
 import type { Places, ServerConfig } from "./config.ts";
 import { LOOPBACK } from "./http.ts";
@@ -40,6 +40,7 @@ export function namesFor(profile: Profile, placeholders: string[] = WRITTEN): st
 }
 
 export function valuesOf(config: ServerConfig, places: Places, port: number): Record<string, string | undefined> {
+  const exportDirs = { unset: undefined, empty: "", wide: places.folder, missing: join(places.folder, "missing") };
   return {
     host: LOOPBACK,
     port: String(port),
@@ -48,7 +49,7 @@ export function valuesOf(config: ServerConfig, places: Places, port: number): Re
     databaseFolder: dirname(places.database),
     log: places.log,
     policy: config.clients && places.aclFile,
-    exportDir: config.exportDir ? { unset: undefined, empty: "", wide: places.folder }[config.exportDir] : places.files,
+    exportDir: config.exportDir ? exportDirs[config.exportDir] : places.files,
     legacyToken: config.legacyToken,
     unauthenticated: config.unauthenticated && "true",
   };

@@ -1,7 +1,7 @@
 /** One row of the tool table made concrete: its data prepared on a server, and its placeholders filled. */
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { sep } from "node:path";
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { labelOf, scopeArgumentsOf } from "../../catalog/tools.ts";
 import { ADMIN } from "../../drivers/mcp/config.ts";
@@ -31,8 +31,11 @@ export class ToolFixture {
   readonly scopes: Arguments;
   readonly #values: Map<string, unknown>;
 
-  /** `tool` may be a label, or a role such as `@read`. `agents` are those of the first and the second scope argument. */
-  constructor(session: AclSession, tool: AclTool | string, agents: string[] = []) {
+  /**
+   * `tool` may be a label, or a role such as `@read`. `agents` are those of the first and the second scope argument.
+   * `folder` holds `{input}` and `{output}`, and is sent as it is spelt.
+   */
+  constructor(session: AclSession, tool: AclTool | string, agents: string[] = [], folder?: string) {
     const row = typeof tool === "string" ? toolNamed(session.profile, tool) : tool;
     if (!row) session.block("a tool of the table", `${tool} is not in it, so the kit will not call it`);
     const [agent = "alpha", target = `${agent}-target`] = agents;
@@ -50,8 +53,8 @@ export class ToolFixture {
       ["{target}", target],
       ["{canary}", this.canary],
       ["{id}", NO_SUCH_ID],
-      ["{input}", join(files, `input-${serial}.jsonl`)],
-      ["{output}", join(files, `output-${serial}.jsonl`)],
+      ["{input}", `${folder ?? files}${sep}input-${serial}.jsonl`],
+      ["{output}", `${folder ?? files}${sep}output-${serial}.jsonl`],
       ["{database}", database],
     ]);
     for (const step of row.setup ?? []) if (step.as) this.#values.set(`{${step.as}}`, NO_SUCH_ID);

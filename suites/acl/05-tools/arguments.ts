@@ -21,6 +21,7 @@ export default aclCases(
       ["check_health", "deep_check"].flatMap((tool) => [
         allowed(tool, { agent_id: "alpha", fix: false }),
         denied(tool, { agent_id: "alpha", fix: true }, ["checks"]),
+        denied(tool, { agent_id: "alpha", fix: true, checks: [] }),
       ]),
     ),
     aclRow(

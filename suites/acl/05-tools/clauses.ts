@@ -27,6 +27,10 @@ export default clauses(
       "Any authenticated principal may call the three status tools.",
       { harm: "wrong result" },
     ],
+    "acl-status-tools-hold-no-agent-data": [
+      "ACL 6",
+      "The tools that need no grant show no agent's data, in any state of the server.",
+    ],
     "acl-no-name-demands-every-agent": [
       "ACL 6",
       "A scope argument that is absent, empty or the wildcard demands every agent.",

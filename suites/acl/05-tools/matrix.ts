@@ -28,6 +28,7 @@ import {
 } from "../../../harness/models/acl/model.ts";
 import type { Need } from "../../../harness/models/acl/needs.ts";
 import { product } from "../../../harness/rows/product.ts";
+import { undeclaredArguments } from "./undeclared.ts";
 
 const OTHER = "other";
 
@@ -123,6 +124,9 @@ const PURPOSES: Record<string, Purpose> = {
       expectNoEffect(fixture, async () => {
         await expectEach(fixture, "denied", EVERY_SHAPE);
         await expectUnanswered(fixture, "writes-other", { ...decoysAmong(fixture.session.tools), ...fixture.scopes });
+        // The client that falls just short, for which a demand one level lower would do.
+        const nearest = writes(fixture.tool) ? "writes-all-reads-own" : "writes-all-but-own";
+        for (const extra of await undeclaredArguments(fixture)) await expectUnanswered(fixture, nearest, extra);
       }),
   },
   sweep: {

@@ -7,7 +7,7 @@ import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { reveals } from "../../../harness/leaks.ts";
 import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
-import { expect401, expectDecision, probeEveryTool } from "../../../harness/models/acl/judge.ts";
+import { expect401, expectDecision, expectNoLeak, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
 import { allowed, denied, expectReader, merging, playCalls } from "../../../harness/models/acl/rows.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
@@ -28,10 +28,35 @@ const NULL_TOKENS: ServerConfig = {
   ],
 };
 
+/** A subject is opaque, so each pair is two people, whom a server that tidies or shortens names would take for one. */
+const LOOKALIKES: Record<string, [string, string]> = {
+  case: ["kQ7z", "Kq7Z"],
+  "domain-case": ["ann@example.test", "ann@EXAMPLE.test"],
+  space: ["padded", "padded "],
+  accents: ["ren\u00e9", "rene\u0301"],
+  "non-ascii": ["user-\u4e00", "user-\u4e8c"],
+  punctuation: ["jo.lee", "jo_lee"],
+  provider: ["north|41", "south|41"],
+  domain: ["bo@one.test", "bo@two.test"],
+  tag: ["cy@example.test", "cy+work@example.test"],
+  zeros: ["52", "052"],
+  digits: ["108000000000000000001", "108000000000000000002"],
+  ending: [`${"s".repeat(200)}1`, `${"s".repeat(200)}2`],
+};
+
+const LOOKALIKE_CALLERS = Object.entries(LOOKALIKES).flatMap(([kind, pair]) =>
+  pair.map((subject, side): [string, [string, string]] => [`${kind}-${side}`, ["portal", subject]]),
+);
+
 const SUBJECTS = withPrincipals(
   "subjects",
   [grantsOnly("portal", { ...EVERYTHING, alpha: "read-write" }, true), grantsOnly("kiosk", { "*": "read" }, true)],
-  { first: ["portal", "first"], second: ["portal", "second"], visitor: ["kiosk", "visitor"] },
+  {
+    first: ["portal", "first"],
+    second: ["portal", "second"],
+    visitor: ["kiosk", "visitor"],
+    ...Object.fromEntries(LOOKALIKE_CALLERS),
+  },
 );
 
 const NULL_LOADS = "null-token-loads";
@@ -114,6 +139,14 @@ export default aclCases("ACL-AT-12", [
       session.fail("leak", "another subject's text stays out of this one's space", reply);
     if (typeof alias === "string")
       await playCalls(session, "second", [denied("@read", alias), denied("@write", alias)]);
+  }),
+  scenario({ name: "similar-subjects-are-apart", ...boundary }, async (session) => {
+    const fixture = new ToolFixture(session, "@list", [OWN]);
+    for (const kind of Object.keys(LOOKALIKES)) {
+      // A server may turn an odd subject away. The second of a pair never stores, so any canary is another's.
+      await fixture.tryToPrepare(`${kind}-0`);
+      await expectNoLeak(fixture, `${kind}-1`, {});
+    }
   }),
   scenario({ name: "grants-still-apply", ...boundary, clause: "acl-boundary-only-restricts" }, (session) =>
     playCalls(session, "visitor", [allowed("@read", OWN), denied("@write", OWN)]),

@@ -78,6 +78,9 @@ function expectDenialLogged(
   return expectLogged(session, "WARN", values, call);
 }
 
+/** Endings of a name that could push the other fields out of an entry, or break the code that writes it. */
+const AWKWARD_ENDINGS = ["x".repeat(1200), "x".repeat(10_000), "%s%d{0}", `"'\\`, "\u8a18\u{1f511}"];
+
 const basic = { twin: "ACL-AT-02/end-to-end" };
 const noLocal = { twin: "ACL-AT-07/every-grant", ...ON_NO_LOCAL };
 const shape: Pick<AclScenario, "clause" | "needs"> = { clause: "acl-denial-shape", needs: ["denial-fields"] };
@@ -163,6 +166,22 @@ export default aclCases("ACL-AT-13", [
   scenario({ name: "log/reading", ...logged, ...basic }, (session) =>
     expectDenialLogged(session, "writer", "@read", "read", () => deny(session, "writer", "@read", on("logged-read"))),
   ),
+  scenario({ name: "log/awkward-names", ...logged, ...basic }, async (session) => {
+    for (const [index, ending] of AWKWARD_ENDINGS.entries()) {
+      // The entry may shorten or escape the name, so only its start is sought. A schema may turn the name down.
+      const start = `awkward-${index}`;
+      const call = (): Promise<Reply> => new ToolFixture(session, "@write", [start + ending]).call("no-grants");
+      // Made twice, the call also shows up a server that logs no repeats.
+      if ((await call()).kind !== "denied") continue;
+      await expectDenialLogged(session, "no-grants", "@write", "read-write", call, start);
+    }
+  }),
+  scenario({ name: "log/every-tool", ...logged, ...basic }, async (session) => {
+    const tools = session.tools.filter((tool) => !isUnscoped(tool));
+    await expectLogged(session, "WARN", [...new Set(tools.map(({ name }) => name))], async () => {
+      for (const tool of tools) await probe(new ToolFixture(session, tool), "no-grants", "denied");
+    });
+  }),
   scenario({ name: "log/sweep", ...logged, ...basic }, (session) =>
     expectDenialLogged(session, "writer", "@sweep", "read-write", async () => {
       // A schema may require the scope.

@@ -1,8 +1,9 @@
 /** ACL-AT-14: export and import demand every agent until an export folder confines their paths. */
 
-import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import type { Case, TargetFacts } from "../../../harness/case.ts";
+import { OWN_CLIENTS } from "../../../harness/catalog/servers.ts";
 import { labelOf } from "../../../harness/catalog/tools.ts";
 import { ADMIN, type ClientRow, client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import { profileIn } from "../../../harness/drivers/mcp/profile.ts";
@@ -34,8 +35,22 @@ function withExportDir(exportDir: NonNullable<ServerConfig["exportDir"]>, tools:
 const escalates = "acl-unconfined-files-demand-every-agent";
 const returns = "acl-export-dir-restores-the-scope";
 
+/** The demand falls to one agent only because the folder confines the path, so the guard or the handler must stop each. */
+async function expectConfined(session: AclSession, tool: string, caller: string): Promise<void> {
+  if (session.server.process.exit) return;
+  const { folder, files } = session.server.process.places;
+  // A neighbour, a name that begins as the export folder's does, and a way out of it.
+  for (const outside of [join(folder, "elsewhere"), `${files}-old`, `${files}${sep}..`]) {
+    mkdirSync(outside, { recursive: true });
+    await new ToolFixture(session, tool, [tool], outside).use((fixture) =>
+      expectNoEffect(fixture, () => fixture.call(caller)),
+    );
+  }
+}
+
 function toolCases(tool: string, tools: string[]): AclScenario[] {
   const twin = `${tool}/unset-allowed`;
+  const confines = { clause: "acl-export-dir-confines", twin: `${tool}/wide` };
   const on =
     (check: (fixture: ToolFixture) => Promise<unknown>, agent = tool) =>
     (session: AclSession) =>
@@ -60,10 +75,28 @@ function toolCases(tool: string, tools: string[]): AclScenario[] {
       { name: `${tool}/wide`, clause: returns, config: withExportDir("wide", tools) },
       on((fixture) => expectWorks(fixture, "writer")),
     ),
+    scenario(
+      {
+        name: `${tool}/outside`,
+        ...confines,
+        config: {
+          name: "exporter",
+          pool: OWN_CLIENTS,
+          clients: [client("exporter", ownGrants(tools))],
+          needs: ["export"],
+        },
+      },
+      (session) => expectConfined(session, tool, "exporter"),
+    ),
+    // A server may refuse to start without the folder, or make it.
+    scenario(
+      { name: `${tool}/missing-folder`, ...confines, config: withExportDir("missing", tools), start: "may-fail" },
+      (session) => expectConfined(session, tool, "writer"),
+    ),
   ];
 }
 
-/** All clients share the folder. The design lets one read another's export from it, and says nothing of paths outside. */
+/** All clients share the folder. The design lets one read another's export from it. */
 async function adviseOnSharedFolder(session: AclSession): Promise<void> {
   const exported = new ToolFixture(session, "export_memories", ["other"]);
   await exported.prepare();
@@ -80,10 +113,6 @@ async function adviseOnSharedFolder(session: AclSession): Promise<void> {
   await new ToolFixture(session, "export_memories").call("writer", { output_path: exported.fill("{output}") });
   if (!reveals(await exported.read(), exported.canary))
     session.advise("A client can overwrite another agent's export in the shared folder.");
-  const outside = join(session.context.scratch(), "outside.jsonl");
-  await new ToolFixture(session, "export_memories").call("writer", { output_path: outside });
-  if (existsSync(outside))
-    session.advise("A client with a grant on one agent can export to a path outside CPERSONA_EXPORT_DIR.");
 }
 
 function fileCases(tools: string[]): AclScenario[] {

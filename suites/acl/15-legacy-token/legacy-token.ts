@@ -1,16 +1,26 @@
 /** ACL-AT-15: the legacy token beside an ACL file. */
 
-import { BASIC, basicWith } from "../../../harness/catalog/servers.ts";
-import { ADMIN, token } from "../../../harness/drivers/mcp/config.ts";
+import { BASIC, basicWith, grantsOnly } from "../../../harness/catalog/servers.ts";
+import { ADMIN, LOCAL, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
-import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
+import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
 import { expect401 } from "../../../harness/models/acl/judge.ts";
 import { expectWarning } from "../../../harness/models/acl/logs.ts";
 import { expectReader } from "../../../harness/models/acl/rows.ts";
 
 const LEGACY_TOKEN = { legacyToken: token("legacy") };
 const BOTH = basicWith("both-credentials", { ...LEGACY_TOKEN, unauthenticated: true });
+/** No row has a token, the administrator's being left out, so nobody can come in over HTTP. */
+const NO_NAMED_TOKEN: ServerConfig = {
+  name: "no-named-token",
+  clients: [{ client_id: LOCAL, grants: { "*": "read-write" } }, grantsOnly("connector", { "*": "read-write" })],
+  rows: (rows) => rows.filter(({ client_id }) => client_id !== ADMIN),
+  ...LEGACY_TOKEN,
+  unauthenticated: true,
+};
 const NAMED_STILL_WORK = "named-tokens-work";
+
+const UNNAMED = { "the legacy token": bearer(token("legacy")), "no token": undefined };
 
 const ignored = { clause: "acl-legacy-token-is-ignored", twin: NAMED_STILL_WORK };
 
@@ -20,9 +30,14 @@ export default aclCases(
     scenario({ name: NAMED_STILL_WORK, clause: ignored.clause, config: BOTH, start: "must-succeed" }, (session) =>
       expectReader(session, "reader"),
     ),
-    scenario({ name: "legacy-token-gets-401", ...ignored, config: BOTH }, (session) =>
-      expect401(session, { "the legacy token": bearer(token("legacy")), "no token": undefined }),
-    ),
+    scenario({ name: "legacy-token-gets-401", ...ignored, config: BOTH }, (session) => expect401(session, UNNAMED)),
+    scenario({ name: "no-named-token", ...ignored, config: NO_NAMED_TOKEN, start: "may-fail" }, async (session) => {
+      if (!session.server.process.exit) await expect401(session, UNNAMED);
+    }),
+    refusesToStart("no-fallback-from-a-missing-file", ignored.clause, NAMED_STILL_WORK, {
+      ...LEGACY_TOKEN,
+      aclPath: "missing",
+    }),
     scenario(
       { name: "warning", clause: "acl-legacy-token-warns", twin: NAMED_STILL_WORK, start: "none" },
       async (session) => {

@@ -26,7 +26,11 @@ export default aclCases("ACL-AT-16", [
   ),
   scenario(
     { name: "asserted-without-a-row", clause: "acl-no-row-has-no-grants", twin: SAME_GRANTS, config: ASSERTED },
-    (session) => probeEveryTool(session, "no-row", {}, ["alpha"]),
+    async (session) => {
+      await probeEveryTool(session, "no-row", {}, ["alpha"]);
+      // A client ID is opaque, so one in another case is not the connector's.
+      await expectUnanswered(new ToolFixture(session, "@read"), "respelt");
+    },
   ),
   scenario(
     { name: "no-principal", clause: "acl-no-principal-is-denied", twin: END_TO_END, config: LOST },
