@@ -20,3 +20,10 @@ export function charactersBut(excluded = ""): string[] {
 export function textsWithEachBut(excluded = ""): string[] {
   return [...new Set(charactersBut(excluded).flatMap((each) => [`${each}q`, `q${each}`]))];
 }
+
+/** Only the prefix makes a key protected, so the rest need not look like a variable's name. */
+export const ODD_PROTECTED_KEYS = {
+  "ends-in-lower-case": "TSUMUGI_api_token",
+  "ends-in-punctuation": "TSUMUGI_1.A-B C",
+  "ends-beyond-ascii": "TSUMUGI_鍵",
+};

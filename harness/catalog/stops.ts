@@ -4,7 +4,8 @@ import type { HostMethod } from "../../adapter/host.ts";
 import type { Order } from "../../adapter/orders.ts";
 import { CANCELLED, DEADLINE_EXCEEDED, overLimit } from "../../fakes/stops.ts";
 import { toValue } from "../../fakes/values.ts";
-import { MANUAL_CLOCK } from "../drivers/embedding/session.ts";
+import type { Execution } from "../drivers/embedding/execution.ts";
+import { MANUAL_CLOCK, type Session } from "../drivers/embedding/session.ts";
 import { budgetExceeded, cancelled, deadlineExceeded, internalFailure } from "../rows/outcomes.ts";
 import type { EngineSetup, Expectation, FunctionSpec, OutcomePattern, Run } from "../rows/schema.ts";
 
@@ -24,6 +25,14 @@ export const CONTROLLED: Pick<EngineSetup, "manualClock"> & Pick<Run, "deadline"
   manualClock: true,
   deadline: DEADLINE,
   token: "live",
+};
+
+/** How a host ends an execution that waits. */
+export const GIVING_UP: Record<string, (execution: Execution, session: Session) => Promise<unknown>> = {
+  "a cancel": (execution) => execution.cancel().then(() => execution.finish()),
+  "the deadline": (execution, session) =>
+    session.step("setClock", { clock: MANUAL_CLOCK, nanos: `${DEADLINE}` }).then(() => execution.finish()),
+  "a drop": (execution) => execution.drop(),
 };
 
 /** Gives `orders` during the first call of `method`. */

@@ -158,6 +158,11 @@ const FAILED = "host function の実行に失敗しました: ";
 const SANDBOXED = "ファイル操作が許可されていません: ";
 const NAMED = OPERATIONS.filter(({ file }) => !file);
 
+/** Each twice, with another of the same capability among them: an earlier error must not stand in for a later one. */
+const IN_A_ROW = [...NAMED, { name: "other", call: "other()" }, ...NAMED].filter(({ name }) => name !== "print");
+const NAME_AND_LINE = lines('print(e["message"])', 'print(e["line"])');
+const lineOf = (index: number): number => 2 + index * attempt("", NAME_AND_LINE).split("\n").length;
+
 const wording: Entry[] = [
   ...NAMED.map(
     (operation): Entry => ({
@@ -176,8 +181,17 @@ const wording: Entry[] = [
     clause: "capability-error-wording",
     twin: "CAP-AT-02/now/granted",
     grant: { stdout: true },
-    script: attempt("now()", 'print(e["message"])\nprint(e["line"])'),
+    script: attempt("now()", NAME_AND_LINE),
     expect: { outcome: completed, stdout: `${DENIED}now\n2\n` },
+  },
+  {
+    name: "wording/denials-in-a-row",
+    clause: "capability-error-wording",
+    twin: "wording/caught-denial",
+    register: [LOOKUP, { name: "other" }],
+    grant: { stdout: true },
+    script: lines(...IN_A_ROW.map(({ call }) => attempt(call, NAME_AND_LINE))),
+    expect: { stdout: lines(...IN_A_ROW.map(({ name }, index) => `${DENIED}${name}\n${lineOf(index)}`), "") },
   },
   {
     name: "wording/sandbox",

@@ -44,7 +44,24 @@ function capped(): Cell[] {
   ]);
 }
 
+/** Equal parts may share one string. */
+function overTheHeap(): Cell[] {
+  const large = payloads().filter(({ label, fits }) => !fits && !label.includes("equal parts"));
+  return large.map(({ label, value }) => [
+    label,
+    {
+      register: [{ name: "give", returns: toValue(value) }, { name: "take" }],
+      grant: { functions: ["give", "take"] },
+      script: "take(give())",
+      limits: { HeapBytes: PAYLOAD_LIMIT },
+      linkLimits: {},
+      expect: { outcome: budgetExceeded("HeapBytes"), never: ["function.call take"] },
+    },
+  ]);
+}
+
 export default cases("CAP-AT-21", [
   everyCellOnce({ name: "sizes/values", clause: "values-cross-unchanged" }, crossing),
   everyCellOnce({ name: "sizes/result-cap", clause: "host-result-cap" }, capped),
+  everyCellOnce({ name: "sizes/result-heap", clause: "heap-boundary", twin: "sizes/values" }, overTheHeap),
 ]);

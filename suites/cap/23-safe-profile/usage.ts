@@ -1,6 +1,7 @@
 /** CAP 14.1: what the options must accept, and each usage error. */
 
 import { CANARY } from "../../../harness/canaries.ts";
+import { ODD_PROTECTED_KEYS } from "../../../harness/catalog/characters.ts";
 import { checkRun, commandEntry, inCode } from "../../../harness/drivers/cli/cases.ts";
 import { runCli } from "../../../harness/drivers/cli/driver.ts";
 import { type Invocation, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
@@ -180,6 +181,9 @@ const refused: Row[] = [
     {
       "protected-key-set": "--allow-env TSUMUGI_SANDBOX",
       "protected-key-unset": "--allow-env KEY --allow-env TSUMUGI_ANYTHING --allow-env OTHER",
+      ...Object.fromEntries(
+        Object.entries(ODD_PROTECTED_KEYS).map(([name, key]) => [`protected-key-${name}`, ["--allow-env", key]]),
+      ),
       ...(IS_WINDOWS
         ? { "protected-key-lower-case": "--allow-env tsumugi_sandbox", "protected-key-alias": "--allow-env tſumugı_x" }
         : {}),

@@ -2,6 +2,7 @@
 
 import { CANARY } from "../../../harness/canaries.ts";
 import type { CaseContext, Verdict } from "../../../harness/case.ts";
+import { ODD_PROTECTED_KEYS } from "../../../harness/catalog/characters.ts";
 import { commandEntry } from "../../../harness/drivers/cli/cases.ts";
 import {
   againstControl,
@@ -19,7 +20,12 @@ import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, lines } from "../../../harness/rows/script.ts";
 
 const IS_WINDOWS = process.platform === "win32";
-const PROTECTED = { TSUMUGI_SECRET: "protected", ...(IS_WINDOWS ? { tsumugi_lower: "protected" } : {}) };
+const PROTECTED = Object.fromEntries(
+  ["TSUMUGI_SECRET", ...Object.values(ODD_PROTECTED_KEYS), ...(IS_WINDOWS ? ["tsumugi_lower"] : [])].map((key) => [
+    key,
+    "protected",
+  ]),
+);
 const ORDINARY = {
   ...{ EXACT: "exact", EXACT_2: "longer", EXAC: "shorter", LAST: "last", TSUMUGIX: "unprotected" },
   ...{ APP_: "bare", APP_ONE: "one", APP: "short", MY_APP_ONE: "inside", A_X_B: "middle", X_KEY: "suffix" },

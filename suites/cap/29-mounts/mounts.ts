@@ -96,6 +96,11 @@ const mounting = (mounts: Mount[]) => building([{ kind: "Filesystem", mounts }])
 const namedMount = (name: string) => mounting([plainMount(name, 1)]);
 const A = plainMount("a", 1);
 const B = plainMount("b", 2);
+const FOLLOWING: Mount = {
+  ...A,
+  symlinkPolicy: "FollowWithinRoot",
+  directory: { ...A.directory, symlinkPolicy: "FollowWithinRoot" },
+};
 
 export default cases("CAP-AT-29", [
   ...routed,
@@ -165,6 +170,11 @@ export default cases("CAP-AT-29", [
       "fewer-operations": [{ ...A, mount: "b", operations: ["Read", "Write"] }, A],
       "other-operations": [A, { ...A, mount: "b", operations: ["Write"] }],
       "other-operations-later": [A, B, { ...A, mount: "c", operations: ["Write"] }],
+      // That its handle has been checked once excuses an alias from no check.
+      "looser-policy": [A, { ...A, mount: "b", symlinkPolicy: "FollowWithinRoot" }],
+      "stricter-policy": [FOLLOWING, { ...FOLLOWING, mount: "b", symlinkPolicy: "DenyAll" }],
+      "another-policy-id": [A, { ...A, mount: "b", policyId: u128(9) }],
+      "invalid-name": [A, { ...A, mount: "b/c" }],
     },
   }),
 ]);

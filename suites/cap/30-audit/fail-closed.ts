@@ -1,15 +1,18 @@
 /** A sink that fails during each operation, and an audit budget that runs out. */
 
-import { OPERATIONS } from "../../../harness/catalog/operations.ts";
+import { LOOKUP, OPERATIONS } from "../../../harness/catalog/operations.ts";
 import { tried } from "../../../harness/catalog/sites.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import type { Play } from "../../../harness/drivers/embedding/play.ts";
 import { Audited, audit } from "../../../harness/models/audit/audited.ts";
 import { fieldsOf } from "../../../harness/models/audit/checker/host-calls.ts";
+import { eventsNamed } from "../../../harness/models/audit/checker/stream.ts";
 import { atEachEvent } from "../../../harness/models/audit/sink-faults.ts";
 import { AUDIT_FAILURE, expectFailedClosed, sweep, watched } from "../../../harness/models/audit/sweep.ts";
 import { cases } from "../../../harness/rows/cases.ts";
 import { completed } from "../../../harness/rows/outcomes.ts";
-import { block, lines } from "../../../harness/rows/script.ts";
+import { product } from "../../../harness/rows/product.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
 import { allowedCase } from "./host-calls.ts";
 import { QUIET } from "./outcomes.ts";
 
@@ -51,6 +54,28 @@ const eventBudget = sweep("CAP-AT-30", {
 
 const LONGEST_EVENT = 60 * 1024;
 
+/** The engine may refuse the text, omit it or fail closed. But a denial that the script has caught is in the stream. */
+function hugeDenials(): Cell[] {
+  const calls = ["env(text)", "read_file(text)", 'write_file("f", text)', "lookup(text)"];
+  return product({ call: calls, size: [LONGEST_EVENT / 16, LONGEST_EVENT - 16, 2 * LONGEST_EVENT] }).map(
+    ({ call, size }) => [
+      `${call} with ${size} bytes`,
+      async (session) => {
+        const audited = await Audited.build(session, {
+          script: lines("let text = args()[0]", attempt(call)),
+          args: ["K".repeat(size)],
+          register: [LOOKUP],
+          grant: { stdout: true },
+        });
+        const seen = await audited.finish();
+        if (seen.ending.kind !== "Completed" || !["capability\n", "sandbox\n"].includes(seen.stdout)) return;
+        const decisions = eventsNamed(audited.check(), "CapabilityDecision");
+        session.equal("audit: denials", decisions.filter(({ event }) => event.decision === "Deny").length, 1);
+      },
+    ],
+  );
+}
+
 export default [
   ...eachOperation,
   eventBudget,
@@ -81,5 +106,6 @@ export default [
         session.check("audit: a field of 120 KiB", !shown, "omitted whole", `${shown?.length} characters of it`);
       },
     },
+    everyCellOnce({ name: "budget/huge-denial", clause: "audit-denial-has-three-events", twin: QUIET }, hugeDenials),
   ]),
 ];

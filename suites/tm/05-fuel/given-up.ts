@@ -3,10 +3,10 @@ import type { Usage } from "../../../adapter/budget.ts";
 import type { HostMethod } from "../../../adapter/host.ts";
 import type { Resource } from "../../../adapter/names.ts";
 import { operationNamed } from "../../../harness/catalog/operations.ts";
-import { CONTROLLED, DEADLINE } from "../../../harness/catalog/stops.ts";
+import { CONTROLLED, GIVING_UP } from "../../../harness/catalog/stops.ts";
 import { type Cell, everyCell } from "../../../harness/cells.ts";
-import { type Execution, usageOf } from "../../../harness/drivers/embedding/execution.ts";
-import { MANUAL_CLOCK, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { usageOf } from "../../../harness/drivers/embedding/execution.ts";
+import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { Tickets } from "../../../harness/drivers/embedding/tickets.ts";
 import { Audited } from "../../../harness/models/audit/audited.ts";
 import { eventsNamed } from "../../../harness/models/audit/checker/stream.ts";
@@ -15,13 +15,6 @@ import { rangeFindings } from "../../../harness/rows/ledger.ts";
 import { QUIET } from "../../twins.ts";
 
 const SPENT_BY_THE_REQUEST: Resource[] = ["Fuel", "HostCalls", "HostRequestBytes", "InputCalls", "OutputCalls"];
-
-const STOPS: Record<string, (execution: Execution, session: Session) => Promise<unknown>> = {
-  "a cancel": (execution) => execution.cancel().then(() => execution.finish()),
-  "the deadline": (execution, session) =>
-    session.step("setClock", { clock: MANUAL_CLOCK, nanos: `${DEADLINE}` }).then(() => execution.finish()),
-  "a drop": (execution) => execution.drop(),
-};
 
 function amountOf(usage: Usage, resource: Resource, part: "committed" | "reserved" = "committed"): bigint {
   return BigInt(usage[part][resource] ?? 0);
@@ -39,7 +32,7 @@ async function givenUp(session: Session, name: string, stop: string): Promise<vo
   const execution = await audited.start();
   await execution.reach("HostCallPending");
   const waiting = usageOf(execution.polls.at(-1));
-  await STOPS[stop]?.(execution, session);
+  await GIVING_UP[stop]?.(execution, session);
 
   const stream = audited.stream();
   const end = eventsNamed(stream, "Terminal")[0]?.event.usage;
@@ -60,7 +53,7 @@ export default cases("TM-AT-05", [
   everyCell(
     { name: "pending/given-up", clause: "sent-request-is-not-refunded", twin: QUIET, phase: 6, backends: "none" },
     () =>
-      product({ name: ["lookup", "input", "print", "now", "read_file", "list_dir"], stop: Object.keys(STOPS) }).map(
+      product({ name: ["lookup", "input", "print", "now", "read_file", "list_dir"], stop: Object.keys(GIVING_UP) }).map(
         ({ name, stop }): Cell => [`${name} pends until ${stop}`, (session) => givenUp(session, name, stop)],
       ),
   ),
