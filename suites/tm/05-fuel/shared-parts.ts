@@ -35,11 +35,13 @@ const COPIES = [
 /** Copies get fewer levels, which bounds the memory that a broken engine takes. */
 const WALKS = [...COMPARISONS.map((walk) => ({ walk, levels: 48 })), ...COPIES.map((walk) => ({ walk, levels: 25 }))];
 
+const GREETING = "doubling";
+
 type Walk = Omit<Trial, "expect">;
 
 /** An engine may be quick, by identity or by a memo, or may refuse the value or its copy as too large. */
 function endings(...stops: OutcomePattern[]): Trial["expect"] {
-  return { outcome: [...stops, budgetExceeded(), completed] };
+  return { outcome: [...stops, budgetExceeded(), completed], prints: [GREETING] };
 }
 
 function eachWalk(steps: (walk: Walk) => Cell[1], shapes = Object.entries(SHAPES)): Cell[] {
@@ -48,7 +50,7 @@ function eachWalk(steps: (walk: Walk) => Cell[1], shapes = Object.entries(SHAPES
     return [
       `${walk} on ${name}`,
       steps({
-        script: lines("let a = 1", "let b = 1", doubling, "begin()", walk),
+        script: lines(`print("${GREETING}")`, "let a = 1", "let b = 1", doubling, "begin()", walk),
         register: [{ name: "begin" }, priced("send", { perValueUnitFuel: "1" })],
         grant: { ...folder({}), stdout: true, functions: ["begin", "send"] },
         limits: { Fuel: 2 ** 52 },

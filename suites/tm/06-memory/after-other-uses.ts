@@ -44,12 +44,12 @@ const OTHER_USES: Use[] = [
 const SPENT = 100;
 
 /** The use comes before the call too, so that whatever the engine remembers of it is out of date. */
-function around([resource, statement]: Use, how: string, call: string, orders: Order[]): Cell {
+function around([resource, statement]: Use, how: string, call: string, orders: Order[], least = 1): Cell {
   return [
     `${resource} for ${statement}, after ${how}`,
     {
       resource,
-      amount: { least: 1 },
+      amount: { least },
       script: lines(statement, call, statement),
       register: [priced("free", {}), priced("dear", { baseFuel: `${SPENT}` })],
       grant: { clock: { unixSeconds: 1 }, stdin: "one\ntwo\n", stdout: true, functions: ["free", "dear"] },
@@ -73,7 +73,7 @@ function afterReservations(): Cell[] {
 function afterCharges(): Cell[] {
   return FUEL_USES.flatMap((use) => [
     around(use, "an external charge", "free()", [{ order: "chargeExternal", units: `${SPENT}` }]),
-    around(use, "a function's own cost", "dear()", []),
+    around(use, "a function's own cost", "dear()", [], SPENT),
   ]);
 }
 

@@ -86,7 +86,7 @@ async function takeTurns(session: Session, owners: string[], { maxFuel, pends, a
   const results: unknown[] = [];
   for (const { execution, calls } of sides) {
     const seen = await execution.finish({ tickets });
-    if (owners.length === 1) session.given(seen, { outcome: completed });
+    if (owners.length === 1) session.given(seen, { outcome: completed, prints: owners });
     else session.expect(seen, { outcome: completed });
     // An engine may print in pieces, so printing is judged by its whole text.
     const asked = calls.filter((call) => !call.startsWith("stdout."));
