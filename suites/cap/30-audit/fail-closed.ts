@@ -70,7 +70,9 @@ function hugeDenials(): Cell[] {
         const seen = await audited.finish();
         if (seen.ending.kind !== "Completed" || !["capability\n", "sandbox\n"].includes(seen.stdout)) return;
         const decisions = eventsNamed(audited.check(), "CapabilityDecision");
-        session.equal("audit: denials", decisions.filter(({ event }) => event.decision === "Deny").length, 1);
+        // One call may have a decision for each authority.
+        const denied = decisions.some(({ event }) => event.decision === "Deny");
+        session.check("audit: the caught denial", denied, "a Deny decision", "none");
       },
     ],
   );
