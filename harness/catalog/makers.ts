@@ -202,6 +202,43 @@ export const KEEPERS: Record<string, (count: number) => string> = {
     lines(block("fn down(i, v)", block("if i > 0", `down(i - 1, ${FRESH})`), "return len(v)"), `down(${count}, s)`),
 };
 
+/** `some(n)` gives a List of `n` such strings. `use` gets two calls of it, which share `count` between them. */
+const inHalves =
+  (use: (first: string, second: string) => string) =>
+  (count: number): string =>
+    lines(
+      block("fn some(n)", "let t = []", block("for i in range(0, n)", `push(t, ${FRESH})`), "return t"),
+      use(`some(${Math.ceil(count / 2)})`, `some(${Math.floor(count / 2)})`),
+    );
+
+const listed = (count: number, item: (fresh: string, index: number) => string): string =>
+  times(count, (index) => item(`s + "${index}"`, index)).join(", ");
+
+/** Scripts that hold `count` such strings at once inside one statement, and none of them after it. */
+export const PASSING_KEEPERS: Record<string, (count: number) => string> = {
+  "gathered by map": (count) => `len(map(range(0, ${count}), fn(i) ${FRESH} end))`,
+  "gathered by map inside Lists": (count) => `len(map(range(0, ${count}), fn(i) [${FRESH}] end))`,
+  "gathered by a map that then fails": (count) =>
+    attempt(`map(range(0, ${count + 1}), fn(i) [1 / (${count} - i), ${FRESH}] end)`, ""),
+  "as the items of a List": (count) => `len([${listed(count, (fresh) => fresh)}])`,
+  "as the values of a Dict": (count) => `len({${listed(count, (fresh, index) => `"${index}": ${fresh}`)}})`,
+  "as the keys of a Dict": (count) => `len({${listed(count, (fresh) => `${fresh}: 0`)}})`,
+  "half as a left operand": inHalves((first, second) => `${first} == ${second}`),
+  "half as the subject of an index": inHalves((first, second) => `${first}[len(${second}) - 1]`),
+  "half as a builtin's argument": inHalves((first, second) => `slice(${first}, 0, len(${second}))`),
+  "half as a function's argument": inHalves((first, second) =>
+    lines(block("fn both(a, b)", "return len(a) + b"), `both(${first}, len(${second}))`),
+  ),
+  // Only the first turn counts, since an engine may let go of each item that it has visited.
+  "half as the subject of a loop": inHalves((first, second) => block(`for v in ${first}`, second, "break")),
+  ...Object.fromEntries(
+    ["map", "filter", "each"].map((name) => [
+      `half as the subject of ${name}`,
+      inHalves((first, second) => attempt(`${name}(${first}, fn(v) len(${second}) / 0 end)`, "")),
+    ]),
+  ),
+};
+
 /** Scripts that make `count` such strings, and let each go before long. */
 export const DROPPERS: Record<string, (count: number) => string> = {
   "replaced at an index": looping("let t = [0]", `t[0] = ${FRESH}`),

@@ -1,6 +1,13 @@
 /** Every way of making and keeping a value, small and large, against the string, collection and heap limits. */
 import type { Resource } from "../../../adapter/names.ts";
-import { collectionMakers, DROPPERS, KEEPERS, type Maker, stringMakers } from "../../../harness/catalog/makers.ts";
+import {
+  collectionMakers,
+  DROPPERS,
+  KEEPERS,
+  type Maker,
+  PASSING_KEEPERS,
+  stringMakers,
+} from "../../../harness/catalog/makers.ts";
 import { byteLength } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCell } from "../../../harness/cells.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
@@ -72,17 +79,20 @@ function withRoomFor(count: number, script: string, fits: boolean): Trial {
   };
 }
 
+function keeping(keepers: typeof KEEPERS): Cell[] {
+  return Object.entries(keepers).flatMap(([label, script]): Cell[] => [
+    [`2 strings ${label}`, withRoomFor(16, script(2), true)],
+    [`17 strings ${label}`, withRoomFor(16, script(17), false)],
+  ]);
+}
+
 export default cases("TM-AT-06", [
   everyCell({ name: "sizes/strings", clause: "single-string-boundary" }, strings),
   everyCell({ name: "sizes/string-totals", clause: "string-totals-boundary" }, stringTotals),
   everyCell({ name: "sizes/collections", clause: "collection-boundary" }, collections),
   everyCell({ name: "sizes/heap", clause: "heap-boundary" }, heap),
-  everyCell({ name: "sizes/kept", clause: "heap-boundary" }, () =>
-    Object.entries(KEEPERS).flatMap(([label, script]): Cell[] => [
-      [`2 strings ${label}`, withRoomFor(16, script(2), true)],
-      [`17 strings ${label}`, withRoomFor(16, script(17), false)],
-    ]),
-  ),
+  everyCell({ name: "sizes/kept", clause: "heap-boundary" }, () => keeping(KEEPERS)),
+  everyCell({ name: "sizes/kept-in-passing", clause: "heap-boundary" }, () => keeping(PASSING_KEEPERS)),
   everyCell({ name: "sizes/released", clause: "heap-is-released", twin: "HeapBytes" }, () =>
     Object.entries(DROPPERS).map(([label, script]) => [label, withRoomFor(16, script(33), true)]),
   ),
