@@ -72,6 +72,10 @@ function identities(): Cell[] {
     ...pairs.map(
       ([a, b]): Cell => [`one ID for ${JSON.stringify([a, b])}`, linking({ a, b: { source: b, id: "a" } }, conflict)],
     ),
+    ...CLASSIFICATIONS.map((classification): Cell => {
+      const module = (source: string) => ({ source, id: "a", classification });
+      return [`one ID for two ${classification} sources`, linking({ a: module("1"), b: module("2") }, conflict)];
+    }),
     ...distinct.map(
       ([a, b]): Cell => [
         `the IDs ${JSON.stringify([a.slice(-8), b.slice(-8)])}`,

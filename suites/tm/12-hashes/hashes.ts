@@ -1,5 +1,6 @@
 /** TM-AT-12: the hashes that identify what ran. */
 
+import { CLASSIFICATIONS } from "../../../adapter/names.ts";
 import type { Modules } from "../../../fakes/resolver.ts";
 import { graphs as shapedGraphs } from "../../../harness/catalog/graphs.ts";
 import { ladder, textOf } from "../../../harness/catalog/sizes.ts";
@@ -75,6 +76,19 @@ async function checkModule(session: Session, source: string, hash: string, chunk
   }
 }
 
+/** A classification is no part of a hash. The modules take turns with them, so that each module has each once. */
+function classified(): Cell[] {
+  return IMPORT_GRAPH_VECTORS.filter(({ graph }) => graph.modules.length > 0).flatMap(({ name, graph }) =>
+    CLASSIFICATIONS.map((first, turn): Cell => {
+      const modules = graph.modules.map(({ id, source }, index) => [
+        id,
+        { source, classification: CLASSIFICATIONS[(turn + index) % CLASSIFICATIONS.length] },
+      ]);
+      return [`${name}, from ${first} on`, (session) => checkHashes(session, graph, Object.fromEntries(modules))];
+    }),
+  );
+}
+
 const graphs = IMPORT_GRAPH_VECTORS.filter(({ name }) => name !== "another-revision").flatMap(({ name, graph }) =>
   (graph.modules.length > 0 ? [false, true] : [false]).map(
     (renamed): Entry => ({
@@ -94,6 +108,7 @@ export default cases("TM-AT-12", [
     }),
   ),
   ...graphs,
+  everyCellOnce({ name: "graph/classifications", clause: "graph-hash-covers-modules" }, classified),
   everyCellOnce({ name: "graph/module-bytes", clause: "graph-hash-covers-modules" }, () =>
     SOURCE_HASH_VECTORS.flatMap(({ name, source, hash }): Cell[] => [
       [name, (session) => checkModule(session, source, hash)],
