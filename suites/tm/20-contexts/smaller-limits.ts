@@ -53,7 +53,7 @@ const SOURCES: Use[] = (
 
 /** Each run has a new context, so that the script is all that they share. */
 function inNewContexts(relinks: boolean): Reuse {
-  return async (session, { script, grant }) => {
+  return async (session: Session, { script, grant }) => {
     const first = await session.prepare({ script, grant }, { link: !relinks });
     session.need("compile", first.compiled);
     if (first.link) session.need("link", first.link);
