@@ -29,9 +29,9 @@ export async function dispatch(work: Dispatch, lanes: (Promise<Worker> | undefin
   const breaker = new CircuitBreaker();
   const demand = new Demand(work.queue, work.pool.loadMs);
   const failures = await Promise.all(
-    lanes.map(async (first) => {
+    lanes.map(async (first, lane) => {
       if (!first) await demand.needed;
-      return runLane(work, breaker, first).finally(() => demand.stopWaiting());
+      return runLane(work, breaker, lane, first).finally(() => demand.stopWaiting());
     }),
   );
   const actual = failures.find(Boolean)?.message ?? "";
@@ -45,7 +45,12 @@ export async function dispatch(work: Dispatch, lanes: (Promise<Worker> | undefin
 }
 
 /** Returns why the target no longer starts, if that is what ended the lane. */
-async function runLane(work: Dispatch, breaker: CircuitBreaker, first?: Promise<Worker>): Promise<Error | undefined> {
+async function runLane(
+  work: Dispatch,
+  breaker: CircuitBreaker,
+  lane: number,
+  first?: Promise<Worker>,
+): Promise<Error | undefined> {
   const { pool, queue, facts } = work;
   let next = first;
   let failedStarts = 0;
@@ -62,7 +67,7 @@ async function runLane(work: Dispatch, breaker: CircuitBreaker, first?: Promise<
     } finally {
       next = undefined;
     }
-    while (worker.alive && !pool.closed && !queue.empty) await runBatch(work, breaker, worker, queue.take());
+    while (worker.alive && !pool.closed && !queue.empty) await runBatch(work, breaker, worker, queue.take(lane));
   }
   return undefined;
 }

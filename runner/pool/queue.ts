@@ -1,5 +1,5 @@
 /** The runs that are still to do, handed out in batches that keep each group whole. */
-import type { Death } from "../../harness/case.ts";
+import type { Death, Surface } from "../../harness/case.ts";
 import { bySurface } from "../plan/by-surface.ts";
 import { isPrerequisite } from "../plan/selectors.ts";
 import type { Run } from "../plan/types.ts";
@@ -13,7 +13,7 @@ export interface Pending extends Run {
  * Rough costs, in embedding cases. They decide only the order and the size of batches. An isolated case costs a new
  * worker, and so comes before the old one has warmed up.
  */
-const COSTS = { embedding: 1, acl: 20, cli: 100, sampled: 1000, isolated: 5000 };
+const COSTS = { embedding: 1, acl: 60, cli: 30, sampled: 500, isolated: 2000 };
 /** A batch should outlast its round trip, and yet leave work for the others. */
 const BATCH_COST = 200;
 /** Batches shrink towards the end, so that no worker is left with a long one while the others idle. */
@@ -21,6 +21,7 @@ const BATCHES_PER_JOB = 4;
 
 interface Unit {
   runs: Pending[];
+  surface: Surface;
   cost: number;
   phase: number;
   prerequisite: boolean;
@@ -56,7 +57,7 @@ function unitsOf(runs: Run[]): Unit[] {
       known.dearest = Math.max(known.dearest, cost);
       continue;
     }
-    const unit = { runs: [run], cost, phase, prerequisite: isPrerequisite(id), dearest: cost, turn: 0 };
+    const unit = { runs: [run], surface, cost, phase, prerequisite: isPrerequisite(id), dearest: cost, turn: 0 };
     units.push(unit);
     if (group !== undefined) groups[surface].set(group, unit);
   }
@@ -72,14 +73,42 @@ function numberTurns(units: Unit[]): void {
   }
 }
 
-export class Queue {
+/** Units in the order in which they are handed out. */
+class Line {
+  /** Of what is left. */
+  cost = 0;
   /** The next is last. */
   readonly #units: Unit[] = [];
+
+  /** At least one unit, and more until they cost `wanted`. */
+  take(wanted: number): Pending[] {
+    const enough = Math.max(0, this.cost - wanted);
+    const batch: Pending[] = [];
+    while (this.cost > enough) {
+      const unit = this.#units.pop() as Unit;
+      this.cost -= unit.cost;
+      for (const run of unit.runs) batch.push(run);
+    }
+    return batch;
+  }
+
+  putFirst(unit: Unit): void {
+    this.#units.push(unit);
+    this.cost += unit.cost;
+  }
+}
+
+export class Queue {
+  readonly #lines = new Map<Surface | "all", Line>();
+  /** The line that each lane takes from. */
+  readonly #chosen = new Map<number, Line>();
   readonly #jobs: number;
-  #cost = 0;
+  /** A worker that keeps to one surface compiles less code, and starts commands from a small heap, which is quicker. */
+  readonly #partsSurfaces: boolean;
 
   constructor(runs: Run[], jobs: number, order: keyof typeof ORDERS) {
     this.#jobs = jobs;
+    this.#partsSurfaces = order === "longestFirst";
     const inOrder = ORDERS[order];
     const units = unitsOf(runs);
     if (order === "widestFirst") numberTurns(units);
@@ -88,22 +117,16 @@ export class Queue {
 
   /** Of what is left. */
   get cost(): number {
-    return this.#cost;
+    return [...this.#lines.values()].reduce((sum, { cost }) => sum + cost, 0);
   }
 
   get empty(): boolean {
-    return this.#units.length === 0;
+    return this.cost === 0;
   }
 
-  take(): Pending[] {
-    const enough = this.#cost - Math.min(this.#cost / (this.#jobs * BATCHES_PER_JOB), BATCH_COST);
-    const batch: Pending[] = [];
-    while (!this.empty && this.#cost > enough) {
-      const unit = this.#units.pop() as Unit;
-      this.#cost -= unit.cost;
-      for (const run of unit.runs) batch.push(run);
-    }
-    return batch;
+  take(lane = 0): Pending[] {
+    if (this.empty) return [];
+    return this.#lineFor(lane).take(Math.min(this.cost / (this.#jobs * BATCHES_PER_JOB), BATCH_COST));
   }
 
   /** What a worker left of a batch goes next. */
@@ -111,10 +134,23 @@ export class Queue {
     this.#putFirst(unitsOf(runs));
   }
 
+  /** A lane keeps its line to the end, and then joins the one that has the most left for each of its lanes. */
+  #lineFor(lane: number): Line {
+    const own = this.#chosen.get(lane);
+    if (own?.cost) return own;
+    const share = (line: Line): number =>
+      line.cost / (1 + [...this.#chosen.values()].filter((chosen) => chosen === line).length);
+    const next = [...this.#lines.values()].reduce((best, line) => (share(line) > share(best) ? line : best));
+    this.#chosen.set(lane, next);
+    return next;
+  }
+
   #putFirst(units: Unit[]): void {
     for (const unit of units.reverse()) {
-      this.#units.push(unit);
-      this.#cost += unit.cost;
+      const key = this.#partsSurfaces ? unit.surface : "all";
+      const line = this.#lines.get(key) ?? new Line();
+      this.#lines.set(key, line);
+      line.putFirst(unit);
     }
   }
 }
