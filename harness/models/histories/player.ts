@@ -100,6 +100,8 @@ export class Player {
     else if (run && move === "drop") {
       run.stop("Cancelled", this.#session.host.trace.length);
       await this.#end(run, { kind: "Cancelled" });
+      // A drop may cancel the token or leave it. Once the host has cancelled it too, the two look alike.
+      if (run.token === `token#${this.#cancels}`) await this.#take({ do: "cancel" });
     } else if (run && (move === "pause" || move === "resume")) {
       // What these answer is for the schedules to judge.
       await this.#as(run, () => this.#session.step(move, { execution: run.id }));

@@ -4,6 +4,17 @@ import type { Patch } from "../patch.ts";
 
 export default [
   {
+    name: "drop-cancels-the-token",
+    edits: [
+      [
+        "execution/execution.ts",
+        'if (!this.#outcome) this.#stop(new Halt({ kind: "Cancelled" }));',
+        `this.#meters.control.cancellation.cancel();
+        if (!this.#outcome) this.#stop(new Halt({ kind: "Cancelled" }));`,
+      ],
+    ],
+  },
+  {
     name: "imports-in-blocks-are-linked",
     edits: [
       [
