@@ -25,10 +25,8 @@ interface Unit {
   cost: number;
   phase: number;
   prerequisite: boolean;
-  /** The cost of its dearest run. */
-  dearest: number;
-  /** How many units before it began with a case of the same clause and cost. */
-  turn: number;
+  /** What its family will have cost once it has run. `CAP-AT-13/rename/…` is one family. */
+  spent: number;
 }
 
 /** Each comes after the prerequisites. */
@@ -36,8 +34,8 @@ const ORDERS = {
   /** Ends soonest. */
   longestFirst: (a: Unit, b: Unit): number => b.cost - a.cost,
   earliestFirst: (a: Unit, b: Unit): number => a.phase - b.phase,
-  /** Finds a failure soonest: a clause's first case is likelier to show something new than another's hundredth. */
-  widestFirst: (a: Unit, b: Unit): number => a.dearest - b.dearest || a.turn - b.turn || a.phase - b.phase,
+  /** Finds a failure soonest: a family's first case is likelier to show something new than another's hundredth. */
+  widestFirst: (a: Unit, b: Unit): number => a.spent - b.spent || a.phase - b.phase,
 };
 
 function costOf({ planned }: Run): number {
@@ -54,22 +52,23 @@ function unitsOf(runs: Run[]): Unit[] {
     if (known) {
       known.runs.push(run);
       known.cost += cost;
-      known.dearest = Math.max(known.dearest, cost);
       continue;
     }
-    const unit = { runs: [run], surface, cost, phase, prerequisite: isPrerequisite(id), dearest: cost, turn: 0 };
+    const unit = { runs: [run], surface, cost, phase, prerequisite: isPrerequisite(id), spent: 0 };
     units.push(unit);
     if (group !== undefined) groups[surface].set(group, unit);
   }
   return units;
 }
 
-function numberTurns(units: Unit[]): void {
-  const turns = new Map<string, number>();
+/** The runs of a group share most of their work, so a unit counts as its first. */
+function addUpFamilies(units: Unit[]): void {
+  const spent = bySurface<number>();
   for (const unit of units) {
-    const kind = `${unit.dearest} ${unit.runs[0]?.planned.clauses[0]}`;
-    unit.turn = turns.get(kind) ?? 0;
-    turns.set(kind, unit.turn + 1);
+    const [first] = unit.runs as [Pending];
+    const family = first.planned.id.split("/", 2).join("/");
+    unit.spent = (spent[unit.surface].get(family) ?? 0) + costOf(first);
+    spent[unit.surface].set(family, unit.spent);
   }
 }
 
@@ -111,7 +110,7 @@ export class Queue {
     this.#partsSurfaces = order === "longestFirst";
     const inOrder = ORDERS[order];
     const units = unitsOf(runs);
-    if (order === "widestFirst") numberTurns(units);
+    if (order === "widestFirst") addUpFamilies(units);
     this.#putFirst(units.sort((a, b) => Number(b.prerequisite) - Number(a.prerequisite) || inOrder(a, b)));
   }
 

@@ -11,7 +11,7 @@ const ids = (runs) => runs.map(({ planned }) => planned.id);
 
 test("a group stays whole, also when it is put back, and one name on two surfaces is two groups", () => {
   const runs = [run("a", { group: "g" }), run("c", { group: "g", surface: "acl" }), run("b", { group: "g" })];
-  const queue = new Queue(runs, 4, "earliestFirst");
+  const queue = new Queue(runs, 8, "earliestFirst");
   const first = queue.take();
   expect(ids(first)).toEqual(["a", "b"]);
   queue.putBack(first);
@@ -32,18 +32,30 @@ test("a case that ends its worker comes before the long ones", () => {
   expect(ids(queue.take())).toEqual(["abort"]);
 });
 
-test("to find a failure soon, cheap cases come first, and the clauses take turns", () => {
+test("to find a failure soon, cheap cases come first, and a large family does not hold up the dearer ones", () => {
+  const matrix = Array.from({ length: 100 }, (_, index) => run(`R/matrix/${index}`));
   const runs = [
-    run("race", { sampled: true }),
-    run("command", { surface: "cli" }),
-    run("late", { clauses: ["other"], phase: 6 }),
-    run("first"),
-    run("second"),
+    run("R/race", { sampled: true }),
+    run("R/command", { surface: "cli" }),
+    ...matrix,
+    run("R/late", { phase: 6 }),
   ];
   const queue = new Queue(runs, 1, "widestFirst");
   const order = [];
   while (!queue.empty) order.push(...ids(queue.take()));
-  expect(order).toEqual(["first", "late", "second", "command", "race"]);
+  expect(order.slice(0, 3)).toEqual(["R/matrix/0", "R/late", "R/matrix/1"]);
+  expect(order.indexOf("R/command")).toBeLessThan(order.indexOf("R/matrix/50"));
+  expect(order.at(-1)).toBe("R/race");
+});
+
+test("each lane keeps to one surface, and helps with another once its own is done", () => {
+  const commands = Array.from({ length: 40 }, (_, index) => run(`c${index}`, { surface: "cli" }));
+  const queue = new Queue([...many(700), ...commands], 2, "longestFirst");
+  const surfacesOf = (lane) => [...new Set(queue.take(lane).map(({ planned }) => planned.surface))];
+  expect([0, 1, 0, 1].map(surfacesOf)).toEqual([["cli"], ["embedding"], ["cli"], ["embedding"]]);
+  const rest = [];
+  while (!queue.empty) rest.push(...surfacesOf(1));
+  expect(rest.join(" ")).toMatch(/^(embedding )+cli( cli)*$/);
 });
 
 test.each([
