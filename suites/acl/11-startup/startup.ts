@@ -10,12 +10,13 @@ import {
   TOKEN_VARIABLE,
   VALID,
 } from "../../../harness/catalog/servers.ts";
-import { client, LOCAL, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
+import { ADMIN, client, LOCAL, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectRefusal } from "../../../harness/models/acl/judge.ts";
 import { expectWarning } from "../../../harness/models/acl/logs.ts";
+import { unmetAmong } from "../../../harness/models/acl/needs.ts";
 import { denied, expectReader, playCalls } from "../../../harness/models/acl/rows.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 
@@ -130,10 +131,23 @@ const DOUBTFUL: Record<string, [Defect, Check]> = {
   ],
 };
 
-const MODES = [
-  { name: "group-readable", mode: 0o640, stdio: false },
-  { name: "world-readable", mode: 0o604, stdio: false },
-  { name: "readable/stdio", mode: 0o644, stdio: true },
+const ADMIN_VARIABLE = "CAPCONF_ADMIN_TOKEN";
+
+const ONLY_REFERENCES: Defect = {
+  rows: (rows) =>
+    rows
+      .filter(({ client_id }) => client_id !== "bystander")
+      .map((row) => (row.client_id === ADMIN ? { ...row, token: reference(ADMIN_VARIABLE) } : row)),
+  ...variables({ [ADMIN_VARIABLE]: token(ADMIN) }),
+};
+
+const NO_TOKENS: Defect = { rows: (rows) => rows.filter(({ client_id }) => client_id === LOCAL) };
+
+/** The warning depends on the mode alone, so two of the files hold no secret. */
+const MODES: { name: string; mode: number; stdio: boolean; content: Defect }[] = [
+  { name: "group-readable", mode: 0o640, stdio: false, content: ONLY_REFERENCES },
+  { name: "world-readable", mode: 0o604, stdio: false, content: {} },
+  { name: "readable/stdio", mode: 0o644, stdio: true, content: NO_TOKENS },
 ];
 
 export default aclCases("ACL-AT-11", [
@@ -165,13 +179,14 @@ export default aclCases("ACL-AT-11", [
       },
     ),
   ),
-  ...MODES.map(({ name, mode, stdio }) => {
+  ...MODES.map(({ name, mode, stdio, content }) => {
     const quiet = { ...VALID, stdio, name: stdio ? "valid-stdio" : "valid" };
     return scenario(
       { name, clause: "acl-readable-file-warns", config: quiet, start: "none", needs: ["file-mode-warning"] },
       async (session) => {
         if (process.platform === "win32") session.skip("Windows has no file modes");
-        await session.start({ ...quiet, mode });
+        const isLoadable = !unmetAmong(content.needs ?? [], session.profile);
+        await session.start({ ...quiet, ...(isLoadable && content), mode });
         await expectWarning(session, quiet, `the ACL file has mode ${mode.toString(8)}`);
       },
     );
