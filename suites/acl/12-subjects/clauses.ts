@@ -20,7 +20,10 @@ export default clauses(
       "ACL 4",
       "Each subject of a per_subject client reaches its own alias space alone, whatever the grants allow.",
     ],
-    "acl-boundary-only-restricts": ["ACL 4", "Inside the subject's space, the client's grants still decide."],
+    "acl-boundary-only-restricts": [
+      "ACL 4",
+      "Inside the subject's space, and for a row without per_subject, the client's grants still decide.",
+    ],
   },
   { harm: "escape" },
 );

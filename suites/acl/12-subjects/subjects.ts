@@ -9,7 +9,15 @@ import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectDecision, expectNoLeak, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
-import { allowed, denied, expectReader, merging, playCalls } from "../../../harness/models/acl/rows.ts";
+import {
+  allowed,
+  canOnlyRead,
+  canWrite,
+  denied,
+  expectReader,
+  merging,
+  playCalls,
+} from "../../../harness/models/acl/rows.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 
 const EVERYTHING: Grants = { "*": "read-write" };
@@ -48,10 +56,21 @@ const LOOKALIKE_CALLERS = Object.entries(LOOKALIKES).flatMap(([kind, pair]) =>
   pair.map((subject, side): [string, [string, string]] => [`${kind}-${side}`, ["portal", subject]]),
 );
 
+const PORTAL_GRANTS: Grants = { ...EVERYTHING, alpha: "read-write" };
+const KIOSK_GRANTS: Grants = { "*": "read" };
+
+/** Each row with the flag has a neighbour that differs in nothing else: the one before it, the other after. */
 const SUBJECTS = withPrincipals(
   "subjects",
-  [grantsOnly("portal", { ...EVERYTHING, alpha: "read-write" }, true), grantsOnly("kiosk", { "*": "read" }, true)],
+  [
+    grantsOnly("office", PORTAL_GRANTS),
+    grantsOnly("portal", PORTAL_GRANTS, true),
+    grantsOnly("kiosk", KIOSK_GRANTS, true),
+    grantsOnly("library", KIOSK_GRANTS),
+  ],
   {
+    clerk: ["office", "clerk"],
+    librarian: ["library", "librarian"],
     first: ["portal", "first"],
     second: ["portal", "second"],
     visitor: ["kiosk", "visitor"],
@@ -130,6 +149,7 @@ export default aclCases("ACL-AT-12", [
   scenario({ name: "boundary-beats-every-grant", ...boundary }, async (session) => {
     await probeEveryTool(session, "first", {}, ["alpha", "first", ""]);
     await playCalls(session, "first", [denied("@copy", merging("alpha", OWN)), denied("@copy", merging(OWN, "alpha"))]);
+    await playCalls(session, "visitor", [denied("@read", "alpha")]);
   }),
   scenario({ name: "subjects-are-apart", ...boundary }, async (session) => {
     const { fixture, stored } = await storeAsFirst(session);
@@ -148,7 +168,9 @@ export default aclCases("ACL-AT-12", [
       await expectNoLeak(fixture, `${kind}-1`, {});
     }
   }),
-  scenario({ name: "grants-still-apply", ...boundary, clause: "acl-boundary-only-restricts" }, (session) =>
-    playCalls(session, "visitor", [allowed("@read", OWN), denied("@write", OWN)]),
-  ),
+  scenario({ name: "grants-still-apply", ...boundary, clause: "acl-boundary-only-restricts" }, async (session) => {
+    await playCalls(session, "visitor", [allowed("@read", OWN), denied("@write", OWN)]);
+    await playCalls(session, "clerk", canWrite("alpha"));
+    await playCalls(session, "librarian", canOnlyRead("alpha"));
+  }),
 ]);
