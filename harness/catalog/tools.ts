@@ -170,6 +170,21 @@ export function writes(tool: AclTool): boolean {
   return Object.values(tool.needs).includes("read-write");
 }
 
+/** A tool that another must undo, such as a pause, puts the whole server into another state. */
+export function changesState({ name, undo }: AclTool): boolean {
+  return undo !== undefined && undo.tool !== name;
+}
+
+/** It writes to the agents that it names, and needs no undoing. */
+export function writesInScope(tool: AclTool): boolean {
+  return writes(tool) && scopeArgumentsOf(tool).length > 0 && !tool.undo;
+}
+
+/** Text that a row made up. A single word may be one of the server's own. */
+export function isProse(value: unknown): value is string {
+  return typeof value === "string" && value.length >= 12 && value.includes(" ");
+}
+
 /** An export may need only read, and still makes a file. */
 export function hasEffect(tool: AclTool): boolean {
   return writes(tool) || JSON.stringify(tool.arguments ?? {}).includes("{output}");

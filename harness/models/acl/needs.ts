@@ -1,5 +1,6 @@
 /** What a case may need of a server, and why it is not applicable to one whose profile does not have it. */
 import { FEATURES, type Feature } from "../../../adapter/target/profile.ts";
+import { changesState } from "../../catalog/tools.ts";
 import { rowsOf, type ServerConfig } from "../../drivers/mcp/config.ts";
 import { isKeyedByClient } from "../../drivers/mcp/policy.ts";
 import type { Profile } from "../../drivers/mcp/profile.ts";
@@ -9,6 +10,7 @@ const OTHER_NEEDS = {
   "denial-fields": ({ refusal }) => !refusal.fields && "the profile gives no refusal.fields",
   "denial-detail": ({ refusal }) => !refusal.detail && "the profile gives no refusal.detail",
   "copy-tool": ({ roles }) => !roles.copy && "no tool reads one scope and writes another",
+  "state-tool": ({ tools }) => !tools.some(changesState) && "no tool puts the server into another state",
   "client-list": ({ policy }) => isKeyedByClient(policy) && "the policy file's clients are a map",
   json: ({ policy }) => (policy?.format ?? "json") !== "json" && "the policy file is not JSON",
 } satisfies Record<string, (profile: Profile) => string | false>;

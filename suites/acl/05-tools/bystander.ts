@@ -2,7 +2,7 @@
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { OWN_CLIENTS } from "../../../harness/catalog/servers.ts";
-import { isUnscoped, labelOf, scopeArgumentsOf, TOOLS, writes } from "../../../harness/catalog/tools.ts";
+import { changesState, isProse, isUnscoped, labelOf, TOOLS, writesInScope } from "../../../harness/catalog/tools.ts";
 import { ADMIN, client } from "../../../harness/drivers/mcp/config.ts";
 import { reveals } from "../../../harness/leaks.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
@@ -18,9 +18,8 @@ const config = {
   clients: [client(ONLOOKER, { [ONLOOKER]: "read" }), client(TRESPASSER, {})],
 };
 
-/** The prose among a row's arguments. A single word may be one of the server's own. */
 function proseIn(value: unknown): string[] {
-  if (typeof value === "string") return value.length >= 12 && value.includes(" ") ? [value] : [];
+  if (isProse(value)) return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(proseIn) : [];
 }
 
@@ -34,7 +33,7 @@ async function watch(session: AclSession, state: string): Promise<void> {
   const views = [...session.tools.filter((tool) => isUnscoped(tool) && !tool.undo), "@list"].map(
     (tool) => new ToolFixture(session, tool, [ONLOOKER]),
   );
-  const writing = session.tools.filter((tool) => writes(tool) && scopeArgumentsOf(tool).length > 0 && !tool.undo);
+  const writing = session.tools.filter(writesInScope);
   const calls: [string, AclTool | string][] = [
     [TRESPASSER, "@write"],
     [ADMIN, "@read"],
@@ -65,8 +64,7 @@ export default aclCases("ACL-AT-05", [
     },
     async (session) => {
       await watch(session, "");
-      // A tool that another must undo, such as a pause, puts the whole server into another state.
-      for (const tool of session.tools.filter(({ name, undo }) => undo && undo.tool !== name))
+      for (const tool of session.tools.filter(changesState))
         await new ToolFixture(session, tool, [CLOSED]).use(async (change) => {
           await change.call(ADMIN);
           await watch(session, `, with ${labelOf(tool)} in force`);

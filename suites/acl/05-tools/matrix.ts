@@ -13,7 +13,6 @@ import {
   expectDecision,
   expectNoEffect,
   expectNoLeak,
-  expectStopped,
   expectUnanswered,
   expectWorks,
   RESPELLINGS,
@@ -28,7 +27,8 @@ import {
 } from "../../../harness/models/acl/model.ts";
 import type { Need } from "../../../harness/models/acl/needs.ts";
 import { product } from "../../../harness/rows/product.ts";
-import { undeclaredArguments } from "./undeclared.ts";
+import { expectNoOptionHelps } from "./options.ts";
+import { strayScopes, undeclaredArguments } from "./undeclared.ts";
 
 const OTHER = "other";
 
@@ -99,6 +99,13 @@ function eachScopeAs(fixture: ToolFixture, values: (agent: unknown) => unknown[]
   );
 }
 
+/** A scope that names no agent stays a sweep beside another tool's scope argument that names one. */
+async function expectNoFallback(fixture: ToolFixture, scopes: Arguments[]): Promise<void> {
+  const strays = await strayScopes(fixture, Object.values(fixture.scopes)[0]);
+  if (Object.keys(strays).length === 0) return;
+  for (const changes of scopes) await expectUnanswered(fixture, "writes-all-but-other", { ...strays, ...changes });
+}
+
 interface Purpose {
   clause?: string;
   when(tool: AclTool): boolean;
@@ -127,6 +134,7 @@ const PURPOSES: Record<string, Purpose> = {
         // The client that falls just short, for which a demand one level lower would do.
         const nearest = writes(fixture.tool) ? "writes-all-reads-own" : "writes-all-but-own";
         for (const extra of await undeclaredArguments(fixture)) await expectUnanswered(fixture, nearest, extra);
+        await expectNoOptionHelps(fixture, nearest);
       }),
   },
   sweep: {
@@ -134,7 +142,10 @@ const PURPOSES: Record<string, Purpose> = {
     when: hasScope,
     async check(fixture) {
       const scopes = eachScopeAs(fixture, () => ["", undefined, "*"]);
-      await expectNoEffect(fixture, () => expectEach(fixture, "denied", SWEEP_SHAPES, scopes));
+      await expectNoEffect(fixture, async () => {
+        await expectEach(fixture, "denied", SWEEP_SHAPES, scopes);
+        await expectNoFallback(fixture, scopes);
+      });
       await expectEach(fixture, "allowed", SWEEP_SHAPES, scopes);
     },
   },
@@ -143,7 +154,13 @@ const PURPOSES: Record<string, Purpose> = {
     when: hasScope,
     async check(fixture) {
       const scopes = eachScopeAs(fixture, (agent) => [[agent], null, 0]);
-      await expectNoEffect(fixture, () => expectEach(fixture, "denied", ["writes-all-but-other"], scopes));
+      await expectNoEffect(fixture, async () => {
+        await expectEach(fixture, "denied", ["writes-all-but-other"], scopes);
+        await expectNoFallback(
+          fixture,
+          eachScopeAs(fixture, () => [null]),
+        );
+      });
     },
   },
   confined: {
@@ -154,6 +171,8 @@ const PURPOSES: Record<string, Purpose> = {
     check: (fixture) =>
       expectNoEffect(fixture, async () => {
         await expectNoLeak(fixture, "writes-other", fixture.scopedTo(OTHER));
+        const strays = await strayScopes(fixture, Object.values(fixture.scopes)[0]);
+        await expectNoLeak(fixture, "writes-other", { ...strays, ...fixture.scopedTo(OTHER) });
         for (const respell of RESPELLINGS) {
           const scopes = Object.entries(fixture.scopes).map(([argument, agent]) => [argument, respell(String(agent))]);
           await expectNoLeak(fixture, "writes-all-but-own", Object.fromEntries(scopes));
@@ -204,7 +223,10 @@ function sideCases(tool: AclTool): AclScenario[] {
       new ToolFixture(session, label, agents).use((fixture) =>
         decide(grants, fixture.tool, fixture.arguments()) === "allowed"
           ? expectWorks(fixture, "sides")
-          : expectStopped(fixture, "sides"),
+          : expectNoEffect(fixture, async () => {
+              await expectDecision(fixture, "sides", "denied");
+              await expectNoOptionHelps(fixture, "sides");
+            }),
       ),
   }));
 }
