@@ -1,5 +1,15 @@
 /** Rules that hold in the usual case, and give way under an unusual name, argument, state or configuration. */
-import { aclFile, before, classification, fault, guard, serve, subjects, toolFile } from "../../../acl/patches.ts";
+import {
+  aclFile,
+  before,
+  classification,
+  fault,
+  guard,
+  identity,
+  serve,
+  subjects,
+  toolFile,
+} from "../../../acl/patches.ts";
 
 const GRANTS = "Object.entries(grants).map(";
 const FIELDS = "JSON.stringify(fields)";
@@ -7,6 +17,7 @@ const ENTRY = 'log("WARNING", `ACL denial';
 const IDENTITY = "[clientId, subject]";
 const UNSET = "if (!exportDir) return absolute;";
 const STATUS = "({ paused: store.paused })";
+const READABLE = "statSync(path).mode & READABLE_BY_OTHERS";
 
 const EXACT = "exact-beats-wildcard";
 const LOGGED = "denial-is-logged";
@@ -65,5 +76,43 @@ export default [
     "write-with-a-borrowed-mode-reads",
     "write-tools-need-read-write",
     classification('"agent_id", "read-write")]', '"agent_id", args.mode === "copy" ? "read" : "read-write")]'),
+  ),
+  fault("token-ends-at-white-space", "unknown-token-gets-401", identity("(.+)$/i", "(\\S+)/i")),
+  fault("token-may-be-quoted", "unknown-token-gets-401", identity("(.+)$/i", '"?(.+?)"?$/i')),
+  fault(
+    "variable-is-a-replacement-pattern",
+    "token-may-be-a-variable",
+    aclFile("return value;", "return token.replace(token, value);"),
+  ),
+  fault(
+    "variable-is-expanded-twice",
+    "token-may-be-a-variable",
+    aclFile("return value;", "return value.replace(/\\$\\{\\w+\\}/, expand);"),
+  ),
+  fault(
+    "file-without-tokens-may-be-readable",
+    "readable-file-warns",
+    aclFile(READABLE, `acl.tokens.length > 0 && ${READABLE}`),
+  ),
+  fault(
+    "file-of-references-may-be-readable",
+    "readable-file-warns",
+    aclFile(
+      READABLE,
+      `!(acl.tokens.length > 0 && acl.tokens.every(({ token }) => Object.values(process.env).includes(token))) && ${READABLE}`,
+    ),
+  ),
+  fault(
+    "repair-of-several-checks-reads",
+    "fix-needs-read-write",
+    classification("args.fix ?", "args.fix && !(Array.isArray(args.checks) && args.checks.length > 1) ?"),
+  ),
+  fault(
+    "paused-guard-lets-writes-through",
+    "write-tools-need-read-write",
+    before(
+      toolFile("status", "return { paused: store.paused };", "Object.assign(globalThis, { paused: store.paused });"),
+    ),
+    guard("if (refused) return", 'if (refused && !((globalThis as any).paused && tool === "store")) return'),
   ),
 ];
