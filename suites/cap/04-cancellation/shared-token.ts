@@ -1,22 +1,21 @@
 /** A token is the host's, and may cover several requests. However one of them ends, the others go on. */
 import { hostError } from "../../../fakes/host.ts";
 import { DEADLINE_EXCEEDED, overLimit } from "../../../fakes/stops.ts";
+import { type Ending, endingsWith } from "../../../harness/catalog/endings.ts";
 import { operationNamed } from "../../../harness/catalog/operations.ts";
-import { DEADLINE, during, EXPIRE, GIVING_UP, panicIn } from "../../../harness/catalog/stops.ts";
+import { DEADLINE, GIVING_UP } from "../../../harness/catalog/stops.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { Execution } from "../../../harness/drivers/embedding/execution.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { Tickets } from "../../../harness/drivers/embedding/tickets.ts";
 import { block, cases, completed, type Run } from "../../../harness/rows/index.ts";
-import type { EngineSetup, OutcomePattern } from "../../../harness/rows/schema.ts";
+import type { EngineSetup } from "../../../harness/rows/schema.ts";
 
 /** Brings a started execution to its outcome. */
 type Drive = (execution: Execution, session: Session) => Promise<unknown>;
-type Ending = [label: string, kind: OutcomePattern["kind"], run: Run, drive?: Drive];
+type DrivenEnding = [...Ending, drive?: Drive];
 
 const CALLS: Run = { script: "lookup(1)", grant: { functions: ["lookup"] } };
-const LOOPS: Run = { script: block("while true") };
-const importing = (source: string): Run => ({ script: 'import "m"', grant: { modules: { m: source } } });
 
 function answered(reply: typeof DEADLINE_EXCEEDED): Run {
   return { ...CALLS, inject: [{ method: "function.call", reply }] };
@@ -25,26 +24,16 @@ function answered(reply: typeof DEADLINE_EXCEEDED): Run {
 const expire = GIVING_UP["the deadline"] as Drive;
 
 /** Dropping a live handle, and an adapter's own Cancelled, are left out: either may be taken for a cancel. */
-const AT_ONCE: Ending[] = [
-  ["completes", "Completed", CALLS],
-  ["exits", "Exited", { script: "exit(1)", grant: { exit: true } }],
-  ["fails", "RuntimeError", answered(hostError("down"))],
-  ["runs out of fuel", "BudgetExceeded", { ...LOOPS, limits: { Fuel: 100 } }],
-  ["is stopped by an adapter's budget", "BudgetExceeded", answered(overLimit("HostResponseBytes", "1"))],
-  ["is stopped by an adapter's deadline", "DeadlineExceeded", answered(DEADLINE_EXCEEDED)],
-  ["is late in a call", "DeadlineExceeded", { ...CALLS, deadline: DEADLINE, ...during("function.call", EXPIRE) }],
-  ["is late before its first poll", "DeadlineExceeded", { ...LOOPS, deadline: DEADLINE }, expire],
-  ["panics", "InternalFailure", { ...CALLS, inject: panicIn("function.call") }],
-  ["is denied an import", "Denied", { script: 'import "m"' }],
-  ["imports an invalid module", "LinkError", importing("let = ")],
-  [
-    "meets a failing resolver",
-    "HostError",
-    { ...importing("1"), inject: [{ method: "resolver.resolve", reply: hostError("down") }] },
-  ],
+const AT_ONCE: DrivenEnding[] = [
+  ...endingsWith(CALLS),
+  ["its completion", "Completed", CALLS],
+  ["a host error", "RuntimeError", answered(hostError("down"))],
+  ["an adapter's budget", "BudgetExceeded", answered(overLimit("HostResponseBytes", "1"))],
+  ["an adapter's deadline", "DeadlineExceeded", answered(DEADLINE_EXCEEDED)],
+  ["a deadline before its first poll", "DeadlineExceeded", { script: block("while true"), deadline: DEADLINE }, expire],
 ];
 
-const WHILE_PENDING: Ending[] = ["lookup", "input", "print", "now", "read_file"].map((name) => {
+const WHILE_PENDING: DrivenEnding[] = ["lookup", "input", "print", "now", "read_file"].map((name) => {
   const { call, grant, methods } = operationNamed(name);
   const drive: Drive = async (execution, session) => {
     const tickets: Tickets = new Tickets(session, (method) => method === methods[0] && tickets.issued.length === 0);
@@ -52,11 +41,11 @@ const WHILE_PENDING: Ending[] = ["lookup", "input", "print", "now", "read_file"]
     await expire(execution, session);
   };
   const run: Run = { script: call, grant: { ...grant, cooperative: true }, deadline: DEADLINE };
-  return [`is late while ${name} pends`, "DeadlineExceeded", run, drive];
+  return [`a deadline while ${name} pends`, "DeadlineExceeded", run, drive];
 });
 
-const AUDITED: Ending[] = (["HostCallStarted", "HostCallFinished", "Terminal"] as const).map((at) => [
-  `loses its sink at ${at}`,
+const AUDITED: DrivenEnding[] = (["HostCallStarted", "HostCallFinished", "Terminal"] as const).map((at) => [
+  `the loss of its sink at ${at}`,
   "AuditFailure",
   CALLS,
   async ({ prepared }, { sink }) => {
@@ -64,7 +53,7 @@ const AUDITED: Ending[] = (["HostCallStarted", "HostCallFinished", "Terminal"] a
   },
 ]);
 
-async function leavesTheToken(session: Session, [, kind, run, drive]: Ending, setup: EngineSetup): Promise<void> {
+async function leavesTheToken(session: Session, [, kind, run, drive]: DrivenEnding, setup: EngineSetup): Promise<void> {
   await session.build({ register: [{ name: "lookup", cooperative: true }], manualClock: true, ...setup });
   const first = await Execution.start(session, { ...run, token: "live" }, { link: false });
   await drive?.(first, session);
@@ -82,11 +71,8 @@ async function leavesTheToken(session: Session, [, kind, run, drive]: Ending, se
   session.equal("what the host's first cancel returned", (await session.step("cancel", { token })).first, true);
 }
 
-function cells(endings: Ending[], setup: EngineSetup = {}): Cell[] {
-  return endings.map((ending) => [
-    `an execution that ${ending[0]}`,
-    (session) => leavesTheToken(session, ending, setup),
-  ]);
+function cells(endings: DrivenEnding[], setup: EngineSetup = {}): Cell[] {
+  return endings.map((ending) => [`after ${ending[0]}`, (session) => leavesTheToken(session, ending, setup)]);
 }
 
 const clause = "cancel-is-for-its-own-token";

@@ -1,34 +1,21 @@
 /** However an execution ends, or fails to start, its slot goes to the next. */
 import { u128 } from "../../../fakes/function.ts";
-import { hostError } from "../../../fakes/host.ts";
-import { CANCEL, DEADLINE, during, EXPIRE, panicIn } from "../../../harness/catalog/stops.ts";
+import { type Ending, endingsWith } from "../../../harness/catalog/endings.ts";
+import { CANCEL, DEADLINE, during } from "../../../harness/catalog/stops.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { Execution, stateOf } from "../../../harness/drivers/embedding/execution.ts";
 import { MANUAL_CLOCK, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { TERMINAL } from "../../../harness/models/schedules/tracked.ts";
-import { block, cases, completed } from "../../../harness/rows/index.ts";
-import type { OutcomePattern, Run } from "../../../harness/rows/schema.ts";
+import { cases, completed } from "../../../harness/rows/index.ts";
+import type { Run } from "../../../harness/rows/schema.ts";
 
 const CALLS: Run = { script: "fetch()", grant: { functions: ["fetch"] } };
 const PRINTS: Run = { script: "print(1)", grant: { stdout: true } };
 const PRINTED = { outcome: completed, stdout: "1\n" };
-const importing = (source: string): Run => ({ script: 'import "m"', grant: { modules: { m: source } } });
 
-const ENDINGS: [string, OutcomePattern["kind"], Run][] = [
-  ["an exit", "Exited", { script: "exit(1)", grant: { exit: true } }],
-  ["an error", "RuntimeError", { script: "1 / 0" }],
-  ["the end of its fuel", "BudgetExceeded", { script: block("while true"), limits: { Fuel: 100 } }],
-  ["too many imports", "BudgetExceeded", { ...importing("1"), limits: { ImportCount: 0 } }],
+const ENDINGS: Ending[] = [
+  ...endingsWith(CALLS),
   ["a cancel in a call", "Cancelled", { ...CALLS, token: "live", ...during("function.call", CANCEL) }],
-  ["its deadline", "DeadlineExceeded", { ...CALLS, deadline: DEADLINE, ...during("function.call", EXPIRE) }],
-  ["a panic", "InternalFailure", { ...CALLS, inject: panicIn("function.call") }],
-  ["a denied import", "Denied", { script: 'import "m"' }],
-  ["an invalid module", "LinkError", importing("let = ")],
-  [
-    "a failing resolver",
-    "HostError",
-    { ...importing("1"), inject: [{ method: "resolver.resolve", reply: hostError("down") }] },
-  ],
 ];
 
 async function build(session: Session, maxQueued: number): Promise<void> {
@@ -36,7 +23,7 @@ async function build(session: Session, maxQueued: number): Promise<void> {
   await session.createContext("other");
 }
 
-function handedOn([label, kind, run]: (typeof ENDINGS)[number]): Cell {
+function handedOn([label, kind, run]: Ending): Cell {
   return [
     `after ${label}`,
     async (session) => {
