@@ -106,6 +106,26 @@ export default [
     ),
   ),
   fault(
+    "script-that-fitted-once-may-import-any-number",
+    "history-changes-no-charge",
+    before("link/linker.ts", "    const modules = [...this.#modules.values()];", "    (source as any).fitted = true;"),
+    after(
+      "link/source-budget.ts",
+      "  ledger.heap.pin(source.heapBytes);",
+      "  if ((source as any).fitted) (ledger.accounts.ImportCount as any).limit = 1024n;",
+    ),
+  ),
+  fault(
+    "call-that-fitted-once-may-make-any-length",
+    "history-changes-no-charge",
+    tree(
+      "  yield* finishCall(runtime, resolved, site);",
+      `  if ((site as any).fitted) (runtime.ledger.accounts.CollectionElements as any).limit = 1_000_000n;
+  yield* finishCall(runtime, resolved, site);
+  (site as any).fitted = true;`,
+    ),
+  ),
+  fault(
     "shared-dict-is-priced-once",
     "host-cost-value-units",
     hostValues(
