@@ -6,8 +6,8 @@ import { blamingDisk, checkRoom, DiskFailure } from "../../harness/disk-failure.
 import { CannotRun, TargetMistake } from "../../harness/errors.ts";
 import { withoutSecrets } from "../../harness/process/secrets.ts";
 import { type DefinedTarget, defineTarget, ownTablesOf, surfacesOf } from "../input/target.ts";
-import type { Settings } from "../options.ts";
-import { type BySurface, indexed } from "../plan/by-surface.ts";
+import { DEFAULT_START_TIMEOUT_MS, type Settings } from "../options.ts";
+import { type BySurface, bySurface, indexed } from "../plan/by-surface.ts";
 import { Catalog, type CatalogCase } from "../plan/catalog.ts";
 import { applicable, planRun, surfacesNeeded } from "../plan/plan.ts";
 import type { Facts, Plan } from "../plan/types.ts";
@@ -28,7 +28,8 @@ export class CaseRunner {
   readonly #target: RunningTarget;
   readonly #against: RunningTarget | undefined;
   readonly #catalog: Catalog;
-  #cases: BySurface<CatalogCase> | undefined;
+  readonly #cases: BySurface<CatalogCase> = bySurface();
+  #facts: Facts | undefined;
 
   private constructor(
     settings: Settings,
@@ -47,7 +48,7 @@ export class CaseRunner {
   }
 
   /** A user's modules load in the caller's folder. Then the process moves to a folder of canaries. */
-  static async load(settings: Settings, folder: string): Promise<CaseRunner> {
+  static async load(settings: Settings, folder: string, lazy?: boolean): Promise<CaseRunner> {
     const { selection, callerFolder } = settings;
     const target = await defineTarget(settings.target, callerFolder);
     // Another engine is compared as it is, but the reference can follow the same revision.
@@ -62,6 +63,7 @@ export class CaseRunner {
       spec: target.definition.spec,
       acl: target.definition.acl,
       callerFolder,
+      lazy,
     });
     process.chdir(canaryFolder(folder));
     return new CaseRunner(settings, folder, catalog, target, against);
@@ -81,14 +83,16 @@ export class CaseRunner {
   }
 
   adopt(facts: Facts): void {
-    if (this.#cases) return;
+    if (this.#facts) return;
+    this.#facts = facts;
     this.#target.facts = facts.target;
     if (this.#against && facts.against) this.#against.facts = facts.against;
     this.#catalog.grow(facts.target);
-    this.#cases = indexed(applicable(this.#catalog, facts));
+    indexed(applicable(this.#catalog.cases, facts), this.#cases);
   }
 
   async run(jobs: Job[], stressSeconds: number): Promise<{ mustRestart: boolean }> {
+    await this.#loadCasesOf(jobs);
     const { stderr } = this.#journal;
     stderr.clear();
     for (let index = 0; index < jobs.length; index++) {
@@ -119,8 +123,17 @@ export class CaseRunner {
     await Promise.all([this.#target.close(), this.#against?.close()]);
   }
 
+  async #loadCasesOf(jobs: Job[]): Promise<void> {
+    const missing = jobs.filter(({ id, surface }) => !this.#cases[surface].has(id)).map(({ id }) => id);
+    if (missing.length === 0) return;
+    const facts = this.#facts as Facts;
+    const limitMs = this.#settings.startTimeoutMs ?? DEFAULT_START_TIMEOUT_MS;
+    const added = await this.#journal.allowing(limitMs, () => this.#catalog.loadFor(missing, facts.target));
+    indexed(applicable(added, facts), this.#cases);
+  }
+
   #caseOf(job: Job): CatalogCase {
-    const found = this.#cases?.[job.surface].get(job.id);
+    const found = this.#cases[job.surface].get(job.id);
     if (!found) throw new CannotRun(`${job.id} is there in one process and not in the next: a table must not vary`);
     return found;
   }

@@ -24,9 +24,9 @@ setTimeout(async () => V8_FLAGS.forEach((await import("node:v8")).setFlagsFromSt
 let runner: CaseRunner;
 
 const requests: Requests = {
-  async load({ settings, folder, built }) {
+  async load({ settings, folder, built, lazy }) {
     const steps = built ? [] : await buildStepsOf(settings);
-    if (steps.length === 0) runner = await CaseRunner.load(settings, folder);
+    if (steps.length === 0) runner = await CaseRunner.load(settings, folder, lazy);
     return steps;
   },
   plan: () => runner.plan(),

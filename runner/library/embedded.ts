@@ -39,7 +39,7 @@ export class EmbeddedRun {
   private constructor(adapter: EmbeddingAdapter, settings: Settings, catalog: Catalog, facts: LoadedTarget["facts"]) {
     const { callerFolder, callerEnv } = settings;
     const { cases } = planRun("", catalog, ["embedding"], { target: facts }, settings);
-    const listed = applicable(catalog, { target: facts }).filter(({ surface }) => surface === "embedding");
+    const listed = applicable(catalog.cases, { target: facts }).filter(({ surface }) => surface === "embedding");
     this.#adapter = adapter;
     this.#settings = settings;
     this.#target = {

@@ -8,8 +8,10 @@ export function bySurface<T>(): BySurface<T> {
 }
 
 /** Of two with one ID, the later stands. */
-export function indexed<T extends { surface: Surface; id: string }>(cases: T[]): BySurface<T> {
-  const index = bySurface<T>();
+export function indexed<T extends { surface: Surface; id: string }>(
+  cases: T[],
+  index: BySurface<T> = bySurface(),
+): BySurface<T> {
   for (const each of cases) index[each.surface].set(each.id, each);
   return index;
 }

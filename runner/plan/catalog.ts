@@ -29,6 +29,8 @@ export interface CatalogRequest {
   acl?: AclTarget;
   callerFolder: string;
   spec?: Spec | undefined;
+  /** Leaves the suites to `loadFor`. */
+  lazy?: boolean | undefined;
 }
 
 const CLAUSES_BY_ID = new Map(CLAUSES.map((clause) => [clause.id, clause]));
@@ -44,7 +46,7 @@ export class Catalog {
   readonly spec: Spec;
   readonly #surfaces: Surface[];
   readonly #suites: Suite[] = [];
-
+  readonly #unloaded = new Set<SuiteEntry>();
   readonly #acl: AclTarget | undefined;
 
   private constructor(surfaces: Surface[], acl: AclTarget | undefined, spec: Spec) {
@@ -61,14 +63,28 @@ export class Catalog {
     acl,
     callerFolder,
     spec = DEFAULT_SPEC,
+    lazy,
   }: CatalogRequest): Promise<Catalog> {
     const catalog = new Catalog(surfaces, acl, spec);
     const replaced = selection.tables.length > 0;
     for (const given of replaced ? selection.tables : ownTables) catalog.#add(await casesIn(given, callerFolder));
     for (const each of catalog.cases) checkInForce(each, spec);
     if (replaced) await catalog.#borrowTwins();
-    else await catalog.#loadSuites(selection);
+    else {
+      for (const entry of SUITES)
+        if (catalog.#touches(selection, isAcl(entry.requirement))) catalog.#unloaded.add(entry);
+      if (!lazy) await catalog.#loadSelected(selection);
+    }
     return catalog;
+  }
+
+  /** Loads the suites that hold these cases, and gives the cases that this adds. */
+  async loadFor(ids: string[], facts: TargetFacts): Promise<CatalogCase[]> {
+    const before = this.cases.length;
+    for (const entry of this.#unloaded) {
+      if (ids.some((id) => mayHold(entry, id))) this.#add((await this.#loadSuite(entry)).casesFor?.(facts) ?? []);
+    }
+    return this.cases.slice(before);
   }
 
   /** Whether the preflight of a surface may bring more cases. */
@@ -100,40 +116,37 @@ export class Catalog {
     }
   }
 
-  async #loadSuites(selection: Selection): Promise<void> {
-    const { only, require } = selection;
-    const unloaded = new Set(SUITES.filter(({ requirement }) => this.#touches(selection, isAcl(requirement))));
+  async #loadSelected({ only, require, surfaces }: Selection): Promise<void> {
     const loadPart = only.every(isCaseId) ? this.#loadNamed : this.#loadHolders;
-    const found =
-      only.length > 0 && require.length === 0 && (await loadPart.call(this, only, selection.surfaces, unloaded));
-    if (found) this.whole = unloaded.size === 0;
-    else for (const entry of unloaded) await this.#loadSuite(entry);
+    const found = only.length > 0 && require.length === 0 && (await loadPart.call(this, only, surfaces));
+    if (found) this.whole = this.#unloaded.size === 0;
+    else for (const entry of this.#unloaded) await this.#loadSuite(entry);
   }
 
   /** As `#loadNamed`, for all the cases of the requirements that these selectors reach. */
-  async #loadHolders(only: string[], surfaces: Surface[], unloaded: Set<SuiteEntry>): Promise<boolean> {
+  async #loadHolders(only: string[], surfaces: Surface[]): Promise<boolean> {
     const holders = readHolders();
     this.wholeFor = requirementsReached(only, holders);
     if (!this.wholeFor) return false;
     const needed = new Set(this.wholeFor.flatMap((id) => holders[id] ?? []));
-    for (const entry of unloaded)
-      if (needed.has(entry.requirement) && unloaded.delete(entry)) await this.#loadSuite(entry);
+    for (const entry of this.#unloaded) if (needed.has(entry.requirement)) await this.#loadSuite(entry);
     const selected = this.cases.filter(anyOf(only)).filter(({ surface }) => admits(surfaces, surface));
     return this.#loadNamed(
       selected.map(({ id }) => id),
       surfaces,
-      unloaded,
     );
   }
 
-  async #loadSuite({ load }: SuiteEntry): Promise<void> {
-    const suite = await load(this.spec);
+  async #loadSuite(entry: SuiteEntry): Promise<Suite> {
+    this.#unloaded.delete(entry);
+    const suite = await entry.load(this.spec);
     this.#suites.push(suite);
     this.#add(suite.default);
+    return suite;
   }
 
-  /** Takes suites from `unloaded` until these cases and their twins are there. False if one is in none of them. */
-  async #loadNamed(ids: string[], surfaces: Surface[], unloaded: Set<SuiteEntry>): Promise<boolean> {
+  /** Loads suites until these cases and their twins are there. False if one is in none of them. */
+  async #loadNamed(ids: string[], surfaces: Surface[]): Promise<boolean> {
     const [wanted, held] = [new Set(ids), new Set<string>()];
     for (;;) {
       for (let before = -1; before < wanted.size; ) {
@@ -146,10 +159,8 @@ export class Catalog {
       }
       const missing = [...wanted].find((id) => !held.has(id));
       if (missing === undefined) return true;
-      // A comparison's ID ends in that of its original.
-      const next = [...unloaded].find(({ requirement }) => missing.includes(`${requirement}/`));
+      const next = [...this.#unloaded].find((entry) => mayHold(entry, missing));
       if (!next) return false;
-      unloaded.delete(next);
       await this.#loadSuite(next);
     }
   }
@@ -182,6 +193,11 @@ export class Catalog {
       held[surface].set(twin, added);
     }
   }
+}
+
+/** A comparison's ID ends in that of its original. */
+function mayHold({ requirement }: SuiteEntry, id: string): boolean {
+  return id.includes(`${requirement}/`);
 }
 
 /** The cases of a table, or of the scripts that a file, a folder or a glob names. */

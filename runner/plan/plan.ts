@@ -41,9 +41,9 @@ function withStandIns(facts: TargetFacts): TargetFacts {
   };
 }
 
-export function applicable(catalog: Catalog, { target, against }: Facts): CatalogCase[] {
+export function applicable(all: CatalogCase[], { target, against }: Facts): CatalogCase[] {
   const facts = withStandIns(target);
-  const cases = catalog.cases.filter((each) => each.applies?.(facts, against) ?? true);
+  const cases = all.filter((each) => each.applies?.(facts, against) ?? true);
   const { handle } = target;
   if (!handle) return cases;
   const own = cases.filter(({ handlePolicies }) => handlePolicies?.().every((policy) => handle.includes(policy)));
@@ -75,7 +75,7 @@ function plannedCases(catalog: Catalog, surfaces: Surface[], facts: Facts, setti
     };
   };
   const offers = { embedding: offerOf("embedding"), cli: offerOf("cli"), acl: offerOf("acl") };
-  const applying = applicable(catalog, facts);
+  const applying = applicable(catalog.cases, facts);
   const cases = applying
     .filter(({ surface, backends }) => offers[surface].on[backends].length > 0)
     // No case that the target claims needs it, so it is not even skipped.

@@ -57,7 +57,7 @@ async function runLane(
   while (!pool.closed && !queue.empty) {
     let worker: Worker;
     try {
-      worker = await (next ?? pool.start());
+      worker = await (next ?? pool.start({ lazy: true }));
       await starting(worker.request("adopt", facts));
       failedStarts = 0;
     } catch (error) {

@@ -53,15 +53,15 @@ export class Pool {
     return worker;
   }
 
-  /** A worker with the target built, and it and the suites loaded. */
-  async start(): Promise<Worker> {
+  /** A worker with the target built, and it and the suites loaded. A `lazy` one loads only the suites of its jobs. */
+  async start({ lazy = false } = {}): Promise<Worker> {
     const built = this.#building !== undefined;
     if (built) await this.#building;
     const began = Date.now();
     const worker = this.spawn();
     let steps: PlacedBuildStep[];
     try {
-      steps = await starting(worker.request("load", { settings: this.#settings, folder: worker.folder, built }));
+      steps = await starting(worker.request("load", { settings: this.#settings, folder: worker.folder, built, lazy }));
     } catch (error) {
       await worker.stop();
       throw error;
@@ -73,7 +73,7 @@ export class Pool {
     this.#building ??= import("./build.ts").then(({ build }) =>
       build(steps, this.#settings.callerEnv, this.#closing.signal),
     );
-    return this.start();
+    return this.start({ lazy });
   }
 
   close(): Promise<void> {

@@ -38,8 +38,11 @@ export interface CaseInfo extends Selectable {
 }
 
 export interface Requests {
-  /** Loads the target and the suites, unless there are steps to build first: then it only gives those. */
-  load(params: { settings: Settings; folder: string; built: boolean }): Promise<PlacedBuildStep[]>;
+  /**
+   * Loads the target and the suites, unless there are steps to build first: then it only gives those. A `lazy` worker
+   * cannot plan, and loads a suite when a job needs it.
+   */
+  load(params: { settings: Settings; folder: string; built: boolean; lazy?: boolean }): Promise<PlacedBuildStep[]>;
   /** Runs the preflights. */
   plan(params: null): Promise<Plan>;
   /** Takes over what another worker's preflights found. */
