@@ -78,11 +78,19 @@ export class Catalog {
     return catalog;
   }
 
-  /** Loads the suites that hold these cases, and gives the cases that this adds. */
+  /** Loads suites until these cases are there, and gives the cases that this adds. */
   async loadFor(ids: string[], facts: TargetFacts): Promise<CatalogCase[]> {
     const before = this.cases.length;
-    for (const entry of this.#unloaded) {
-      if (ids.some((id) => mayHold(entry, id))) this.#add((await this.#loadSuite(entry)).casesFor?.(facts) ?? []);
+    const missing = new Set(ids);
+    for (const id of missing) {
+      while (missing.has(id) && this.#unloaded.size > 0) {
+        const unloaded = [...this.#unloaded];
+        // A case that a preflight brings may come from any suite.
+        const next = unloaded.find((entry) => mayHold(entry, id)) ?? (unloaded.at(-1) as SuiteEntry);
+        const known = this.cases.length;
+        this.#add((await this.#loadSuite(next)).casesFor?.(facts) ?? []);
+        for (const added of this.cases.slice(known)) missing.delete(added.id);
+      }
     }
     return this.cases.slice(before);
   }

@@ -91,6 +91,19 @@ async function planFor(surfaces: Surface[], options: RunOptions = {}, backends =
   return { ...plan, needed, runs };
 }
 
+test("a lazy catalog loads a suite when one of its cases is needed, and only once", async () => {
+  loaded.length = 0;
+  const request = { selection: settingsOf({}).selection, ownTables: [], callerFolder: ".", lazy: true };
+  const catalog = await Catalog.load({ ...request, surfaces: ["embedding", "cli", "acl"] });
+  const idsFor = async (id) => (await catalog.loadFor([id], { acl: {} })).map((each) => each.id);
+  expect(loaded).toEqual([]);
+  expect(await idsFor("ACL-AT-01/found")).toEqual(["ACL-AT-01/token", "ACL-AT-01/found"]);
+  expect(loaded).toEqual(["acl"]);
+  // No suite goes by this requirement.
+  expect(await idsFor("CAP-AT-27/scan")).toContain("CAP-AT-27/scan");
+  expect(loaded).toEqual(["acl", "second"]);
+});
+
 describe("a plan", () => {
   test("skips what only a missing surface could show, and what is beyond the claim", async () => {
     expect((await planFor(["embedding"], { backend: "tree" })).runs).toEqual([
