@@ -11,16 +11,18 @@ export interface Shape {
   root: Import[];
   /** The imports of each module by its ID. One that is not listed has none. */
   imports?: Record<string, Import[]>;
+  /** These print one text, so that those with the same specifiers have the same source. */
+  alike?: string[];
 }
 
 export interface Graph extends ImportGraph {
   /** For the fake resolver. A specifier resolves only for the importers that use it. */
   resolved: Modules;
-  /** Each module prints its own number, once, after its imports have run. */
+  /** Each module prints its own text, once, after its imports have run. */
   stdout: string;
 }
 
-export function graphOf({ root, imports = {} }: Shape): Graph {
+export function graphOf({ root, imports = {}, alike = [] }: Shape): Graph {
   const sources = new Map<string, string>();
   const graph: Pick<Graph, "modules" | "resolved"> = { modules: [], resolved: {} };
   const printed: string[] = [];
@@ -34,7 +36,7 @@ export function graphOf({ root, imports = {} }: Shape): Graph {
       }
       graph.resolved[importedBy(importer, specifier)] = { id, source: sources.get(id) as string };
     }
-    const own = `é${printed.length}`;
+    const own = importer !== null && alike.includes(importer) ? "alike" : `é${printed.length}`;
     printed.push(own);
     const statements = [...pairs.map(([specifier]) => `import "${specifier}"`), `print("${own}")`];
     return { source: asLines(statements), imports: pairs.map(([, id]) => id) };
@@ -79,6 +81,12 @@ const SHAPES: Record<string, (size: number) => Shape> = {
   }),
 };
 
+const EQUAL_SOURCES: Shape = {
+  root: ["m0", "m2"],
+  imports: { m0: [["next", "m1"]], m1: [["next", "first"]], m2: [["next", "second"]] },
+  alike: ["m0", "m1", "m2"],
+};
+
 export function graphs(sizes: number[]): [label: string, graph: Graph][] {
   const confusable: Shape = { root: confusableNames(1024).map((id, index) => [moduleAt(index), id]) };
   return [
@@ -86,5 +94,6 @@ export function graphs(sizes: number[]): [label: string, graph: Graph][] {
       Object.entries(SHAPES).map(([name, shape]): [string, Graph] => [`${size} ${name}`, graphOf(shape(size))]),
     ),
     ["IDs that look alike", graphOf(confusable)],
+    ["equal sources with other imports, side by side and in a chain", graphOf(EQUAL_SOURCES)],
   ];
 }

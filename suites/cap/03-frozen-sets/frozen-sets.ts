@@ -1,15 +1,20 @@
 /** A set never changes once it is built. */
 
-import type { Grant } from "../../../adapter/grants.ts";
-import { CAPABILITY_KINDS, type CapabilityKind } from "../../../adapter/names.ts";
+import type { Grant, Mount } from "../../../adapter/grants.ts";
+import { CAPABILITY_KINDS, type CapabilityKind, FS_OPERATIONS } from "../../../adapter/names.ts";
 import { u128 } from "../../../fakes/function.ts";
-import { LOOKUP, OPERATIONS, type Operation, uncaughtDenial } from "../../../harness/catalog/operations.ts";
+import { LOOKUP, MODULE, OPERATIONS, type Operation, uncaughtDenial } from "../../../harness/catalog/operations.ts";
 import { times, withRepeats } from "../../../harness/catalog/sizes.ts";
-import { everyCellOnce, offered } from "../../../harness/cells.ts";
+import { type Cell, everyCellOnce, offered } from "../../../harness/cells.ts";
 import { building, configurations, plainMount } from "../../../harness/drivers/embedding/configuration.ts";
+import type { GrantedFakes } from "../../../harness/drivers/embedding/grants.ts";
+import type { Observation } from "../../../harness/drivers/embedding/observation.ts";
 import { ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { cases, type Entry, lines, runtimeError, subsets } from "../../../harness/rows/index.ts";
 import { grantedCase } from "../../twins.ts";
+
+/** The handle of the set that `building` makes. */
+const SET = "capabilities";
 
 /** A grant of a kind. Those with different serials differ in everything. */
 function grantOf(kind: CapabilityKind, serial: number): Grant {
@@ -44,6 +49,68 @@ async function identity(session: Session, capabilities: string): Promise<unknown
   return { id, contains: contains.toSorted() };
 }
 
+async function runUnderClone(session: Session, script: string, fakes: GrantedFakes): Promise<Observation> {
+  const prepared = await session.prepare({ script }, { fakes });
+  return session.execute({ ...prepared, request: { ...prepared.request, capabilities: "clone" } });
+}
+
+async function linkUnderClone(session: Session): Promise<void> {
+  await session.build();
+  const fakes = await session.grant({ modules: { [MODULE]: "let m = 1" } });
+  await session.step("cloneCapabilities", { capabilities: fakes.name, clone: "clone" });
+  const { linked, script, request } = await session.prepare({ script: `import "${MODULE}"` }, { fakes, link: false });
+  const link = { linked, script, engine: ENGINE, operationId: request.executionId, capabilities: "clone" };
+  session.equal("link", (await session.step("link", link)).status, "ok");
+}
+
+/** Grants that hold nothing, or that hint at another kind, beside a plain one of each kind. */
+function variedGrants(): [label: string, grant: Grant][] {
+  const mounting = (...mounts: Mount[]): Grant => ({ kind: "Filesystem", mounts });
+  const root = plainMount("data", 1);
+  return [
+    ...CAPABILITY_KINDS.map((kind): [string, Grant] => [kind, grantOf(kind, 1)]),
+    ["no variables", { kind: "Environment", entries: [] }],
+    ["a protected key", { kind: "Environment", entries: [{ key: "TSUMUGI_A", value: "", classification: "Secret" }] }],
+    ["a mount for imports alone", mounting({ ...root, operations: ["Import"] })],
+    ["a mount with every operation", mounting({ ...root, operations: [...FS_OPERATIONS] })],
+    ["a mount and its alias", mounting(root, { ...root, mount: "alias" })],
+  ];
+}
+
+function withEachGrant(check: (session: Session, grant: Grant) => Promise<unknown>): () => Cell[] {
+  return () =>
+    variedGrants().map(([label, grant]) => [
+      label,
+      async (session: Session) => {
+        session.need("buildCapabilities", await building([grant])(session));
+        await check(session, grant);
+      },
+    ]);
+}
+
+async function containsOnly(session: Session, { kind }: Grant): Promise<void> {
+  session.equal("contains", (await session.step("inspectCapabilities", { capabilities: SET })).contains, [kind]);
+}
+
+async function clonesAreAlike(session: Session): Promise<void> {
+  await session.step("cloneCapabilities", { capabilities: SET, clone: "clone" });
+  await session.step("cloneCapabilities", { capabilities: "clone", clone: "second" });
+  const original = await identity(session, SET);
+  session.equal("the clone", await identity(session, "clone"), original);
+  session.equal("the clone's clone", await identity(session, "second"), original);
+}
+
+/** Nothing looks at the set before the builder changes, so nothing that it works out on first use is fixed yet. */
+async function firstSeenAfterAChange(session: Session, grant: Grant): Promise<void> {
+  session.need("buildCapabilities", await session.step("buildCapabilities", { capabilities: "twin", grants: [grant] }));
+  const addable = CAPABILITY_KINDS.filter((kind) => kind !== grant.kind || kind === "HostFunction");
+  await session.step("changeBuilder", { capabilities: SET, grants: addable.map((kind) => grantOf(kind, 2)) });
+  await session.step("cloneCapabilities", { capabilities: SET, clone: "clone" });
+  const untouched = await identity(session, "twin");
+  session.equal("the set", await identity(session, SET), untouched);
+  session.equal("a clone made afterwards", await identity(session, "clone"), untouched);
+}
+
 function cloned(operation: Operation): Entry {
   const { name, register, grant, call, outcome, calls } = operation;
   return {
@@ -54,13 +121,9 @@ function cloned(operation: Operation): Entry {
       const fakes = await session.grant(grant);
       await session.step("cloneCapabilities", { capabilities: fakes.name, clone: "clone" });
       session.equal("the clone", await identity(session, "clone"), await identity(session, fakes.name));
-      const runClone = async (script: string) => {
-        const prepared = await session.prepare({ script }, { fakes });
-        return session.execute({ ...prepared, request: { ...prepared.request, capabilities: "clone" } });
-      };
-      session.expect(await runClone(call), { outcome, calls });
+      session.expect(await runUnderClone(session, call, fakes), { outcome, calls });
       const ungranted = name === "mkdir" ? 'read_file("f")' : name === "now" ? "input()" : "now()";
-      session.expect(await runClone(ungranted), {
+      session.expect(await runUnderClone(session, ungranted, fakes), {
         outcome: runtimeError(name === "mkdir" ? "sandbox" : "capability"),
         calls: [],
       });
@@ -83,8 +146,12 @@ function changedBuilder(operation: Operation, when: "before" | "during"): Entry 
       const orders = when === "during" ? [{ order: "changeBuilder" as const, ...change }] : [];
       const script = lines("checkpoint()", operation.call);
       const seen = await session.run({ script, inject: [{ method: "function.call", orders }] }, { fakes });
-      session.expect(seen, { outcome: uncaughtDenial(operation), calls: ["function.call checkpoint"] });
+      const unchanged = { outcome: uncaughtDenial(operation), calls: ["function.call checkpoint"] };
+      session.expect(seen, unchanged);
       session.equal("the set", await identity(session, fakes.name), before);
+      if (when === "during") return;
+      await session.step("cloneCapabilities", { capabilities: fakes.name, clone: "clone" });
+      session.expect(await runUnderClone(session, script, fakes), unchanged);
     },
   };
 }
@@ -106,7 +173,20 @@ const oneOfEach = CAPABILITY_KINDS.map((kind) => grantOf(kind, 1));
 
 export default cases("CAP-AT-03", [
   { name: "contains", clause: "set-contains-what-was-granted", backends: "none", play: inspectEverySubset },
+  everyCellOnce({ name: "fields/contains", clause: "set-contains-what-was-granted" }, withEachGrant(containsOnly)),
+  everyCellOnce({ name: "fields/clones", clause: "clone-is-the-same-authority" }, withEachGrant(clonesAreAlike)),
+  everyCellOnce(
+    { name: "fields/builder-changed", clause: "built-set-is-frozen" },
+    withEachGrant(firstSeenAfterAChange),
+  ),
   ...OPERATIONS.map(cloned),
+  {
+    name: "clone/import",
+    clause: "clone-is-the-same-authority",
+    twin: "CAP-AT-16/granted",
+    backends: "none",
+    play: linkUnderClone,
+  },
   ...OPERATIONS.flatMap((operation) => [changedBuilder(operation, "before"), changedBuilder(operation, "during")]),
   { name: "registry-changed", clause: "built-registry-is-frozen", twin: grantedCase(LOOKUP), play: changeRegistry },
   ...configurations("kinds", "kind-is-granted-once", building, {

@@ -61,8 +61,30 @@ function entry(index: number, more: Partial<EnvironmentEntry> = {}): Environment
   return { key: `K${index}`, value: "v", classification: CLASSIFICATIONS[index % 3] ?? "Public", ...more };
 }
 
+const snapshot = (entries: EnvironmentEntry[]) => building([{ kind: "Environment", entries }]);
+
+/** Each defect in each sort of valid entry, since an engine may check each sort on a branch of its own. */
+function defectsInEachSort(): Cell[] {
+  const sorts = [
+    ...CLASSIFICATIONS.map((classification) => entry(0, { classification })),
+    entry(0, { value: "" }),
+    entry(0, { key: "TSUMUGI_K", classification: "Secret" }),
+  ];
+  const lists = sorts.flatMap((sound) => [
+    [{ ...sound, key: sound.key.padEnd(257, "K") }],
+    [{ ...sound, key: `${sound.key}\0` }],
+    [{ ...sound, value: "\0" }],
+    [sound, sound],
+    [sound, { ...sound, value: "other", classification: "Secret" as const }],
+  ]);
+  return offered(
+    snapshot,
+    "refused",
+    lists.map((entries) => [JSON.stringify(entries), entries]),
+  );
+}
+
 function validation(): Cell[] {
-  const snapshot = (entries: EnvironmentEntry[]) => building([{ kind: "Environment", entries }]);
   const defects = [{ key: "" }, { key: textOf(257) }, { key: "紡".repeat(86) }, { key: "K\0" }, { value: "\0" }];
   return [
     ...offered(snapshot, "accepted", [
@@ -89,4 +111,8 @@ export default cases("CAP-AT-05", [
   everyCellOnce({ name: "sizes/reads", clause: ["env-reads-the-snapshot", "missing-key-is-null"] }, reads),
   everyCellOnce({ name: "sizes/args", clause: "args-come-from-the-request" }, requestArguments),
   everyCellOnce({ name: "entries/sizes", clause: "environment-entries-are-validated" }, validation),
+  everyCellOnce(
+    { name: "entries/fields", clause: "environment-entries-are-validated", twin: "entries/plain" },
+    defectsInEachSort,
+  ),
 ]);

@@ -2,6 +2,7 @@
 
 import { fixedClock, steppingClock } from "../../../fakes/clock.ts";
 import { operationNamed } from "../../../harness/catalog/operations.ts";
+import { everyCellOnce } from "../../../harness/cells.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { completed, runtimeError } from "../../../harness/rows/outcomes.ts";
 import { attempt, lines } from "../../../harness/rows/script.ts";
@@ -35,6 +36,17 @@ export default cases("CAP-AT-06", [
     script: "print(now())",
     expect: { outcome: completed, stdout: "41\n" },
   },
+  // A binary64 that holds such a time has too few bits left for the fraction, and rounds it up.
+  everyCellOnce({ name: "sizes/fraction", clause: "now-uses-only-the-clock" }, () =>
+    Object.entries(TIMES).map(([name, seconds]) => [
+      name,
+      {
+        grant: { clock: fixedClock(seconds, 999_999_900), stdout: true },
+        script: "print(now())",
+        expect: { stdout: `${seconds}\n` },
+      },
+    ]),
+  ),
   ...[10, -10].map(
     (step): Entry => ({
       name: step > 0 ? "each-call-reads" : "clock-may-go-back",

@@ -5,22 +5,26 @@ import type { Injection } from "../../../fakes/host.ts";
 import { textsWithEachBut } from "../../../harness/catalog/characters.ts";
 import { LINK_METHODS } from "../../../harness/catalog/host.ts";
 import { HOST_CALLS, MODULE } from "../../../harness/catalog/operations.ts";
+import { tried } from "../../../harness/catalog/sites.ts";
 import { asLines } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import {
   attempt,
   block,
   cases,
+  completed,
   ensure,
   ensureRaises,
   lines,
   product,
+  runtimeError,
   terminalHostError,
 } from "../../../harness/rows/index.ts";
 
-/** Each sounds like an end of input, a pause, a denial or a stop. The last two are the edges of a code's grammar. */
+/** Each sounds like an end of input, a pause, a denial, a stop or a kind of error. The last two are the edges of a code's grammar. */
 const CODES = [
   ..."eof would_block interrupted broken_pipe permission_denied timeout cancelled budget_exceeded internal".split(" "),
+  ...["capability", "sandbox", "argument"],
   "a",
   "a0_.-".padEnd(64, "z"),
 ];
@@ -94,6 +98,23 @@ function echoed(): Cell[] {
   return [["each character", { script, grant: { stdin: text, stdout: true }, expect: { stdout: text } }]];
 }
 
+/** A print that has failed is over: none of its text comes out with a later one. */
+function afterAFailedPrint(): Cell[] {
+  const run = { script: lines(tried('print("first")'), tried('print("second")')), grant: { stdout: true } };
+  // An engine may flush only once the script has ended.
+  const outcome = [completed, runtimeError(), terminalHostError()];
+  return errorsWith(["broken_pipe"]).flatMap((error): Cell[] => [
+    [
+      labelOf("the write", error),
+      { ...run, inject: failing("stdout.write", error, 1), expect: { stdout: "second\n" } },
+    ],
+    [
+      labelOf("the flush", error),
+      { ...run, inject: failing("stdout.flush", error, 1), expect: { outcome, stdout: "first\nsecond\n" } },
+    ],
+  ]);
+}
+
 const twin = "CAP-AT-02/input/granted";
 
 export default cases("CAP-AT-09", [
@@ -104,5 +125,9 @@ export default cases("CAP-AT-09", [
   ),
   everyCellOnce({ name: "fields/late-errors", clause: "late-result-is-judged-alike", twin }, byTicket),
   everyCellOnce({ name: "fields/link-errors", clause: "link-failure-is-terminal", twin: "CAP-AT-16/granted" }, atLink),
+  everyCellOnce(
+    { name: "fields/after-a-failed-print", clause: "print-writes-utf8-lines", twin: "print/in-order" },
+    afterAFailedPrint,
+  ),
   everyCellOnce({ name: "fields/lines", clause: ["eof-is-null", "print-writes-utf8-lines"] }, echoed),
 ]);

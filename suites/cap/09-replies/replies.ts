@@ -1,8 +1,11 @@
 /** CAP-AT-09: the end of input, a failure, a denial and a control stop each reach the script in their own way. */
 
 import type { HostFailure, HostMethod } from "../../../adapter/host.ts";
+import { fixedClock } from "../../../fakes/clock.ts";
 import { hostError } from "../../../fakes/host.ts";
 import { CANCELLED, DEADLINE_EXCEEDED, overLimit } from "../../../fakes/stops.ts";
+import { BUILTINS, callWith, wrongCountsOf } from "../../../harness/catalog/builtins.ts";
+import { AWKWARD_FUNCTION_NAMES } from "../../../harness/catalog/function-names.ts";
 import { LINK_METHODS } from "../../../harness/catalog/host.ts";
 import {
   FILE_OPERATIONS,
@@ -13,6 +16,8 @@ import {
   OPERATIONS,
   type Operation,
 } from "../../../harness/catalog/operations.ts";
+import { asLines } from "../../../harness/catalog/texts.ts";
+import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
 import { isEffect } from "../../../harness/rows/calls.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import {
@@ -24,7 +29,7 @@ import {
   terminalHostError,
 } from "../../../harness/rows/outcomes.ts";
 import { product } from "../../../harness/rows/product.ts";
-import type { Expectation, Grants, OutcomePattern } from "../../../harness/rows/schema.ts";
+import type { Expectation, Grants, OutcomePattern, Trial } from "../../../harness/rows/schema.ts";
 import { attempt, block, ensureRaises, lines, literal } from "../../../harness/rows/script.ts";
 import { grantedCase } from "../../twins.ts";
 
@@ -280,6 +285,51 @@ const wording: Entry[] = [
   ),
 ];
 
+const MESSAGE = 'print(e["message"])';
+const AWKWARD = AWKWARD_FUNCTION_NAMES.map((name) => ({ name }));
+
+function deniedNames(): Cell[] {
+  const script = lines(...AWKWARD.map(({ name }) => attempt(`${name}()`, MESSAGE)));
+  const stdout = asLines(AWKWARD.map(({ name }) => DENIED + name));
+  return [["awkward names", { register: AWKWARD, grant: { stdout: true }, script, expect: { stdout } }]];
+}
+
+/** Only the category, between the parentheses, is the engine's choice. */
+function failedNames(): Cell[] {
+  const names = ["now", "input", ...AWKWARD_FUNCTION_NAMES];
+  const ends = (name: string): string =>
+    `print(slice(e["message"], 0, ${`${FAILED}${name} (`.length}), ends_with(e["message"], ")"))`;
+  const trial: Trial = {
+    register: AWKWARD,
+    grant: { clock: fixedClock(0), stdin: "", functions: AWKWARD_FUNCTION_NAMES, stdout: true },
+    inject: (["clock.now", "stdin.readLine", "function.call"] as const).map((method) => ({ method, reply: FAILURE })),
+    script: lines(...names.map((name) => attempt(`${name}()`, ends(name)))),
+    expect: { stdout: asLines(names.map((name) => `${FAILED}${name} ( true`)) },
+  };
+  return [["awkward names", trial]];
+}
+
+function badArguments(): Cell[] {
+  const miscounted = BUILTINS.filter(({ minArity, maxArity }) => minArity === maxArity).flatMap((builtin) =>
+    wrongCountsOf(builtin).map((count): [string, string] => [
+      callWith(builtin.name, count),
+      `${builtin.name} の引数個数が一致しません: 期待 ${builtin.minArity}, 実際 ${count}`,
+    ]),
+  );
+  const codes = ["-1", "4294967296", "9007199254740993", "-9223372036854775807"].map((code): [string, string] => [
+    `exit(${code})`,
+    `exit の終了コードは 0 から 255 の範囲で指定してください: ${code}`,
+  ]);
+  return Object.entries({ "exit codes": codes, "argument counts": miscounted }).map(([label, calls]) => [
+    label,
+    {
+      grant: { exit: true, stdout: true },
+      script: lines(...calls.map(([call]) => attempt(call, MESSAGE))),
+      expect: { stdout: asLines(calls.map(([, message]) => message)) },
+    },
+  ]);
+}
+
 const callContext: Entry = {
   name: "call-context",
   clause: "call-context-names-the-execution",
@@ -315,5 +365,17 @@ export default cases("CAP-AT-09", [
   ...flushing,
   ...atLink,
   ...wording,
+  everyCellOnce(
+    { name: "wording/denied-names", clause: "capability-error-wording", twin: "wording/caught-denial" },
+    deniedNames,
+  ),
+  everyCellOnce(
+    { name: "wording/failed-names", clause: "host-error-wording", twin: "wording/failed-lookup" },
+    failedNames,
+  ),
+  everyCell(
+    { name: "wording/bad-arguments", clause: "argument-error-wording", twin: "wording/exit-code" },
+    badArguments,
+  ),
   callContext,
 ]);

@@ -2,8 +2,8 @@
 
 import { toHex } from "../../../fakes/bytes.ts";
 import type { Modules } from "../../../fakes/resolver.ts";
-import { graphOf, graphs } from "../../../harness/catalog/graphs.ts";
-import { ladder, placed, placements, textOf, times } from "../../../harness/catalog/sizes.ts";
+import { type Graph, graphOf, graphs, type Shape } from "../../../harness/catalog/graphs.ts";
+import { confusableNames, ladder, placed, placements, textOf, times } from "../../../harness/catalog/sizes.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { cases, lines, linkError, product, type Trial, terminalHostError } from "../../../harness/rows/index.ts";
 
@@ -18,12 +18,32 @@ function failing(modules: Modules, specifiers?: string[], outcome = NOT_RESOLVED
   return { ...importing(modules, specifiers), expect: { outcome, stdout: "" } };
 }
 
+function running([label, { root, resolved, stdout }]: [string, Graph]): Cell {
+  return [label, { script: root.source, grant: { modules: resolved, stdout: true }, expect: { stdout } }];
+}
+
 function shapes(): Cell[] {
   const wide = graphOf({ root: [...times(257, (index) => `m${index}`), "m0", "m256"] });
-  return [...graphs([2, 17]), ["257 side by side", wide] as const].map(([label, { root, resolved, stdout }]) => [
-    label,
-    { script: root.source, grant: { modules: resolved, stdout: true }, expect: { stdout } },
+  return [...graphs([2, 17]).map(running), running(["257 side by side", wide])];
+}
+
+/** Requests that a clean-up, or a key made of their parts, takes for one another. Each means another module. */
+function likeRequests(): Cell[] {
+  const specifiers = [...confusableNames(65), "name.tsg", "name#a", "name?a", "n%61me"];
+  const joined = ["", "/", " ", "|"].map((joint): [string, Shape] => [
+    `an importer and a specifier that ${JSON.stringify(joint)} joins alike`,
+    { root: ["a", `a${joint}b`], imports: { a: [[`b${joint}c`, "first"]], [`a${joint}b`]: [["c", "second"]] } },
   ]);
+  const rootless = ["null", "None", "root"];
+  const shapes: [string, Shape][] = [
+    ["specifiers that look alike", { root: specifiers.map((name, index) => [`@lib/${name}`, `m${index}`]) }],
+    ...joined,
+    [
+      "importers whose IDs sound like the root",
+      { root: ["c", ...rootless], imports: Object.fromEntries(rootless.map((id) => [id, [["c", `below-${id}`]]])) },
+    ],
+  ];
+  return shapes.map(([label, shape]) => running([label, graphOf(shape)]));
 }
 
 function oneBadModule(): Cell[] {
@@ -95,6 +115,7 @@ function notUtf8(): Cell[] {
 
 export default cases("CAP-AT-16", [
   everyCellOnce({ name: "sizes/graphs", clause: ["imports-resolve-at-link-only", "module-id-is-identity"] }, shapes),
+  everyCellOnce({ name: "fields/requests", clause: "resolver-is-told-the-request" }, likeRequests),
   everyCellOnce({ name: "sizes/one-bad-module", clause: "failed-import-runs-nothing", twin: "granted" }, oneBadModule),
   everyCellOnce({ name: "sizes/one-id-two-sources", clause: "module-id-is-identity" }, twoSources),
   everyCellOnce({ name: "sizes/chunks", clause: "source-is-read-in-chunks" }, chunks),

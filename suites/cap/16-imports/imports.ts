@@ -93,6 +93,18 @@ async function givesADiagnostic(session: Session): Promise<void> {
     session.check("diagnostics", error.diagnostics.length > 0, "at least one", "none");
 }
 
+async function namesTheBadModule(session: Session): Promise<void> {
+  await session.build();
+  for (const bad of [NOT_UTF8["in-a-string"], { source: "let = 1" }]) {
+    const modules = { ...NESTED, [INNER]: { ...bad, id: "bad-id" } };
+    const seen = await session.run({ script: ROOT, grant: { modules, stdout: true } });
+    session.given(seen, { outcome: linkError("InvalidModule") });
+    const { reply } = seen;
+    if (reply.status === "failed" && reply.error.kind === "InvalidModule")
+      session.equal("module", reply.error.module, "bad-id");
+  }
+}
+
 async function namesTheCycle(session: Session): Promise<void> {
   const error = await linkErrorOf(session, { id: "looped", source: importOf(MODULE) }, "Cycle");
   if (error?.kind === "Cycle")
@@ -282,6 +294,13 @@ export default cases("CAP-AT-16", [
     ],
   },
   { name: "not-utf8/diagnostic", clause: "module-must-be-utf8", twin: "granted", play: givesADiagnostic },
+  {
+    name: "not-utf8/names-its-module",
+    clause: "module-must-be-utf8",
+    twin: "nested",
+    backends: "none",
+    play: namesTheBadModule,
+  },
   { name: "cycle-names-its-module", clause: "import-depth-limit", twin: "granted", play: namesTheCycle },
   ...Object.entries(NOT_UTF8).map(([name, module]) =>
     failing(`not-utf8/${name}`, "module-must-be-utf8", { [MODULE]: module }, [linkError("InvalidModule")]),

@@ -4,7 +4,7 @@ import { type Charge, COST_RATE, HOST_CHARGES, priced } from "../../../harness/c
 import { textOf, times } from "../../../harness/catalog/sizes.ts";
 import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
 import { type BoundaryRow, boundaries } from "../../../harness/models/boundary.ts";
-import { attempt, block, cases, lines } from "../../../harness/rows/index.ts";
+import { attempt, block, cases, lines, subsets } from "../../../harness/rows/index.ts";
 
 /** Two functions whose rates differ by `COST_RATE`, so that how the terms combine with the fixed charge cancels out. */
 function charged(name: string, { term, given, least, most = least }: Charge): BoundaryRow {
@@ -76,6 +76,26 @@ function callSizes(): Cell[] {
   });
 }
 
+/** A descriptor with several terms is charged each of them. */
+function severalTerms(): Cell[] {
+  const given = "1, [2, 3]";
+  const due = { baseFuel: 1, perArgumentFuel: 2, perValueUnitFuel: 4 };
+  const mixes = subsets(Object.keys(due) as Charge["term"][]).filter((terms) => terms.length > 1);
+  return mixes.map((terms) => {
+    const at = (rate: number) => Object.fromEntries(terms.map((term) => [term, `${rate}`]));
+    const least = terms.reduce((sum, term) => sum + due[term], 0);
+    const row = charged("", {
+      term: terms.includes("perValueUnitFuel") ? "perValueUnitFuel" : "baseFuel",
+      given,
+      least,
+    });
+    return [
+      terms.join(" and "),
+      { ...row, register: [priced("dear", at(2 * COST_RATE)), priced("fair", at(COST_RATE))] },
+    ];
+  });
+}
+
 /** One call in the source is priced anew each time that it runs. */
 function oneSite(): Cell[] {
   const uses: [label: string, least: number, script: (name: string) => string][] = [
@@ -108,6 +128,7 @@ export default [
   ...cases("CAP-AT-19", [
     everyCellOnce({ name: "sizes/value-units", clause: "host-cost-value-units" }, valueShapes),
     everyCellOnce({ name: "sizes/cost", clause: "host-cost-is-charged" }, callSizes),
+    everyCellOnce({ name: "fields/cost", clause: "host-cost-is-charged" }, severalTerms),
     everyCell({ name: "one-site/cost", clause: "host-cost-value-units" }, oneSite),
   ]),
 ];

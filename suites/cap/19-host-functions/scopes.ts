@@ -1,10 +1,12 @@
 /** A user's binding of an outside name holds for all of its scope, whatever hides it for a while, and no longer. */
 import { LOOKUP } from "../../../harness/catalog/operations.ts";
 import { type Cell, everyCell } from "../../../harness/cells.ts";
-import { attempt, block, cases, completed, lines, product } from "../../../harness/rows/index.ts";
+import { attempt, block, cases, completed, lines, product, type Trial } from "../../../harness/rows/index.ts";
 
 /** A host function and a builtin, and what each gives for "key". */
 const OUTSIDE = { lookup: "found", len: "3" };
+
+const HOSTING = { register: [LOOKUP], grant: { functions: ["lookup"], stdout: true } };
 
 const MINE = 'fn(x) "mine" end';
 
@@ -49,8 +51,7 @@ function cells(): Cell[] {
       return [
         `${name} as ${label}`,
         {
-          register: [LOOKUP],
-          grant: { functions: ["lookup"], stdout: true },
+          ...HOSTING,
           script: lines(direct, around(name, lines(...inside)), ...steps),
           expect: {
             outcome: completed,
@@ -62,6 +63,37 @@ function cells(): Cell[] {
   );
 }
 
+/** A binding hides its name whatever it holds, and whichever source or run made it. */
+function otherBindings(): Cell[] {
+  const names = Object.keys(OUTSIDE);
+  const forEachName = (statement: (name: string) => string): string => lines(...names.map(statement));
+  const binds = forEachName((name) => `let ${name} = ${MINE}`);
+  const calls = forEachName((name) => `print(${name}("key"))`);
+  const expect = { stdout: "mine\n".repeat(names.length) };
+  const linking = (script: string): Trial => ({
+    ...HOSTING,
+    grant: { ...HOSTING.grant, modules: { binds, calls } },
+    script,
+    expect,
+  });
+  const falsy = ["null", "false", "0", '""', "[]"];
+  const refusals = product({ name: names, value: falsy }).flatMap(({ name, value }) => {
+    const call = attempt(`${name}("key")`);
+    return [block(`for ${name} in [${value}]`, call), lines(`let ${name} = ${value}`, call)];
+  });
+  return [
+    [
+      "values that are false",
+      { ...HOSTING, script: lines(...refusals), expect: { stdout: "type\n".repeat(refusals.length), calls: [] } },
+    ],
+    ["bound by a module", linking(lines('import "binds"', calls))],
+    ["bound by the importer", linking(lines(binds, 'import "calls"'))],
+    ["bound by another module", linking(lines('import "binds"', 'import "calls"'))],
+    ["bound by an earlier run", { ...HOSTING, before: [{ script: binds, expect: {} }], script: calls, expect }],
+  ];
+}
+
 export default cases("CAP-AT-19", [
   everyCell({ name: "hidden/every-scope", clause: "user-binding-comes-first" }, cells),
+  everyCell({ name: "hidden/any-binding", clause: "user-binding-comes-first" }, otherBindings),
 ]);

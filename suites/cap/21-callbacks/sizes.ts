@@ -1,6 +1,8 @@
 /** Large, deep and oddly keyed values on their way to and from a callback. */
+import type { Value } from "../../../adapter/data.ts";
 import { type Plain, showValue } from "../../../fakes/values.ts";
 import { priced } from "../../../harness/catalog/costs.ts";
+import { ODD_FLOATS } from "../../../harness/catalog/floats.ts";
 import { nested, PAYLOAD_LIMIT, payloads } from "../../../harness/catalog/payloads.ts";
 import { confusableNames, textOf, times } from "../../../harness/catalog/sizes.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
@@ -11,6 +13,8 @@ function crossing(): Cell[] {
     ["empty values", ["", [], {}, [[]], { "": "" }]],
     ["keys that look alike", Object.fromEntries(confusableNames(257).map((key, index) => [key, index]))],
     ["Ints that no Float holds", [2n ** 53n + 1n, -(2n ** 53n) - 1n, 2n ** 32n + 1n]],
+    ["Dicts that look like other values", [{ type: "error", message: "m", line: 1 }, { type: "fn" }, { length: 0 }]],
+    ["texts that look like other values", ["null", "true", "1", "1.5", "[]", "a\0b", "\u{feff}a", " a\r\n"]],
     ["33 deep", nested(33, "é")],
     ["65,537 bytes", textOf(65_537)],
     ...[2, 257].map((size): [string, Plain] => [
@@ -18,18 +22,20 @@ function crossing(): Cell[] {
       [times(size, (index) => index), Object.fromEntries(times(size, (index) => [`k${index}`, `${index}`]))],
     ]),
   ];
-  return values.map(([label, plain]) => {
-    const value = toValue(plain);
-    return [
-      label,
-      {
-        register: [{ name: "give", returns: value }, { name: "take" }],
-        grant: { functions: ["give", "take"] },
-        script: "take(give())",
-        expect: { calls: ["function.call give", `function.call take (${showValue(value)})`] },
-      },
-    ];
-  });
+  const crossed: [string, Value][] = [
+    ...values.map(([label, plain]): [string, Value] => [label, toValue(plain)]),
+    ...ODD_FLOATS.map((float): [string, Value] => [showValue(float), float]),
+    ["odd Floats in a List", { type: "list", items: ODD_FLOATS }],
+  ];
+  return crossed.map(([label, value]) => [
+    label,
+    {
+      register: [{ name: "give", returns: value }, { name: "take" }],
+      grant: { functions: ["give", "take"] },
+      script: "take(give())",
+      expect: { calls: ["function.call give", `function.call take (${showValue(value)})`] },
+    },
+  ]);
 }
 
 function capped(): Cell[] {

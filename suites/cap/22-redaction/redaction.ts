@@ -8,6 +8,8 @@ import type { HostFunctionDescriptor } from "../../../adapter/grants.ts";
 import { AUDIT_VALUE_POLICIES, type AuditValuePolicy } from "../../../adapter/names.ts";
 import { descriptor } from "../../../fakes/function.ts";
 import { type Plain, showValue } from "../../../fakes/values.ts";
+import { ODD_FLOATS } from "../../../harness/catalog/floats.ts";
+import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { cases, type Entry, product, toValue } from "../../../harness/rows/index.ts";
 import { leakFindings, show } from "../../../harness/rows/judge.ts";
@@ -69,6 +71,30 @@ const hiding = product({
   }),
 );
 
+/** The values of each type that a test for truth, for wholeness or for what a value holds would set apart. */
+const OF_ONE_TYPE: Record<string, Value[]> = {
+  Int: [1, 0, -1, 2n ** 63n - 1n].map(toValue),
+  Float: [toValue(0.5), ...ODD_FLOATS],
+  Str: ["a", "", "1", "null", "é"].map(toValue),
+  List: [[1], [], [null], ["a"], [1, "a"]].map(toValue),
+  Dict: ([{ a: 1 }, {}, { a: "b" }, { type: "error", message: "m" }] as Plain[]).map(toValue),
+};
+
+function oddValues(): Cell[] {
+  const places = ["argument", "result"] as const;
+  return product({ type: Object.entries(OF_ONE_TYPE), place: places }).map(({ type: [type, values], place }) => [
+    `each ${type} as the ${place}`,
+    async (session) => {
+      let first: string | undefined;
+      for (const value of values) {
+        const text = await redact(session, "TypeOnly", place, value);
+        first ??= text;
+        if (!session.equal(`text for ${showValue(value)}, beside that for another ${type}`, text, first)) return;
+      }
+    },
+  ]);
+}
+
 const POSITIONS: Record<string, Partial<HostFunctionDescriptor>> = {
   default: { argumentAudit: [], resultAudit: "LengthOnly" },
   rising: { argumentAudit: ["Omit", "TypeOnly", "LengthOnly"], resultAudit: "Omit" },
@@ -103,4 +129,8 @@ const byPosition = product({ policies: Object.entries(POSITIONS), count: [2, 3, 
   }),
 );
 
-export default cases("CAP-AT-22", [...hiding, ...byPosition]);
+export default cases("CAP-AT-22", [
+  ...hiding,
+  everyCellOnce({ name: "TypeOnly/fields", clause: "redaction-shows-no-content" }, oddValues),
+  ...byPosition,
+]);

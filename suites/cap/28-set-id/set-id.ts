@@ -95,6 +95,7 @@ function largeSets(): Cell[] {
       },
     ]),
     ["keys that look alike", { environment: confusableNames(256).map(variable) }],
+    ["a protected key", { environment: [variable("K", 0), { key: "TSUMUGI_K", value: "", classification: "Secret" }] }],
   ] as [string, SetPolicy][];
   return policies.map(([label, set]) => [label, (session) => checkId(session, set, capabilitySetId(set))]);
 }

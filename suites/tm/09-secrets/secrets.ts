@@ -95,10 +95,17 @@ async function configurationTexts(session: Session): Promise<void> {
   const texts: unknown[] = [];
   session.need("buildCapabilities", await building([{ kind: "Environment", entries: [entry] }])(session));
   texts.push(await session.step("inspectCapabilities", { capabilities: "capabilities" }));
-  for (const entries of [[entry, entry], [{ ...entry, value: `${SECRET}\0` }], [{ ...entry, key: "" }]]) {
-    texts.push(
-      await session.step("buildCapabilities", { capabilities: "bad", grants: [{ kind: "Environment", entries }] }),
-    );
+  const faulty = [
+    [entry, entry],
+    [entry, { ...entry, value: "other", classification: "Public" as const }],
+    [{ ...entry, value: `${SECRET}\0` }],
+    ...["", "K\0", "K".repeat(257)].map((key) => [{ ...entry, key }]),
+    // What a protected key holds is a secret, also where the host forgets to say so.
+    [{ ...entry, key: "TSUMUGI_TOKEN", classification: "Sensitive" as const }],
+  ];
+  for (const entries of faulty) {
+    const capabilities = `bad${texts.length}`;
+    texts.push(await session.step("buildCapabilities", { capabilities, grants: [{ kind: "Environment", entries }] }));
   }
   session.findings.push(...leakFindings("a set's or a ConfigError's text", JSON.stringify(texts, null, 1), hidden));
 }
