@@ -2,6 +2,7 @@
 
 import type { HostFailure, HostMethod } from "../../../adapter/host.ts";
 import { fixedClock } from "../../../fakes/clock.ts";
+import { u128 } from "../../../fakes/function.ts";
 import { hostError } from "../../../fakes/host.ts";
 import { CANCELLED, DEADLINE_EXCEEDED, overLimit } from "../../../fakes/stops.ts";
 import { BUILTINS, callWith, wrongCountsOf } from "../../../harness/catalog/builtins.ts";
@@ -339,8 +340,11 @@ const callContext: Entry = {
     session.notes.note =
       "Tsumugi's own engine passes its synchronous adapters no context, and lists that as a shortfall.";
     await session.build();
-    for (const { call, grant, calls } of operations) {
-      const seen = await session.run({ script: call, grant });
+    for (const [index, { call, grant, calls }] of operations.entries()) {
+      const prepared = await session.prepare({ script: call, grant });
+      // Every other ID needs all 128 bits.
+      if (index % 2) prepared.request.executionId = u128((1n << 128n) - BigInt(index));
+      const seen = await session.execute(prepared);
       session.given(seen, { outcome: completed, calls });
       const ids = seen.calls.filter(isEffect).map(({ params }) => "context" in params && params.context?.executionId);
       const expected = ids.map(() => seen.prepared.request.executionId);

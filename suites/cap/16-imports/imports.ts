@@ -61,9 +61,9 @@ async function linkOnly(session: Session): Promise<void> {
 
 async function toldTheRevision(session: Session): Promise<void> {
   await session.build();
-  session.given(await session.run({ script: ROOT, grant: ONE }), { outcome: completed });
+  session.given(await session.run({ script: ROOT, grant: { modules: NESTED, stdout: true } }), { outcome: completed });
   const told = session.host.calls("resolver.resolve").map(({ params }) => params.languageRevision);
-  session.equal("revision", told, [session.embedding.description.languageRevision]);
+  session.equal("revision", told, Array(2).fill(session.embedding.description.languageRevision));
 }
 
 async function chunkSizes(session: Session): Promise<void> {

@@ -36,6 +36,11 @@ export default [
     ),
   ),
   fault("importer-and-specifier-are-joined", "resolver-is-told-the-request", rememberedBy('unit.id + "/" + specifier')),
+  fault("nested-import-is-told-another-revision", "resolver-is-told-the-request", [
+    LINKER,
+    "languageRevision: LANGUAGE_REVISION",
+    'languageRevision: this.#chain.length > 0 ? "0.4" : LANGUAGE_REVISION',
+  ]),
   fault("specifier-is-composed", "resolver-is-told-the-request", [
     LINKER,
     "normalised(written) : written",

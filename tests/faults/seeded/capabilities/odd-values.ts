@@ -87,6 +87,11 @@ export default [
       "if (cell && !(runtime.isForeign(variable.name) && runtime.invocation.catalog.resolve(variable.name))) {",
     ],
   ),
+  fault("call-context-keeps-half-the-execution-id", "call-context-names-the-execution", [
+    "capabilities/call-context.ts",
+    "this.executionId = executionId;",
+    "this.executionId = BigInt.asUintN(64, executionId);",
+  ]),
   fault("denial-shortens-a-long-name", "capability-error-wording", [
     PROJECTION,
     "errors.capability(name)",
