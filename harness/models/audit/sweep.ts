@@ -5,7 +5,7 @@ import type { Case } from "../../case.ts";
 import type { Observation } from "../../drivers/embedding/observation.ts";
 import { type Play, play } from "../../drivers/embedding/play.ts";
 import type { Session } from "../../drivers/embedding/session.ts";
-import { caseOf, type Header } from "../../header.ts";
+import { caseOf, type Header, type Traits } from "../../header.ts";
 import { completed, showOutcome } from "../../rows/outcomes.ts";
 import type { OutcomePattern } from "../../rows/schema.ts";
 import { attempt, lines } from "../../rows/script.ts";
@@ -25,14 +25,14 @@ export function watched(...statements: string[]): string {
   return lines("let added = 1", SPIN, ...statements.flatMap((statement) => [attempt(statement, SPIN), SPIN]));
 }
 
-export interface Sweep extends Header {
+export interface Sweep extends Header, Pick<Traits, "backends"> {
   subject: Subject;
   outcome?: OutcomePattern;
   /** By what is done to the engine. */
   trials(sound: Stream, subject: Subject): [what: string, steps: Play][];
 }
 
-export function sweep(requirement: string, { subject, outcome = completed, trials, ...header }: Sweep): Case {
+export function sweep(requirement: string, { subject, outcome = completed, trials, backends, ...header }: Sweep): Case {
   const run: Case["run"] = async (context) => {
     let sound: Stream | undefined;
     const { verdict } = await play(context, async (session) => {
@@ -49,7 +49,7 @@ export function sweep(requirement: string, { subject, outcome = completed, trial
     }
     return verdict;
   };
-  return caseOf(requirement, header, { inputs: () => ({ script: subject.script }) }, run);
+  return caseOf(requirement, header, { backends, inputs: () => ({ script: subject.script }) }, run);
 }
 
 /** The first new event of each batch, by the batch's number. A batch fails or waits as a whole. */

@@ -94,6 +94,8 @@ export class StalledChecker {
       await this.#audited.finish();
     }
     if (!this.#dropped) await this.#execution.drop();
+    const forgotten = this.#tickets.open.some((ticket) => !this.#tickets.wasCancelled(ticket));
+    this.#require("ticket", !forgotten, "the pending call is cancelled", "the adapter was not told");
     // What was held up when it stopped may now wait in a queue of orphans.
     this.#audited.cutShort = kind !== "Completed";
     this.#audited.terminalInDoubt = !kind || kind === "AuditFailure";

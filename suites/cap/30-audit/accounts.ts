@@ -103,6 +103,31 @@ export default cases("CAP-AT-30", [
     },
   },
   {
+    name: "charges/flushed-before-a-denial",
+    clause: "audit-charges-are-merged",
+    twin: QUIET,
+    backends: "none",
+    async play(session) {
+      const [calls, elements] = [["now()", "print(1)", "print(2)", "now()"], 300];
+      const script = lines(...calls.flatMap((call) => [`range(0, ${elements})`, attempt(call, "")]));
+      const stream = await audit(session, { script, grant: { stdout: true } });
+      const denials = hostCallsOf(stream).filter(({ finished }) => finished?.outcome === "Denied");
+      const all = charged(stream.events, "Fuel");
+      // Each call follows a quarter of the work. A print may be several calls, so the denials mark the places.
+      for (const [index, { at }] of denials.entries()) {
+        const flushed = charged(stream.events.slice(0, at.sequence), "Fuel");
+        const eighths = index === 0 ? 1n : 7n;
+        const expected = `over ${eighths} eighths`;
+        session.check(
+          "audit: fuel reported before a denial",
+          flushed * 8n > all * eighths,
+          expected,
+          `${flushed} of ${all}`,
+        );
+      }
+    },
+  },
+  {
     name: "charges/auditing-is-free",
     clause: "audit-costs-no-script-budget",
     twin: QUIET,
@@ -150,6 +175,8 @@ export default cases("CAP-AT-30", [
     async play(session) {
       const stream = await audit(session, { ...PENDING_LOOKUPS, pends: ["function.call"] });
       expectYield(session, stream, "HostCallPending");
+      const waits = eventsNamed(stream, "Yielded").filter(({ event }) => variantOf(event.reason) === "HostCallPending");
+      session.check("audit: Yielded", waits.length >= 2, "one for each of two pending calls", `${waits.length}`);
       const outcomes = hostCallsOf(stream).map(({ finished }) => finished?.outcome);
       session.equal("audit: recorded host calls", outcomes, ["Success", "Success"]);
     },

@@ -8,7 +8,8 @@ import { Audited, audit } from "../../../harness/models/audit/audited.ts";
 import { fieldsOf } from "../../../harness/models/audit/checker/host-calls.ts";
 import { eventsNamed } from "../../../harness/models/audit/checker/stream.ts";
 import { atEachEvent } from "../../../harness/models/audit/sink-faults.ts";
-import { AUDIT_FAILURE, expectFailedClosed, sweep, watched } from "../../../harness/models/audit/sweep.ts";
+import { PENDING_LOOKUPS } from "../../../harness/models/audit/subjects.ts";
+import { AUDIT_FAILURE, expectFailedClosed, type Sweep, sweep, watched } from "../../../harness/models/audit/sweep.ts";
 import { cases } from "../../../harness/rows/cases.ts";
 import { completed } from "../../../harness/rows/outcomes.ts";
 import { product } from "../../../harness/rows/product.ts";
@@ -31,26 +32,44 @@ const eachOperation = OPERATIONS.map(({ name, call, grant, register, outcome }) 
 const FEWEST_EVENTS = 4;
 const RESERVED_EVENTS = 3;
 
-const eventBudget = sweep("CAP-AT-30", {
-  name: "budget/events",
-  clause: "audit-budget-fails-closed",
-  twin: QUIET,
-  subject: { script: lines("let added = 1", tried("print(1)"), "print(2)"), grant: { stdout: true } },
-  trials: (sound, subject) =>
-    Array.from({ length: sound.events.length + RESERVED_EVENTS - FEWEST_EVENTS + 1 }, (_, index) => {
-      const maxEvents = FEWEST_EVENTS + index;
-      const steps: Play = async (session) => {
-        const audited = await Audited.build(session, { ...subject, audit: { maxEvents: String(maxEvents) } });
-        const seen = await audited.finish();
-        const { length } = audited.stream().events;
-        session.check("audit: events", length <= maxEvents, `at most ${maxEvents}`, String(length));
-        if (maxEvents >= sound.events.length + RESERVED_EVENTS) session.expect(seen, { outcome: completed });
-        if (seen.ending.kind === "Completed") audited.check();
-        else await expectFailedClosed(session, audited, seen, session.host.trace.length);
-      };
-      return [`it took everything, from an engine that may write ${maxEvents} events`, steps];
-    }),
-});
+const eachEventLimit: Sweep["trials"] = (sound, subject) =>
+  Array.from({ length: sound.events.length + RESERVED_EVENTS - FEWEST_EVENTS + 1 }, (_, index) => {
+    const maxEvents = FEWEST_EVENTS + index;
+    const steps: Play = async (session) => {
+      const audited = await Audited.build(session, { ...subject, audit: { maxEvents: String(maxEvents) } });
+      const seen = await audited.finish();
+      const { length } = audited.stream().events;
+      const isAmple = maxEvents >= sound.events.length + RESERVED_EVENTS;
+      session.check("audit: events", length <= maxEvents, `at most ${maxEvents}`, String(length));
+      if (isAmple) session.expect(seen, { outcome: completed });
+      if (seen.ending.kind === "Completed") audited.check();
+      else await expectFailedClosed(session, audited, seen, session.host.trace.length);
+      if (!isAmple) return;
+      // The budget is each execution's own.
+      const next = await Audited.prepare(session, subject, await session.createContext("next"));
+      session.expect(await next.finish(), { outcome: completed });
+    };
+    return [`it took everything, from an engine that may write ${maxEvents} events`, steps];
+  });
+
+const eventBudgets = [
+  sweep("CAP-AT-30", {
+    name: "budget/events",
+    clause: "audit-budget-fails-closed",
+    twin: QUIET,
+    subject: { script: lines("let added = 1", tried("print(1)"), "print(2)"), grant: { stdout: true } },
+    trials: eachEventLimit,
+  }),
+  // The yield of a pending call comes between the call's own events.
+  sweep("CAP-AT-30", {
+    name: "budget/events-of-a-pending-call",
+    clause: "audit-budget-fails-closed",
+    twin: QUIET,
+    backends: "none",
+    subject: { ...PENDING_LOOKUPS, script: lines("let added = 1", "lookup(1)"), pends: ["function.call"] },
+    trials: eachEventLimit,
+  }),
+];
 
 const LONGEST_EVENT = 60 * 1024;
 
@@ -80,7 +99,7 @@ function hugeDenials(): Cell[] {
 
 export default [
   ...eachOperation,
-  eventBudget,
+  ...eventBudgets,
   ...cases("CAP-AT-30", [
     {
       name: "budget/bytes",

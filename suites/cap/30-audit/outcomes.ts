@@ -6,8 +6,9 @@ import { FREE } from "../../../harness/catalog/costs.ts";
 import { LOOKUP, MODULE } from "../../../harness/catalog/operations.ts";
 import { tried } from "../../../harness/catalog/sites.ts";
 import { CANCEL } from "../../../harness/catalog/stops.ts";
-import { MANUAL_CLOCK } from "../../../harness/drivers/embedding/session.ts";
+import { MANUAL_CLOCK, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { Audited, audit, type Subject } from "../../../harness/models/audit/audited.ts";
+import { eventsNamed } from "../../../harness/models/audit/checker/stream.ts";
 import { cases, type Scenario } from "../../../harness/rows/cases.ts";
 import {
   budgetExceeded,
@@ -102,6 +103,20 @@ export default cases("CAP-AT-30", [
       await audit(session, afterPrinting("1 / 0"), runtimeError());
       await (await Audited.prepare(session, afterPrinting("let kept = [1, 2]"))).endsAs();
       await (await Audited.prepare(session, { script: "push(kept, 3)" })).endsAs();
+    },
+  },
+  {
+    name: "graph-hash-of-an-unlinked-start",
+    clause: "audit-terminal-tells-the-outcome",
+    twin: QUIET,
+    backends: "none",
+    async play(session: Session) {
+      const audited = await Audited.build(session, importing({ [MODULE]: "let m = 1" }));
+      const [end] = eventsNamed(await audited.endsAs(), "Terminal");
+      const { link } = await session.link(audited.prepared);
+      if (!link) return;
+      session.need("link", link);
+      session.equal("audit: import graph hash", end?.event.importGraphHash, link.graphHash);
     },
   },
   {

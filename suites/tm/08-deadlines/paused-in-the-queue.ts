@@ -30,6 +30,11 @@ async function pausedInTheQueue(session: Session, way: (typeof WAYS)[number]): P
   // An engine may refuse to pause one that has no slot.
   const isPaused = (await paused.pause()).status === "ok";
   const resume = async (): Promise<unknown> => isPaused && paused.resume();
+  if (way.others > 0) {
+    const context = await session.createContext("surplus");
+    const { started } = await Execution.tryStart(session, await session.prepare(PRINTS, { context }), { context });
+    if (!session.equal("start beside a full queue", started.status, "refused")) return;
+  }
 
   if (way.resumed === "before that") {
     await resume();
@@ -54,7 +59,7 @@ async function pausedInTheQueue(session: Session, way: (typeof WAYS)[number]): P
 }
 
 export default cases("TM-AT-08", [
-  everyCellOnce({ name: "admission/paused-in-the-queue", clause: "admission-is-fifo" }, () =>
+  everyCellOnce({ name: "admission/paused-in-the-queue", clause: ["admission-is-fifo", "admission-is-bounded"] }, () =>
     WAYS.map(
       (way): Cell => [
         `paused ${way.isPolled ? "after" : "before"} its first poll, with ${way.others} behind it; the active one ${way.ending}; resumed ${way.resumed}`,

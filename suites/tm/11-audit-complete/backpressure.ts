@@ -95,6 +95,7 @@ async function failsClosed(
 async function cancelledMeanwhile({ session, audited, execution, sound, sequence, release }: Stalled): Promise<void> {
   const since = session.host.trace.length;
   await execution.cancel();
+  if (!isInTail(sound, sequence)) session.check("wake", execution.woken, "the cancel wakes it", "it did not");
   await execution.poll();
   await release();
   const seen = await audited.finish();
@@ -141,6 +142,8 @@ export default Object.entries(ENDS).map(([name, [clause, end]]) =>
   sweep("TM-AT-11", {
     name: `slow-sink/${name}`,
     clause: clause,
+    // How an answer is judged lies outside the backends. Waiting and going on do not.
+    backends: ["acknowledged", "fails", "cancelled"].includes(name) ? "each" : "none",
     twin: name === "acknowledged" ? QUIET : "slow-sink/acknowledged",
     subject: { ...MIXED_CALLS, manualClock: true, deadline: DEADLINE, token: "live" },
     trials: (sound, subject) =>

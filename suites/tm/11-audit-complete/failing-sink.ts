@@ -2,12 +2,15 @@
 
 import type { SinkFaultKind } from "../../../fakes/audit.ts";
 import { u128 } from "../../../fakes/function.ts";
+import { showRequest } from "../../../fakes/trace.ts";
+import { PANIC_TEXT, panicIn } from "../../../harness/catalog/stops.ts";
 import { ENGINE } from "../../../harness/drivers/embedding/session.ts";
 import { Audited, audit, type Subject } from "../../../harness/models/audit/audited.ts";
 import { needsAudit } from "../../../harness/models/audit/checker/delivery.ts";
+import { showEvent } from "../../../harness/models/audit/checker/stream.ts";
 import { atEachEvent } from "../../../harness/models/audit/sink-faults.ts";
 import { MIXED_CALLS, PENDING_LOOKUPS } from "../../../harness/models/audit/subjects.ts";
-import { AUDIT_FAILURE, sweep, watched } from "../../../harness/models/audit/sweep.ts";
+import { AUDIT_FAILURE, batchHeads, sweep, watched } from "../../../harness/models/audit/sweep.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { completed, exited, internalFailure } from "../../../harness/rows/outcomes.ts";
 import { ensure, lines } from "../../../harness/rows/script.ts";
@@ -41,6 +44,8 @@ const eachFault = FAULTS.flatMap(([kind, names]) =>
       clause: kind.startsWith("acks")
         ? ["audit-checks-acknowledgements"]
         : ["audit-fails-closed", "audit-failure-rolls-back"],
+      // How an answer is judged lies outside the backends. Stopping does not.
+      backends: kind === "fails-once" || kind === "fails-for-good" ? "each" : "none",
       twin: QUIET,
       subject: SUBJECTS[name] as Subject,
       trials: atEachEvent(kind),
@@ -55,18 +60,42 @@ const lastEventFails = (name: string, ending: string, outcome = completed): Entr
   incomparable: true,
   async play(session) {
     const changes: Subject = { script: lines("count = count + 1", "push(list, count)", ending), grant: { exit: true } };
-    await audit(session, { script: "let count = 0\nlet list = []" });
+    await audit(session, { script: lines("let count = 0", "let list = []", "let loads = 0") });
     await (await Audited.prepare(session, changes)).endsAs(outcome);
-    const audited = await Audited.prepare(session, changes);
+    const grant = { exit: true, modules: { m: "loads = loads + 1" } };
+    const audited = await Audited.prepare(session, { script: lines('import "m"', changes.script), grant });
     audited.breakSink("fails-once", "Terminal");
     session.expect(await audited.finish(), { outcome: AUDIT_FAILURE });
-    const after = await session.run({ script: ensure("count == 1 and len(list) == 1 and list[0] == 1") });
+    const undone = ensure("count == 1 and len(list) == 1 and list[0] == 1 and loads == 1");
+    const after = await session.run({ script: lines('import "m"', undone), grant });
     session.expect(after, { outcome: [completed, AUDIT_FAILURE, { kind: "Refused", code: "AuditUnavailable" }] });
   },
 });
 
+const panicking = sweep("TM-AT-11", {
+  name: "sink/panics-at-each-batch",
+  clause: "audit-fails-closed",
+  twin: QUIET,
+  backends: "none",
+  subject: { script: lines("let added = 1", "print(1)"), grant: { stdout: true } },
+  trials: (sound, subject) =>
+    batchHeads(sound).map(([batch, at]) => [
+      `it panicked at the batch that holds event ${showEvent(at)}`,
+      async (session) => {
+        const inject = panicIn("audit.submit")?.map((injection) => ({ ...injection, nth: batch + 1 }));
+        const seen = await (await Audited.build(session, { ...subject, inject })).finish();
+        session.expect(seen, { outcome: [AUDIT_FAILURE, internalFailure], hidden: [PANIC_TEXT] });
+        const since = seen.calls.findIndex(({ reply }) => reply.orders);
+        session.equal("effects after the panic", seen.calls.slice(since).filter(needsAudit).map(showRequest), []);
+        const { ending } = await session.run({ script: "added" });
+        session.check("rollback", ending.kind !== "Completed", "`added` is gone", "it is there");
+      },
+    ]),
+});
+
 export default [
   ...eachFault,
+  panicking,
   ...cases("TM-AT-11", [
     lastEventFails("completed", ""),
     lastEventFails("exited", "exit(0)", exited(0)),

@@ -27,8 +27,17 @@ export function* totals(stream: Stream): Iterable<Breach> {
     if (last) yield* unlessEqual("usage_after", last.event.usageAfter, String(total), last);
   }
   const heap = lastOf("HeapBytes");
-  if (heap && outcome === "Completed")
-    yield* unlessEqual("live heap", heap.event.usageAfter, end.event.usage.liveHeapBytes, heap);
+  if (heap && outcome === "Completed") {
+    const { liveHeapBytes } = end.event.usage;
+    const released = charges
+      .filter(({ event }) => event.resource === "HeapBytes")
+      .reduce((sum, { event }) => sum + BigInt(event.releasedDelta), 0n);
+    yield* unlessEqual("live heap", heap.event.usageAfter, liveHeapBytes, heap);
+    // What the context held beforehand may have no charge, so the deltas may fall short.
+    const net = charged(events, "HeapBytes") - released;
+    if (net > BigInt(liveHeapBytes))
+      yield { expected: "heap deltas that add up to the live heap", actual: `${net} against ${liveHeapBytes}` };
+  }
   const perItem = charges.find(({ event }) => event.resource !== "HeapBytes" && !CUMULATIVE.includes(event.resource));
   if (perItem && outcome !== "BudgetExceeded")
     yield { expected: "no charge for a per-item limit", actual: "one", at: perItem };
@@ -60,6 +69,17 @@ export function* pauses(stream: Stream): Iterable<Breach> {
       const unresumed = resting || (event.name === "Terminal" && waiting.at(-1) === BACKPRESSURE);
       if (unresumed) yield { expected: "Resumed after each Yielded, before more work", actual: "none", at };
     }
+  }
+}
+
+/** One poll runs one slice, so no two slices end under the same index. */
+export function* pollIndices(stream: Stream): Iterable<Breach> {
+  let before = -1;
+  for (const at of eventsNamed(stream, "Yielded")) {
+    if (variantOf(at.event.reason) !== "SliceFuelExhausted") continue;
+    if (at.event.pollIndex <= before)
+      yield { expected: "a poll index that rises", actual: `${at.event.pollIndex} after ${before}`, at };
+    before = at.event.pollIndex;
   }
 }
 

@@ -6,11 +6,11 @@ import { showRequest } from "../../../../fakes/trace.ts";
 import { isEffect } from "../../../rows/calls.ts";
 import { type Breach, type Stream, showEvent } from "./stream.ts";
 
-const CHANGES: HostMethod[] = ["stdout.write", "file.write", "dir.createDir", "dir.remove", "dir.rename"];
+export const CHANGES: HostMethod[] = ["stdout.write", "file.write", "dir.createDir", "dir.remove", "dir.rename"];
 
-/** The fake did as it was asked, and no order cut its reply short. */
+/** The fake did as it was asked, and no order cut its reply short. A cancel or a move of the clock cannot. */
 function succeeded({ reply }: Call): boolean {
-  return reply.status === "ok" && !reply.orders;
+  return reply.status === "ok" && (reply.orders ?? []).every(({ order }) => order === "cancel" || order === "setClock");
 }
 
 export function isChange(call: Call): boolean {

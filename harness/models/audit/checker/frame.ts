@@ -1,7 +1,7 @@
 /** The envelopes, the first event and the last (CAP 13; DA 7.1, 8). */
 
 import { RESOURCES } from "../../../../adapter/names.ts";
-import { CUMULATIVE, consumed } from "../../../rows/ledger.ts";
+import { consumed } from "../../../rows/ledger.ts";
 import { changedTheWorld } from "./delivery.ts";
 import { type Breach, eventsNamed, type Stream, showEvent, unlessEqual, variantOf } from "./stream.ts";
 
@@ -78,7 +78,7 @@ export function* verdict(stream: Stream): Iterable<Breach> {
   if (graphHash && (commits || told.importGraphHash)) {
     yield* unlessEqual("import graph hash", told.importGraphHash, graphHash, at);
   }
-  for (const resource of usage ? CUMULATIVE : []) {
+  for (const resource of usage ? RESOURCES : []) {
     yield* unlessEqual(`usage of ${resource}`, consumed(told.usage, resource), usage && consumed(usage, resource), at);
   }
   // Whether a read, or an effect of a run that commits, "may remain" is left open.
