@@ -24,7 +24,7 @@ import {
   terminalHostError,
 } from "../../../harness/rows/outcomes.ts";
 import type { Expectation, Grants } from "../../../harness/rows/schema.ts";
-import { block, lines } from "../../../harness/rows/script.ts";
+import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 /** The plainest stream. Where it is unsound, every other is too. */
 export const QUIET = "quiet";
@@ -82,6 +82,21 @@ const endings = Object.entries(ENDINGS).flatMap(([name, [subject, outcome]]) =>
   ),
 );
 
+/** Codes may be spelt in any way, so they are only compared with one another. */
+async function errorsAreToldApart(session: Session): Promise<void> {
+  await session.build({ audit: {} });
+  const errorOf = async (script: string) => {
+    const audited = await Audited.prepare(session, { script });
+    return eventsNamed(await audited.endsAs(runtimeError()), "Terminal")[0]?.event.error;
+  };
+  const [division, name] = [await errorOf("1 / 0"), await errorOf("missing")];
+  const later = await errorOf(lines(block("fn divide()", "1 / 0"), attempt("missing", ""), "divide()"));
+  session.check("audit: codes of two kinds of error", division?.code !== name?.code, "two", `both ${name?.code}`);
+  session.equal("audit: code after a caught error", later?.code, division?.code);
+  // The contract does not name this field, so an adapter may pass it on otherwise.
+  if (typeof later?.line === "number") session.equal("audit: line of the error", later.line, 2);
+}
+
 export default cases("CAP-AT-30", [
   {
     name: "quiet",
@@ -104,6 +119,13 @@ export default cases("CAP-AT-30", [
       await (await Audited.prepare(session, afterPrinting("let kept = [1, 2]"))).endsAs();
       await (await Audited.prepare(session, { script: "push(kept, 3)" })).endsAs();
     },
+  },
+  {
+    name: "errors-are-told-apart",
+    clause: "audit-terminal-tells-the-outcome",
+    twin: QUIET,
+    backends: "none",
+    play: errorsAreToldApart,
   },
   {
     name: "graph-hash-of-an-unlinked-start",

@@ -1,8 +1,10 @@
-/** A sink that acknowledges a little at a time, and the executions that follow one whose audit has failed. */
+/** A sink that acknowledges a little at a time or always late, and the executions that follow one whose audit has failed. */
 import type { SinkFaultKind } from "../../../fakes/audit.ts";
 import { showRequest } from "../../../fakes/trace.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
+import { stateOf } from "../../../harness/drivers/embedding/execution.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
+import { Tickets } from "../../../harness/drivers/embedding/tickets.ts";
 import { Audited, type Subject } from "../../../harness/models/audit/audited.ts";
 import { needsAudit } from "../../../harness/models/audit/checker/delivery.ts";
 import { MIXED_CALLS, PENDING_LOOKUPS } from "../../../harness/models/audit/subjects.ts";
@@ -30,6 +32,22 @@ function oneEventAtATime(): Cell[] {
       audited.check();
     },
   ]);
+}
+
+const WAITS = 12;
+
+/** The sink and the host function answer everything by ticket, and a host polls only when it is woken. */
+async function wokenEachTime(session: Session): Promise<void> {
+  const audited = await Audited.build(session, PENDING_LOOKUPS);
+  const tickets = new Tickets(session, (method) => method === "audit.submit" || method === "function.call");
+  const execution = await audited.start();
+  session.need("start", execution.started);
+  for (let wait = 1; wait <= WAITS && !execution.seen; wait++) {
+    const state = stateOf(await execution.poll());
+    const isWaiting = (state === "AuditBackpressure" || state === "HostCallPending") && tickets.open.length > 0;
+    await tickets.settle();
+    if (isWaiting) session.check("wake", execution.woken, "one for each answer", `none after poll ${wait}, ${state}`);
+  }
 }
 
 const PRINTS: Subject = { script: 'print("text")', grant: { stdout: true } };
@@ -66,4 +84,11 @@ export default cases("TM-AT-11", [
     oneEventAtATime,
   ),
   everyCellOnce({ name: "sink/after-a-failure", clause: "audit-fails-closed", twin: QUIET }, afterAFailure),
+  {
+    name: "slow-sink/wakes-each-time",
+    clause: "audit-waits-for-the-sink",
+    twin: QUIET,
+    backends: "none",
+    play: wokenEachTime,
+  },
 ]);

@@ -201,4 +201,19 @@ export default [
     "    this.touch(cell);\n    this.#heap.exchange",
     '    if (typeof value === "object" || typeof cell.value === "object" || value != cell.value) this.touch(cell);\n    this.#heap.exchange',
   ]),
+  fault("only-the-sinks-first-ticket-wakes", "audit-waits-for-the-sink", [
+    JOURNAL,
+    "        answer.registerWaker(this.#waker);",
+    "        if (!(this as any).registered) answer.registerWaker(this.#waker);\n        (this as any).registered = true;",
+  ]),
+  fault("terminal-names-every-error-alike", "audit-terminal-tells-the-outcome", [
+    TRAIL,
+    "return { ...coded(code), line,",
+    'return { ...coded("runtime"), line,',
+  ]),
+  fault("terminal-tells-the-outermost-line", "audit-terminal-tells-the-outcome", [
+    TRAIL,
+    "return { ...coded(code), line,",
+    "return { ...coded(code), line: trace.at(-1)?.line ?? line,",
+  ]),
 ] satisfies Fault[];
