@@ -142,8 +142,6 @@ export default Object.entries(ENDS).map(([name, [clause, end]]) =>
   sweep("TM-AT-11", {
     name: `slow-sink/${name}`,
     clause: clause,
-    // How an answer is judged lies outside the backends. Waiting and going on do not.
-    backends: ["acknowledged", "fails", "cancelled"].includes(name) ? "each" : "none",
     twin: name === "acknowledged" ? QUIET : "slow-sink/acknowledged",
     subject: { ...MIXED_CALLS, manualClock: true, deadline: DEADLINE, token: "live" },
     trials: (sound, subject) =>

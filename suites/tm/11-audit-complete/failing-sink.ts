@@ -44,8 +44,6 @@ const eachFault = FAULTS.flatMap(([kind, names]) =>
       clause: kind.startsWith("acks")
         ? ["audit-checks-acknowledgements"]
         : ["audit-fails-closed", "audit-failure-rolls-back"],
-      // How an answer is judged lies outside the backends. Stopping does not.
-      backends: kind === "fails-once" || kind === "fails-for-good" ? "each" : "none",
       twin: QUIET,
       subject: SUBJECTS[name] as Subject,
       trials: atEachEvent(kind),
