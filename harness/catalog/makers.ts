@@ -36,7 +36,7 @@ export function operandsOf(script: string, count: number): string {
   return lines(...used.map(([, declare]) => declare(count)));
 }
 
-function fetched(result: Plain, size: number): Maker {
+export function fetched(result: Plain, size: number): Maker {
   const register = [{ name: "fetch", returns: toValue(result) }];
   return { script: "fetch()", size, register, grant: { functions: ["fetch"] } };
 }
@@ -158,6 +158,7 @@ export function collectionMakers(count: number): Maker[] {
 /** Work that must look at every byte of `s`, beyond what `stringMakers` do. */
 export const TEXT_SCANS = [
   ...["s != same", "[s] == [same]", '{"k": s} == {"k": same}', "contains([1, s], same)", "contains(s, same)"],
+  "sort([s, same])",
   ...["print(1, s)", "print([s])", "print(keyed)", 'write_file("f", [s])', 'append_file("f", keyed)'],
   ...["fetch(1, s)", "fetch([s])", 'fetch({"k": s})'],
 ];
@@ -168,6 +169,7 @@ export const ELEMENT_SCANS = [
   ...['f"{d}"', 'f"{1}{[c]}"', 'to_str({"k": c})', 'join([c], "")', "print(1, [c])", "print(d)"],
   ...['write_file("f", c)', 'append_file("f", d)', "fetch(1, [c])", "fetch(d)", 'fetch({"k": c})'],
   block("if true", "let t = c", "t[0] = 1"),
+  block("if true", "let t = c", "pop(t)"),
   block("if true", "let t = d", 't["0"] = 1'),
 ];
 
@@ -201,6 +203,13 @@ export const KEEPERS: Record<string, (count: number) => string> = {
   "in parameters": (count) =>
     lines(block("fn down(i, v)", block("if i > 0", `down(i - 1, ${FRESH})`), "return len(v)"), `down(${count}, s)`),
 };
+
+/** The same scripts, each holding the List `c` in every place where it held a new string. */
+export function sharers(count: number): [label: string, script: string][] {
+  return Object.entries(KEEPERS)
+    .filter(([label]) => label !== "as a key")
+    .map(([label, script]) => [label, script(count).replace(/s \+ (to_str\(i\)|"\d+")/g, "c")]);
+}
 
 /** `some(n)` gives a List of `n` such strings. `use` gets two calls of it, which share `count` between them. */
 const inHalves =

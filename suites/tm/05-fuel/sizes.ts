@@ -10,8 +10,8 @@ import {
 import { OPERATIONS } from "../../../harness/catalog/operations.ts";
 import { byteLength } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
-import { beyondNothing } from "../../../harness/models/makers.ts";
-import { attempt, block, budgetExceeded, cases, lines, product } from "../../../harness/rows/index.ts";
+import { beyondNothing, withOperands } from "../../../harness/models/makers.ts";
+import { attempt, block, budgetExceeded, cases, completed, lines, product } from "../../../harness/rows/index.ts";
 
 const BYTES_PER_FUEL = 64;
 /** Most of its bytes are not characters, and it passes the 16 KiB after which bulk work checks in. */
@@ -25,6 +25,18 @@ function scanning(scripts: string[], size: number): Maker[] {
 function texts(): Cell[] {
   return [...stringMakers(TEXT), ...scanning(TEXT_SCANS, byteLength(TEXT))].map((maker) =>
     beyondNothing(maker, TEXT, 0, { Fuel: Math.floor(maker.size / BYTES_PER_FUEL) }),
+  );
+}
+
+/** An engine need not take so many digits for a number, but one that does has read them all. */
+function numerals(): Cell[] {
+  const digits = `${"0".repeat(100 * BYTES_PER_FUEL)}1`;
+  return ["to_int(s)", "to_float(s)"].map((script) =>
+    withOperands({ script, size: digits.length }, digits, 0, async (session) => {
+      const seen = await session.run({ script });
+      if (seen.ending.kind !== "RuntimeError")
+        session.expect(seen, { outcome: completed, usage: { Fuel: { least: 100 } } });
+    }),
   );
 }
 
@@ -55,6 +67,9 @@ const STATEMENTS: [script: string, least: number][] = [
     "s[0]",
   ].map((script): [string, number] => [script, BINARY]),
   ...["-0.5", "not null", "not empty"].map((script): [string, number] => [script, BINARY - 2]),
+  // Text is rounded up to whole units.
+  ["s + s", BINARY + 1],
+  [`"${"a".repeat(BYTES_PER_FUEL)}" + s`, BINARY + 2],
   ["true and true and true", 6],
   ["[1, null, empty]", 8],
   ['f"{1}{2}{3}"', 5],
@@ -74,6 +89,13 @@ const TURNS: [script: string, least: number][] = [
   [block("for x in c", block("while true", "break")), 7],
   [lines(block("fn f()", "1"), block("for x in c", "f()")), 11],
   [lines(block("fn f(a)", "return a"), block("fn g(a)", "return f(a)"), block("for x in c", "g(x)")), 20],
+  [lines(block("fn f()", "1"), block("for x in c", "[f][0]()")), 16],
+  [block("for x in c", "(fn() 1 end)()"), 11],
+  // A call is paid for before its arity is checked, and stays paid for if it fails.
+  [lines(block("fn f()", "1"), block("for x in c", attempt("f(x)", ""))), 10],
+  [lines(block("fn f()", "missing"), block("for x in c", attempt("f()", ""))), 12],
+  [block("for x in c", attempt("to_int(s)", "")), 11],
+  [lines(block("fn f(a)", block("if a", "f(false)")), block("for x in c", "f(true)")), 22],
   [block("for x in c", "abs(x)"), 10],
   [lines(block("fn f(a)", "1"), "each(c, f)"), 7],
 ];
@@ -109,7 +131,7 @@ function repeated(granted: boolean): Cell[] {
 
 export default cases("TM-AT-05", [
   everyCell({ name: "sizes/statements", clause: ["fuel-statements", "fuel-loops", "fuel-calls"] }, statements),
-  everyCell({ name: "sizes/text", clause: "fuel-bulk-text" }, texts),
+  everyCell({ name: "sizes/text", clause: "fuel-bulk-text" }, () => [...texts(), ...numerals()]),
   everyCell({ name: "sizes/elements", clause: "fuel-bulk-elements" }, elements),
   everyCellOnce({ name: "sizes/repeated-calls", clause: "host-calls-boundary", twin: "HostCalls" }, () =>
     repeated(true),

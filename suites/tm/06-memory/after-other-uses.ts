@@ -7,7 +7,7 @@ import { collectionMakers, type Maker, stringMakers } from "../../../harness/cat
 import { during } from "../../../harness/catalog/stops.ts";
 import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
 import { beyondNothing } from "../../../harness/models/makers.ts";
-import { block, cases, lines } from "../../../harness/rows/index.ts";
+import { block, budgetExceeded, cases, lines } from "../../../harness/rows/index.ts";
 
 const TEXT = "aB".repeat(150);
 const COUNT = 9;
@@ -70,6 +70,22 @@ function afterReservations(): Cell[] {
   });
 }
 
+/** It is refunded, so nothing but the reservation itself can be refused. */
+function wholeLimit(): Cell[] {
+  const limit = 1_000_000;
+  const uses: Use[] = [["Fuel", "1"], ["HeapBytes", "let kept = range(0, 9)"], ...OTHER_USES];
+  return uses.map(([resource, statement]) => [
+    `all the ${resource}, after ${statement}`,
+    {
+      script: lines(statement, "now()"),
+      grant: { clock: { unixSeconds: 1 }, stdin: "one\n", stdout: true },
+      limits: { [resource]: limit },
+      ...during("clock.now", reserve({ [resource]: `${limit}` }, "refund")),
+      expect: { outcome: budgetExceeded(resource), failure: { requested: limit } },
+    },
+  ]);
+}
+
 function afterCharges(): Cell[] {
   return FUEL_USES.flatMap((use) => [
     around(use, "an external charge", "free()", [{ order: "chargeExternal", units: `${SPENT}` }]),
@@ -79,6 +95,9 @@ function afterCharges(): Cell[] {
 
 export default cases("TM-AT-06", [
   everyCellOnce({ name: "after-other-uses/larger-values", clause: "heap-boundary" }, heap),
-  everyCellOnce({ name: "after-other-uses/reservations", clause: "reservation-boundary" }, afterReservations),
+  everyCellOnce({ name: "after-other-uses/reservations", clause: "reservation-boundary" }, () => [
+    ...afterReservations(),
+    ...wholeLimit(),
+  ]),
   everyCell({ name: "after-other-uses/charges", clause: "fuel-ends-endless-work" }, afterCharges),
 ]);

@@ -1,18 +1,31 @@
 /** Every way of making and keeping a value, small and large, against the string, collection and heap limits. */
 import type { Resource } from "../../../adapter/names.ts";
+import { folder, folderListing } from "../../../harness/catalog/host.ts";
 import {
   collectionMakers,
   DROPPERS,
+  fetched,
   KEEPERS,
   type Maker,
   PASSING_KEEPERS,
+  sharers,
   stringMakers,
 } from "../../../harness/catalog/makers.ts";
+import { times } from "../../../harness/catalog/sizes.ts";
 import { byteLength } from "../../../harness/catalog/texts.ts";
 import { type Cell, everyCell } from "../../../harness/cells.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { beyondNothing, withOperands } from "../../../harness/models/makers.ts";
-import { budgetExceeded, cases, completed, type Trial } from "../../../harness/rows/index.ts";
+import {
+  attempt,
+  block,
+  budgetExceeded,
+  cases,
+  completed,
+  lines,
+  runtimeError,
+  type Trial,
+} from "../../../harness/rows/index.ts";
 
 const LONG_TEXT = "aB".repeat(8193);
 
@@ -43,18 +56,45 @@ function strings(): Cell[] {
   return [
     ...stringMakers(text).map((maker) => perItem("SingleStringBytes", maker, text)),
     ...["upper(s)", "lower(s)"].map(changingCase),
+    // These know the whole size at once, so that is what they ask for.
+    ...[{ script: "s + s", size: 2 * byteLength(text) }, fetched(text + text, 2 * byteLength(text))].map((maker) =>
+      withOperands(maker, text, 0, async (session) => {
+        const { script, grant, size } = maker;
+        const seen = await session.run({ script, grant, limits: { SingleStringBytes: size - 5 }, linkLimits: {} });
+        session.expect(seen, { outcome: budgetExceeded("SingleStringBytes"), failure: { requested: size } });
+      }),
+    ),
   ];
 }
 
 function stringTotals(): Cell[] {
   const text = "abcdeF";
-  return stringMakers(text).map((maker) =>
-    beyondNothing(maker, text, 0, { StringBytes: maker.size, StringAllocations: 1, SingleStringBytes: maker.size }),
-  );
+  const pieces = times(6, (index) => `piece${index}`);
+  const size = pieces.length;
+  const several: Maker[] = [
+    { script: 'split(s, ",")', size },
+    { script: 'read_lines("f")', size, grant: folder({ f: lines(...pieces) }) },
+    { script: 'list_dir("d")', size, grant: folderListing(pieces) },
+    fetched(pieces, size),
+  ];
+  return [
+    ...stringMakers(text).map((maker) =>
+      beyondNothing(maker, text, 0, { StringBytes: maker.size, StringAllocations: 1, SingleStringBytes: maker.size }),
+    ),
+    ...several.map((maker) => beyondNothing(maker, pieces.join(","), 0, { StringAllocations: size })),
+  ];
 }
 
 function collections(): Cell[] {
-  return collectionMakers(3).map((maker) => perItem("CollectionElements", maker, "", 3));
+  const thenSmaller = { script: lines("range(0, 3)", "range(0, 1)"), size: 3 };
+  const vast: Trial = {
+    script: "range(-2, 9223372036854775807)",
+    expect: { outcome: [budgetExceeded(), runtimeError("int_overflow")] },
+  };
+  return [
+    ...[...collectionMakers(3), thenSmaller].map((maker) => perItem("CollectionElements", maker, "", 3)),
+    ["a length that is no Int", vast],
+  ];
 }
 
 /** The least is well under any layout's size. */
@@ -68,6 +108,34 @@ function heap(): Cell[] {
       beyondNothing(maker, "", 257, { HeapBytes: 12 * maker.size, CollectionElements: maker.size }),
     ),
   ];
+}
+
+const COPIES = 40;
+
+/** Defines `f`, which holds `count` of something `COPIES` times over. */
+const SMALL_OBJECTS: Record<string, (f: string, count: number) => string> = {
+  handlers: (f, count) =>
+    block(
+      `fn ${f}(n)`,
+      times(count, String).reduce((inner) => attempt(inner, "1 / 0"), block("if n > 0", `${f}(n - 1)`)),
+    ),
+  variables: (f, count) =>
+    block(`fn ${f}(n)`, ...declaring(count), block("if n > 0", `${f}(n - 1)`), `return ${sumOf(count)}`),
+  captures: (f, count) =>
+    block(`fn ${f}(n)`, ...declaring(count), `return map(range(0, n), fn(i) fn() ${sumOf(count)} end end)`),
+};
+
+const declaring = (count: number): string[] => times(count, (index) => `let v${index} = n`);
+const sumOf = (count: number): string => times(count, (index) => `v${index}`).join(" + ");
+
+/** Both runs have the same source. Each object is asked to take 4 bytes, a quarter of the smallest size in EC 5.1. */
+function smallObjects(): Cell[] {
+  return Object.entries(SMALL_OBJECTS).map(([label, define]) => {
+    const calling = (index: number): string =>
+      lines(define("few", 1), define("many", 5), `[few, many][${index}](${COPIES})`);
+    const amount = { least: 4 * (5 - 1) * COPIES };
+    return [label, { script: calling(1), baseline: { script: calling(0) }, resource: "HeapBytes", amount }];
+  });
 }
 
 function withRoomFor(count: number, script: string, fits: boolean): Trial {
@@ -91,6 +159,10 @@ export default cases("TM-AT-06", [
   everyCell({ name: "sizes/string-totals", clause: "string-totals-boundary" }, stringTotals),
   everyCell({ name: "sizes/collections", clause: "collection-boundary" }, collections),
   everyCell({ name: "sizes/heap", clause: "heap-boundary" }, heap),
+  everyCell({ name: "sizes/small-objects", clause: "heap-boundary" }, smallObjects),
+  everyCell({ name: "sizes/shared", clause: "heap-shared-counts-once", twin: "HeapBytes" }, () =>
+    sharers(17).map(([label, script]) => [label, withRoomFor(8, lines("let c = range(0, 500)", script), true)]),
+  ),
   everyCell({ name: "sizes/kept", clause: "heap-boundary" }, () => keeping(KEEPERS)),
   everyCell({ name: "sizes/kept-in-passing", clause: "heap-boundary" }, () => keeping(PASSING_KEEPERS)),
   everyCell({ name: "sizes/released", clause: "heap-is-released", twin: "HeapBytes" }, () =>

@@ -135,6 +135,7 @@ const coinciding: Row[] = (
     ["print(1)", "OutputCalls", "OutputBytes", 0],
     ["print(123456)", "HostRequestBytes", "HostCallBytes", 1],
     ["to_str(123456)", "SingleStringBytes", "StringBytes", 1],
+    ["to_str(123456)", "StringAllocations", "StringBytes", 0],
     ["123456", "SingleSourceBytes", "SourceBytes", 1],
   ] as const
 ).map(([script, first, second, limit]) => ({

@@ -7,19 +7,22 @@ import { hostError } from "../../../fakes/host.ts";
 import { CANCELLED } from "../../../fakes/stops.ts";
 import { reserve } from "../../../harness/catalog/limits.ts";
 import { HOST_CALLS, LOOKUP, MODULE } from "../../../harness/catalog/operations.ts";
+import { CANCEL, CONTROLLED, EXPIRE } from "../../../harness/catalog/stops.ts";
 import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
+import { playTrial } from "../../../harness/drivers/embedding/play.ts";
 import {
   attempt,
   budgetExceeded,
   cancelled,
   cases,
   completed,
+  deadlineExceeded,
   internalFailure,
   lines,
   product,
   refused,
 } from "../../../harness/rows/index.ts";
-import type { Expectation, Trial } from "../../../harness/rows/schema.ts";
+import type { Expectation, OutcomePattern, Trial } from "../../../harness/rows/schema.ts";
 
 const ANSWERS: [string, HostFailure | undefined][] = [
   ["succeeds", undefined],
@@ -118,7 +121,38 @@ function settled(): Cell[] {
     ],
   );
   const stopped = { ...askingTheTime(PART, CANCELLED), expect: { ...PART_IS_SPENT, outcome: cancelled } };
-  return [...eachCall(PART, PART_IS_SPENT), ...carried, ...partlyCommitted(), ["a call that is cancelled", stopped]];
+  return [
+    ...eachCall(PART, PART_IS_SPENT),
+    ...carried,
+    ...partlyCommitted(),
+    ["a call that is cancelled", stopped],
+    ["most of each limit, twice", refundedTwice()],
+  ];
+}
+
+function refundedTwice(): Trial {
+  const resources: Resource[] = ["Fuel", "HeapBytes", "StringAllocations", "StringBytes", "HostCalls"];
+  const each = (count: number) => Object.fromEntries(resources.map((resource) => [resource, `${count}`]));
+  const refund = reserve(each(600_000), "refund");
+  return { ...askingTheTime([refund, refund]), limits: each(1_000_000), expect: { outcome: completed, usage: {} } };
+}
+
+/** A cancel is looked for first and then the deadline, whether the request asks for nothing or for too much. */
+function afterAStop(): Cell[] {
+  const stops: [orders: Order[], outcome: OutcomePattern][] = [
+    [[CANCEL], cancelled],
+    [[EXPIRE], deadlineExceeded],
+    [[EXPIRE, CANCEL], cancelled],
+  ];
+  return product({ stop: stops, bytes: [0, 2 ** 30] }).map(({ stop: [orders, outcome], bytes }) => [
+    `${bytes} bytes after ${orders.map(({ order }) => order).join(" and ")}`,
+    async (session) => {
+      const asking = askingTheTime([...orders, reserve(amount(bytes))]);
+      await playTrial(session, { ...CONTROLLED, ...asking, expect: { outcome, usage: { ImportBytes: 0 } } });
+      const told = session.host.calls("order.report").map(({ params }) => params.stop?.kind ?? "ok");
+      session.equal("what reserve answered", told, [outcome.kind]);
+    },
+  ]);
 }
 
 /** How an excess is turned down is open. No resource may end above what was reserved of it. */
@@ -168,6 +202,7 @@ export default cases("TM-AT-06", [
   everyCellOnce({ name: "every-call/abandoned", clause: "unsettled-reservation", twin: "refund" }, abandoned),
   everyCellOnce({ name: "every-call/settled", clause: "unused-reservation-is-refunded" }, settled),
   everyCellOnce({ name: "commit-beyond-the-reservation", clause: "reservation-boundary", twin: "refund" }, overdrawn),
+  everyCellOnce({ name: "reserve-after-a-stop", clause: "reservation-boundary", twin: "refund" }, afterAStop),
   everyCell(
     { name: "by-ticket/abandoned", clause: "unsettled-reservation", twin: "refund", phase: 4, backends: "none" },
     abandonedByTicket,

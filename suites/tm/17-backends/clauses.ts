@@ -70,6 +70,18 @@ export default [
     },
     { harm: "wrong result" },
   ),
+  // An earlier engine may not have taken up the semantic decisions yet. DA 2.1 has them settled in Phase 5.
+  clauses(
+    ["TM-AT-17"],
+    5,
+    {
+      "backends-follow-the-language": [
+        "TM 7(6); DA 2.1; SD 3.4, 3.6, 3.7, 10.1; LS equality",
+        "What tree and VM agree on is what the language fixes: values, the order of checks, errors and traces.",
+      ],
+    },
+    { harm: "wrong result" },
+  ),
   clauses(
     ["TM-AT-17"],
     6,

@@ -66,6 +66,16 @@ const HANDLERS: Record<string, string> = {
       lines("print(map([1], fn(x)", "return x", "end)[5])"),
     ].map(catching),
   ),
+  "several-jumps-in-one-loop": block(
+    "for stop in [1, 3, 5]",
+    block(
+      "for i in range(0, 6)",
+      ...[0, 2, 4].map((at) =>
+        lines(block(`if i == ${at}`, "continue"), block(`if i == ${at + 1} and i == stop`, "break")),
+      ),
+      "print([stop, i])",
+    ),
+  ),
   "break-outside-a-loop": catching("break"),
   "continue-outside-its-function": lines(
     block("fn stray()", "continue"),
@@ -243,6 +253,23 @@ const EVALUATION: Record<string, string> = {
     ].map((expression) => catching(`print(${expression})`)),
   ),
   "not-a-number": lines("let nan = 0.0 / 0.0", "print([nan == nan, nan != nan, nan < 1, nan <= 1, nan > 1, nan >= 1])"),
+  // Each is the same as `v` for an Int or a Bool, and for little else.
+  "rewrites-that-need-a-type": block(
+    'for v in ["a", [1], null, true, 2, -0.0, 0.0 / 0.0]',
+    ...[
+      "v + 0",
+      "0 + v",
+      "v * 1",
+      "v * 0",
+      "v - v",
+      "v / 1",
+      'v + ""',
+      "-(-v)",
+      "not not v",
+      "not (v < 1)",
+      'f"{v}"',
+    ].map((expression) => catching(`print([${expression}])`)),
+  ),
   "long-jump": block(
     "for i in [1, 2]",
     block("if i == 2", ...Array.from({ length: 150 }, () => "i = i + 1")),

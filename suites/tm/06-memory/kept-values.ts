@@ -1,0 +1,90 @@
+/** The accounts of what a context keeps from one run to the next, when a later run lets go of it or adds to it. */
+import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
+import type { Session } from "../../../harness/drivers/embedding/session.ts";
+import { spent } from "../../../harness/models/boundary.ts";
+import { block, budgetExceeded, cases, completed, lines, runtimeError } from "../../../harness/rows/index.ts";
+import { rangeFindings } from "../../../harness/rows/ledger.ts";
+
+const SIZE = 8000;
+const LARGE = 'args()[0] + "x"';
+
+type Place = [keep: string, change: (value: string) => string];
+
+const PLACES: Record<string, Place> = {
+  "an assigned global": [`let v = ${LARGE}`, (value) => `v = ${value}`],
+  "a redeclared global": [`let v = ${LARGE}`, (value) => `let v = ${value}`],
+  "an element": [`let v = [${LARGE}]`, (value) => `v[0] = ${value}`],
+  "a popped element": [`let v = [${LARGE}]`, (value) => lines("pop(v)", `push(v, ${value})`)],
+  "a Dict's value": [`let v = {"k": ${LARGE}}`, (value) => `v["k"] = ${value}`],
+  "a captured variable": [
+    lines(block("fn make(v)", block("return fn(x)", "v = x")), `let set = make(${LARGE})`),
+    (value) => `set(${value})`,
+  ],
+};
+
+async function peakOf(session: Session, script: string, outcome = completed): Promise<number> {
+  const seen = await session.run({ script, args: ["x".repeat(SIZE)] });
+  session.given(seen, { outcome });
+  return spent(session, seen, "HeapBytes");
+}
+
+/** `strings` is how many large strings more it must hold. The rest of either run is far less than half of one. */
+function expectChange(session: Session, check: string, bytes: number, strings: number): void {
+  const range = { least: `${(strings - 0.5) * SIZE}`, most: `${(strings + 0.5) * SIZE}` };
+  session.findings.push(...rangeFindings(check, BigInt(bytes), range));
+}
+
+function eachPlace(steps: (session: Session, change: Place[1]) => Promise<void>): Cell[] {
+  return Object.entries(PLACES).map(([label, [keep, change]]) => [
+    label,
+    async (session) => {
+      await session.build();
+      await peakOf(session, keep);
+      await steps(session, change);
+    },
+  ]);
+}
+
+async function released(session: Session, change: Place[1]): Promise<void> {
+  const before = await peakOf(session, "1");
+  await peakOf(session, change("0"));
+  expectChange(session, "heap given back by the commit", before - (await peakOf(session, "1")), 1);
+}
+
+async function restored(session: Session, change: Place[1]): Promise<void> {
+  const before = await peakOf(session, "1");
+  for (const value of ["0", `${LARGE} + args()[0]`]) {
+    await peakOf(session, lines(change(value), "1 / 0"), runtimeError());
+    expectChange(session, "heap gained by a rollback", (await peakOf(session, "1")) - before, 0);
+  }
+}
+
+/** The journal holds the old value until the run ends, so a change makes no room. */
+async function journalled(session: Session, change: Place[1]): Promise<void> {
+  const unchanged = await peakOf(session, LARGE);
+  const least = unchanged - SIZE / 2;
+  const peak = await peakOf(session, lines(change("0"), LARGE));
+  session.findings.push(...rangeFindings("peak heap after the change", BigInt(peak), { least }));
+}
+
+/** It is past this run's limit already, so no test for equality with the limit would stop it. */
+function growing(): Cell[] {
+  const kept = lines("let l = [1, 2, 3]", 'let d = {"a": 1, "b": 2, "c": 3}');
+  return ["push(l, 4)", 'd["d"] = 4'].map((script) => [
+    script,
+    {
+      before: [{ script: kept, expect: { outcome: completed } }],
+      script,
+      limits: { CollectionElements: 2 },
+      linkLimits: {},
+      expect: { outcome: budgetExceeded("CollectionElements") },
+    },
+  ]);
+}
+
+export default cases("TM-AT-06", [
+  everyCell({ name: "kept/released", clause: "heap-is-released" }, () => eachPlace(released)),
+  everyCellOnce({ name: "kept/restored", clause: "heap-includes-the-context" }, () => eachPlace(restored)),
+  everyCellOnce({ name: "kept/journalled", clause: "heap-boundary" }, () => eachPlace(journalled)),
+  everyCell({ name: "kept/past-a-smaller-limit", clause: "collection-boundary" }, growing),
+]);
