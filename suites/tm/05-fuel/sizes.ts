@@ -67,9 +67,6 @@ const STATEMENTS: [script: string, least: number][] = [
     "s[0]",
   ].map((script): [string, number] => [script, BINARY]),
   ...["-0.5", "not null", "not empty"].map((script): [string, number] => [script, BINARY - 2]),
-  // Text is rounded up to whole units.
-  ["s + s", BINARY + 1],
-  [`"${"a".repeat(BYTES_PER_FUEL)}" + s`, BINARY + 2],
   ["true and true and true", 6],
   ["[1, null, empty]", 8],
   ['f"{1}{2}{3}"', 5],
@@ -99,6 +96,15 @@ const TURNS: [script: string, least: number][] = [
   [block("for x in c", "abs(x)"), 10],
   [lines(block("fn f(a)", "1"), "each(c, f)"), 7],
 ];
+
+/** Text is rounded up to whole units. */
+function shortTexts(): Cell[] {
+  return [1, 2].map((units) =>
+    beyondNothing({ script: 's + "x"', size: 0 }, "a".repeat((units - 1) * BYTES_PER_FUEL + 1), 0, {
+      Fuel: BINARY + units,
+    }),
+  );
+}
 
 function statements(): Cell[] {
   const costing = (script: string, count: number, least: number): Cell =>
@@ -131,7 +137,7 @@ function repeated(granted: boolean): Cell[] {
 
 export default cases("TM-AT-05", [
   everyCell({ name: "sizes/statements", clause: ["fuel-statements", "fuel-loops", "fuel-calls"] }, statements),
-  everyCell({ name: "sizes/text", clause: "fuel-bulk-text" }, () => [...texts(), ...numerals()]),
+  everyCell({ name: "sizes/text", clause: "fuel-bulk-text" }, () => [...shortTexts(), ...texts(), ...numerals()]),
   everyCell({ name: "sizes/elements", clause: "fuel-bulk-elements" }, elements),
   everyCellOnce({ name: "sizes/repeated-calls", clause: "host-calls-boundary", twin: "HostCalls" }, () =>
     repeated(true),

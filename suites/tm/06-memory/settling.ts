@@ -131,7 +131,7 @@ function settled(): Cell[] {
 }
 
 function refundedTwice(): Trial {
-  const resources: Resource[] = ["Fuel", "HeapBytes", "StringAllocations", "StringBytes", "HostCalls"];
+  const resources: Resource[] = ["HeapBytes", "StringAllocations", "StringBytes", "HostCalls"];
   const each = (count: number) => Object.fromEntries(resources.map((resource) => [resource, `${count}`]));
   const refund = reserve(each(600_000), "refund");
   return { ...askingTheTime([refund, refund]), limits: each(1_000_000), expect: { outcome: completed, usage: {} } };

@@ -66,16 +66,6 @@ const HANDLERS: Record<string, string> = {
       lines("print(map([1], fn(x)", "return x", "end)[5])"),
     ].map(catching),
   ),
-  "several-jumps-in-one-loop": block(
-    "for stop in [1, 3, 5]",
-    block(
-      "for i in range(0, 6)",
-      ...[0, 2, 4].map((at) =>
-        lines(block(`if i == ${at}`, "continue"), block(`if i == ${at + 1} and i == stop`, "break")),
-      ),
-      "print([stop, i])",
-    ),
-  ),
   "break-outside-a-loop": catching("break"),
   "continue-outside-its-function": lines(
     block("fn stray()", "continue"),

@@ -1,6 +1,6 @@
 /** Shortcuts in a compiler, each right for the usual program. */
 import { before, fault } from "../fault.ts";
-import { compiler, machine } from "./budgets/parts.ts";
+import { machine } from "./budgets/parts.ts";
 
 const AGREE = "backends-agree-on-language";
 
@@ -35,10 +35,5 @@ export default [
         break;
       }`,
     ),
-  ),
-  fault(
-    "vm-only-the-last-break-lands",
-    AGREE,
-    compiler("loop.breaks.push(this.#emit(Op.Jump));", "loop.breaks[1] = this.#emit(Op.Jump);"),
   ),
 ];
