@@ -1,5 +1,5 @@
 /** TM-AT-07: the depth limits of syntax, calls and imports give errors, at exactly their boundaries. */
-import { playTrial } from "../../../harness/drivers/embedding/play.ts";
+import { everyCellOnce } from "../../../harness/cells.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { compileError, completed, linkError, runtimeError } from "../../../harness/rows/outcomes.ts";
 import { product } from "../../../harness/rows/product.ts";
@@ -156,20 +156,20 @@ export default cases("TM-AT-07", [
   importing("chain-127", chain(127)),
   importing("chain-128", chain(128), undefined, { cli: true }),
   importing("chain-129", chain(129), "DepthExceeded", { cli: true }),
-  {
-    name: "imports/depth-before-the-count",
-    clause: "import-depth-limit",
-    twin: "imports/chain-128",
-    phase: 3,
-    backends: "none",
-    play: (session) =>
-      playTrial(session, {
-        script: importAt(1),
-        grant: chain(129),
-        limits: { ImportCount: 128, SourceCount: 129 },
-        expect: { outcome: linkError("DepthExceeded") },
-      }),
-  },
+  everyCellOnce(
+    { name: "imports/depth-before-the-count", clause: "import-depth-limit", twin: "imports/chain-128", phase: 3 },
+    () => [
+      [
+        "room for 128 modules",
+        {
+          script: importAt(1),
+          grant: chain(129),
+          limits: { ImportCount: 128, SourceCount: 129 },
+          expect: { outcome: linkError("DepthExceeded") },
+        },
+      ],
+    ],
+  ),
   importing("wide-is-not-deep", WIDE, undefined, { script: lines(...SIBLINGS.map(importAt)) }),
   importing("cycle-of-1", chain(1, importAt(1)), "Cycle"),
   importing("cycle-of-3", chain(3, importAt(1)), "Cycle"),
