@@ -21,6 +21,8 @@ function refusedImport(name: string, specifier: string, more: Partial<Row> = {})
     name: `import-root/${name}`,
     clause: "safe-import-root",
     twin: RESOLVES,
+    // The twin shows that these options are accepted, so no idle script need be run with them.
+    testsOptions: true,
     ...more,
   };
 }
@@ -74,6 +76,7 @@ const entries: (Row | CodeEntry)[] = [
   }),
   refusedImport("from-a-mount", "@data/outside.tsg", {
     clause: "safe-option-grants-one",
+    testsOptions: false,
     options: [...(IMPORT_ROOTS.options ?? []), ...mountOptions("data", "..", CLI_OPERATIONS)],
   }),
   refusedImport("no-option", CANARY.module, { clause: "safe-grants-nothing-else", options: [] }),

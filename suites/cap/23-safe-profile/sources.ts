@@ -2,6 +2,7 @@
 
 import { CANARY } from "../../../harness/canaries.ts";
 import { DENIED } from "../../../harness/drivers/cli/file-probes.ts";
+import { inOneSession } from "../../../harness/drivers/cli/one-session.ts";
 import { probed, returns } from "../../../harness/drivers/cli/probes.ts";
 import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
 import type { Row } from "../../../harness/rows/schema.ts";
@@ -81,51 +82,51 @@ const scriptArguments: (Row | CodeEntry)[] = [
   },
 ];
 
-const repl: Row[] = [
+/** The failures come first, so that the session's very first input is one. */
+const session = inOneSession("REPL session", [
+  {
+    name: "repl/survives-failures",
+    clause: "repl-survives-failures",
+    stdin: lines("let = 1", mark("compile"), "1 / 0", mark("runtime"), 'import "@none/m.tsg"', mark("link"), ""),
+    prints: ["<compile>", "<runtime>", "<link>"],
+  },
   {
     name: "repl/keeps-state",
     clause: ["repl-keeps-committed-state", "repl-end-of-input"],
-    profile: "unstated",
     stdin: lines("let n = 1", block("fn next(x)", "return x + 1"), "n = next(n)", mark("n", "n * 10"), ""),
-    expect: { prints: ["<n20>"] },
+    prints: ["<n20>"],
   },
   {
     name: "repl/functions-share-state",
     clause: "repl-keeps-committed-state",
     twin: "repl/keeps-state",
-    profile: "unstated",
     stdin: lines(
-      "let n = 1",
-      block("fn next()", "n = n + 1", "return n"),
-      mark("n", "next()"),
-      mark("n", "n * 10"),
+      "let m = 1",
+      block("fn step()", "m = m + 1", "return m"),
+      mark("m", "step()"),
+      mark("m", "m * 10"),
       "",
     ),
-    expect: { prints: ["<n2>", "<n20>"] },
+    prints: ["<m2>", "<m20>"],
   },
   {
     name: "repl/rolls-back-a-failed-input",
     clause: "repl-keeps-committed-state",
     twin: "repl/keeps-state",
-    profile: "unstated",
     stdin: lines(
-      "let n = 1",
+      "let k = 1",
       "let items = [1]",
-      block("if true", "n = 2", "push(items, 2)", "no_such_name"),
-      mark("failed", "n * 10 + len(items)"),
-      attempt(lines("n = 3", "no_such_name"), "let handled = true"),
-      mark("caught", "n"),
+      block("if true", "k = 2", "push(items, 2)", "no_such_name"),
+      mark("failed", "k * 10 + len(items)"),
+      attempt(lines("k = 3", "no_such_name"), "let handled = true"),
+      mark("caught", "k"),
       "",
     ),
-    expect: { prints: ["<failed11>", "<caught3>"] },
+    prints: ["<failed11>", "<caught3>"],
   },
-  {
-    name: "repl/survives-failures",
-    clause: "repl-survives-failures",
-    profile: "unstated",
-    stdin: lines("let = 1", mark("compile"), "1 / 0", mark("runtime"), 'import "@none/m.tsg"', mark("link"), ""),
-    expect: { prints: ["<compile>", "<runtime>", "<link>"] },
-  },
+]);
+
+const repl: Row[] = [
   {
     name: "repl/imports-from-its-root",
     clause: "repl-same-profile",
@@ -211,4 +212,4 @@ const uncaught: Row = {
   expect: { exit: "error", stdout: "1\n", says: ["3行目: ゼロ除算\n  in inner() (6行目)\n  in outer() (8行目)"] },
 };
 
-export default cases("CAP-AT-23", onCli([...scriptArguments, ...repl, ...endings, uncaught]));
+export default cases("CAP-AT-23", onCli([...scriptArguments, ...session, ...repl, ...endings, uncaught]));
