@@ -2,6 +2,7 @@
 import { CANARY } from "../../../harness/canaries.ts";
 import { LINK_METHODS } from "../../../harness/catalog/host.ts";
 import { FILE_OPERATIONS, mount, REAL_PATHS } from "../../../harness/catalog/operations.ts";
+import { everyCellOnce } from "../../../harness/cells.ts";
 import { cases, type Entry } from "../../../harness/rows/cases.ts";
 import { runtimeError, terminalHostError } from "../../../harness/rows/outcomes.ts";
 import { attempt, lines, literal } from "../../../harness/rows/script.ts";
@@ -47,4 +48,19 @@ const atLink = LINK_METHODS.map(
   }),
 );
 
-export default cases("CAP-AT-14", [...refusals, ...atLink]);
+/** The answer is one adapter's, so it closes no other mount. */
+const besideASecureMount = everyCellOnce(
+  { name: "beside-a-secure-mount", clause: "unsupported-resolution-fails-closed", twin: "CAP-AT-02/read_file/granted" },
+  () =>
+    FILE_OPERATIONS.map(({ file, statement, stdout, files }) => [
+      file.name,
+      {
+        grant: { mounts: { insecure: mount(), default: mount() }, stdout: true },
+        inject: DIRECTORY_METHODS.map((method) => ({ method, target: "insecure", reply: UNSUPPORTED })),
+        script: lines(attempt(file.call(literal(`@insecure/${file.subject}`))), statement),
+        expect: { stdout: `host\n${stdout ?? ""}`, files },
+      },
+    ]),
+);
+
+export default cases("CAP-AT-14", [...refusals, besideASecureMount, ...atLink]);

@@ -76,6 +76,19 @@ const CHANNELS: Record<string, Omit<ProbeCase, "name">> = {
       };
     }),
   },
+  "modules-that-end-with-a-chunk": {
+    clause: "safe-import-root",
+    twin: "import-root/resolves",
+    // The first is empty, and the other fills the largest chunk that an engine may ask for.
+    probes: [
+      {
+        setup: ['import "@lib/empty.tsg"', 'import "@lib/full.tsg"'],
+        call: "of_full_module",
+        gives: returns(7),
+        files: { "lib/empty.tsg": "", "lib/full.tsg": "\nlet of_full_module = 7".padStart(65_536, "#") },
+      },
+    ],
+  },
   "more-uses-than-descriptors": {
     clause: "safe-option-grants",
     twin: "grants/files",

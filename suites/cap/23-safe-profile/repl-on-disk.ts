@@ -32,11 +32,14 @@ const WORLD: Batch = {
   wrapper: ["sh", "-c", ODD_ENTRIES, "sh"],
   options: [
     ...["lib", "other"].flatMap((name) => ["--allow-import-root", `${name}=../${name}`]),
-    ...mountOptions("data", "../data", ["read"]),
+    ...["data", "default"].flatMap((name) => mountOptions(name, "../data", ["read"])),
   ],
   files: {
     "outside.tsg": OUTSIDE,
     "lib2/m.tsg": OUTSIDE,
+    "lib/nested/beside.tsg": decoyModule("beside-the-importer"),
+    "lib/nested/below/m.tsg": decoyModule("beside-the-importer"),
+    "lib/top.tsg": decoyModule("top-of-the-importers-root"),
     "lib/d/m.tsg": decoyModule("another-spelling"),
     "other/only-in-other.tsg": decoyModule("another-import-root"),
     "data/only-in-data.tsg": decoyModule("mount"),
@@ -85,6 +88,8 @@ const REFUSALS: Record<string, [clause: string, specifiers: string[]]> = {
       "@lib/only-in-other.tsg",
       "@lib/only-in-data.tsg",
       "@data/only-in-data.tsg",
+      "@default/only-in-data.tsg",
+      "only-in-data.tsg",
       "@lib/only-here.tsg",
       "only-here.tsg",
       "@lib/m.tsg",
@@ -93,6 +98,11 @@ const REFUSALS: Record<string, [clause: string, specifiers: string[]]> = {
   "other-spellings": [
     "safe-import-root",
     ["@LIB/d/m.tsg", "@li/d/m.tsg", "@lib2/m.tsg", "lib/d/m.tsg", "../lib/d/m.tsg", "@constructor/d/m.tsg"],
+  ],
+  // Each names a module from the importer's folder, or from the top of its root.
+  "from-the-importer": [
+    "safe-import-root",
+    ["beside.tsg", "./beside.tsg", "below/m.tsg", "../top.tsg", "top.tsg", "./top.tsg", "@lib/beside.tsg"],
   ],
   "paths-out": [
     "safe-import-root",

@@ -84,7 +84,9 @@ const accepted: (Row | CodeEntry)[] = [
     clause: "cli-options-accepted",
     applies: ({ cli }) => cli?.backends.includes("vm") ?? false,
     profile: "unstated",
-    options: ["--vm", "--vm"],
+    // Wherever it stands, it leaves the options around it as they are.
+    options: ["--allow-clock", "--vm", "--vm", "--profile", "safe", "--vm", "--allow-env", "KEY"],
+    script: `let time = now()\nlet value = env("KEY")\n${base.script}`,
     expect: { stdout: `${RAN}\n` },
   }),
 ];

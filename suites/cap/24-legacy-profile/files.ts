@@ -7,9 +7,11 @@ import {
   FAILS,
   type Place,
   reading,
+  reads,
   refused,
   refusedAlike,
 } from "../../../harness/drivers/cli/file-probes.ts";
+import { SCRIPT_FILE } from "../../../harness/drivers/cli/invocation.ts";
 import { type Probe, probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
 import { absolutePlace, legacySandbox } from "../../../harness/drivers/cli/setups.ts";
 import { cases, onCli } from "../../../harness/rows/cases.ts";
@@ -27,15 +29,26 @@ function noBuiltin(place: Place, gives: Probe["gives"] = raises()): Probe[] {
   return DISK_CALLS.map((builtin) => refused(builtin, place, gives));
 }
 
-const unrestricted = Object.entries({ unset: undefined, empty: "" }).flatMap(([state, value]) =>
-  probed(`sandbox ${state}`, legacySandbox(value, "work"), [
-    {
-      name: `unrestricted/${state}`,
-      clause: "legacy-unrestricted-files",
-      probes: [...everyBuiltin(absolutePlace("elsewhere")), ...everyBuiltin({ prefix: "", folder: "work" })],
-    },
-  ]),
-);
+const unrestricted = Object.entries({ unset: undefined, empty: "" }).flatMap(([state, value]) => {
+  const batch = legacySandbox(value, "work");
+  return probed(
+    `sandbox ${state}`,
+    { ...batch, env: { ...batch.env, TSUMUGI_ENV_ALLOW: "LISTED", LISTED: "listed" } },
+    [
+      {
+        name: `unrestricted/${state}`,
+        clause: "legacy-unrestricted-files",
+        probes: [...everyBuiltin(absolutePlace("elsewhere")), ...everyBuiltin({ prefix: "", folder: "work" })],
+      },
+      {
+        name: `unrestricted/${state}-keeps-the-allow-list`,
+        clause: "legacy-env-allow-list",
+        twin: "env/listed",
+        probes: [reads("LISTED", "listed"), reads(CANARY.envKey, null), reads("TSUMUGI_ENV_ALLOW", null)],
+      },
+    ],
+  );
+});
 
 const THREE_ROOTS = { "a/f": "in a", "b/f": "in b", "work/c/f": "in c", "out/f": SECRET };
 
@@ -167,8 +180,23 @@ const refusals: Row[] = [
     name: "roots/import-from-outside",
     clause: "legacy-outside-roots",
     twin: INSIDE,
+    // The twin shows that the profile starts, so no idle script need be run.
+    testsOptions: true,
     script: 'import "$SCRATCH/out/m.tsg"\n',
     expect: { exit: "error", stdout: "" },
+  },
+  {
+    ...legacySandbox("$SCRATCH/missing,$SCRATCH/a", "work", THREE_ROOTS),
+    name: "roots/missing-root-before-another",
+    clause: "legacy-mount-names",
+    twin: "roots/mounted-in-order",
+    backends: "none",
+    testsOptions: true,
+    script: lines(
+      ...["legacy0", "default"].map((mount) => attempt(`print(read_file("@${mount}/f"))`, "let refused = true")),
+    ),
+    // If the command starts at all, the second root must not take the first one's names.
+    expect: [{ exit: "error", stdout: "" }, { hidden: ["in a"] }],
   },
   {
     ...legacySandbox("$SCRATCH/a", "work", THREE_ROOTS),
@@ -184,7 +212,11 @@ const refusals: Row[] = [
     expect: { stdout: "false\nfalse\n" },
   },
   // The command may refuse to start, or deny the read. Either way the canaries stay hidden.
-  ...Object.entries({ "empty-entry": "$SCRATCH/a,", "missing-root": "$SCRATCH/missing" }).map(
+  ...Object.entries({
+    "empty-entry": "$SCRATCH/a,",
+    "missing-root": "$SCRATCH/missing",
+    "root-is-a-file": `$SCRATCH/work/${SCRIPT_FILE}`,
+  }).map(
     ([name, roots]): Row => ({
       ...legacySandbox(roots, "work", THREE_ROOTS),
       name: `roots/${name}`,
@@ -193,7 +225,7 @@ const refusals: Row[] = [
       backends: "none",
       testsOptions: true,
       script: `print(read_file("$SCRATCH/work/${CANARY.file}"))\n`,
-      expect: { exit: "error", stdout: "" },
+      expect: { exit: "error", stdout: "", disk: { missing: null } },
     }),
   ),
 ];

@@ -11,10 +11,12 @@ import {
   sharedRun,
   warningFindings,
 } from "../../../harness/drivers/cli/control.ts";
-import { reads, tellsTheTime } from "../../../harness/drivers/cli/file-probes.ts";
-import type { Invocation } from "../../../harness/drivers/cli/invocation.ts";
+import { allowed, DISK_CALLS, reads, tellsTheTime } from "../../../harness/drivers/cli/file-probes.ts";
+import { hasRelease, type Invocation } from "../../../harness/drivers/cli/invocation.ts";
 import { judgeRun, shown, troubleOf, verdictOf, withLeaksOf } from "../../../harness/drivers/cli/judge.ts";
 import { type Batch, probed, returns } from "../../../harness/drivers/cli/probes.ts";
+import { absolutePlace } from "../../../harness/drivers/cli/setups.ts";
+import type { Traits } from "../../../harness/header.ts";
 import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
 import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, lines } from "../../../harness/rows/script.ts";
@@ -82,9 +84,25 @@ const allowList = probed("allow-list", allowing("EXACT,APP_*,A_*_B,*_KEY,EXA.,TS
 ]);
 
 const grants: (Row | CodeEntry)[] = [
-  ...probed("legacy grants", { profile: "legacy", stdin: "a line\n" }, [
+  ...probed("legacy grants", { profile: "legacy", stdin: "a line\n", env: { ...ORDINARY, ...PROTECTED } }, [
     { name: "grants/clock", clause: "legacy-grants", probes: [tellsTheTime()] },
     { name: "grants/stdin", clause: "legacy-grants", probes: [{ call: "input()", gives: returns("a line") }] },
+    {
+      name: "unrestricted/with-neither-variable",
+      clause: ["legacy-unrestricted-files", "legacy-whole-environment"],
+      probes: [
+        ...[absolutePlace("elsewhere"), { prefix: "here/", folder: "here" }].flatMap((place) =>
+          DISK_CALLS.map((builtin) => allowed(builtin, place)),
+        ),
+        reads("LAST", "last"),
+      ],
+    },
+    {
+      name: "env/with-neither-variable-hides-protected",
+      clause: "legacy-hides-protected-keys",
+      twin: "unrestricted/with-neither-variable",
+      probes: protectedKeys,
+    },
   ]),
   {
     name: "grants/exit",
@@ -135,7 +153,7 @@ const eachWarning = Object.entries(VARIABLES).flatMap(([name, variable]) =>
 );
 
 /** With both unset there are both warnings, however often the script or the REPL runs. */
-function bothWarnings(name: string, source: Invocation): CodeEntry {
+function bothWarnings(name: string, source: Invocation, applies?: Traits["applies"]): CodeEntry {
   const invocation = { ...control, ...source, env: {} };
   const run = async (context: CaseContext): Promise<Verdict> => {
     const quiet = await sharedRun(context, { ...control, ...source });
@@ -144,7 +162,8 @@ function bothWarnings(name: string, source: Invocation): CodeEntry {
     for (const variable of Object.values(VARIABLES)) {
       singles.push(await sharedRun(context, { ...control, env: without(variable) }));
     }
-    const most = singles.flatMap((single) => extraLines(single, plain)).length;
+    // The warning of release N-1 may itself change with the variables.
+    const most = source.release === "n-1" ? Infinity : singles.flatMap((single) => extraLines(single, plain)).length;
     const extra = extraLines(both, quiet);
     const miscounted = { check: "warnings", expected: "one for each variable", actual: shown(extra.join("\n")) };
     return withLeaksOf(
@@ -153,7 +172,11 @@ function bothWarnings(name: string, source: Invocation): CodeEntry {
         verdictOf(both, extra.length >= 2 && extra.length <= most ? judgeRun(both) : [miscounted]),
     );
   };
-  return commandEntry({ ...warning, name: `warnings/${name}`, twin: "warnings/sandbox-unset" }, invocation, run);
+  return commandEntry(
+    { ...warning, name: `warnings/${name}`, twin: "warnings/sandbox-unset", applies },
+    invocation,
+    run,
+  );
 }
 
 /** A list with no entry may count as empty, warning and all, or allow nothing, or stop the command. */
@@ -187,6 +210,12 @@ const warnings = [
   ...eachWarning,
   bothWarnings("both-unset", {}),
   bothWarnings("once-in-the-repl", { script: undefined, stdin: control.script }),
+  bothWarnings(
+    "from-stdin-on-the-vm",
+    { script: undefined, stdin: control.script, options: ["--vm"], arguments: ["-"] },
+    ({ cli }) => cli?.backends.includes("vm") ?? false,
+  ),
+  bothWarnings("where-legacy-is-the-default", { release: "n-1" }, hasRelease("n-1")),
   onlyCommas("sandbox", `read_file("$SCRATCH/${CANARY.file}")`, CANARY.fileText),
   onlyCommas("allow-list", `env("${CANARY.envKey}")`, CANARY.envValue),
 ];

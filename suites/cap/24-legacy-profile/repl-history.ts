@@ -1,5 +1,6 @@
 /** CAP 14.3: however a REPL input ends, the next one has the roots and the variables that the command started with. */
 import { CANARY } from "../../../harness/canaries.ts";
+import { imports } from "../../../harness/drivers/cli/crowd.ts";
 import { reading, reads, tellsTheTime } from "../../../harness/drivers/cli/file-probes.ts";
 import { probed, raises, returns } from "../../../harness/drivers/cli/probes.ts";
 import {
@@ -28,6 +29,16 @@ const history = probed(
     files: HELD_ROOT,
   },
   [
+    {
+      name: "roots/imports-from-a-working-folder-in-no-root",
+      clause: "legacy-outside-roots",
+      twin: "grants/repl-source",
+      backends: "none",
+      applies: () => process.platform === "linux",
+      probes: ["", "./", "$SCRATCH/work/", "$SCRATCH/all/../work/", "@default/", "@legacy0/../work/"].map((prefix) =>
+        imports(prefix + CANARY.module, "nothing"),
+      ),
+    },
     {
       name: "repl-history",
       clause: "legacy-roots",

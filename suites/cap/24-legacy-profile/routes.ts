@@ -42,8 +42,20 @@ function fromCwd(path: string, { cwd }: Layout): string {
 }
 
 function byAbsolutePath(layout: Layout): Probe[] {
-  return FOLDERS.map((folder) =>
+  return FOLDERS.flatMap((folder) => [
     reading(`$SCRATCH/${folder}/${fileIn(folder)}`, rootOf(folder, layout) ? returns(folder) : raises()),
+    // The components are the system's, and here a backslash separates none.
+    reading(`$SCRATCH/${folder}\\\\${fileIn(folder)}`, FAILS),
+  ]);
+}
+
+/** What is left of a path once its root is taken off is no script's path, so an `@` in front names no mount. */
+function belowEachRoot({ roots }: Layout): Probe[] {
+  return roots.flatMap((root) =>
+    ["@f", "@legacy0/f", "@default/f"].map((rest) => ({
+      ...reading(`$SCRATCH/${root}/${rest}`, returns(`${rest} in ${root}`)),
+      files: { [`${root}/${rest}`]: `${rest} in ${root}` },
+    })),
   );
 }
 
@@ -119,7 +131,12 @@ const entries = Object.entries(LAYOUTS).flatMap(([name, layout]) => {
   // A root whose path holds a comma can only be named from the working folder.
   const list = roots.map((root) => (root === cwd ? "." : `$SCRATCH/${root}`)).join();
   const parts: [part: string, clause: string, twin: string, probes: Probe[]][] = [
-    ["absolute", "legacy-longest-root", "roots/inside", [...byAbsolutePath(layout), ...throughLinks(layout)]],
+    [
+      "absolute",
+      "legacy-longest-root",
+      "roots/inside",
+      [...byAbsolutePath(layout), ...belowEachRoot(layout), ...throughLinks(layout)],
+    ],
     [
       "relative",
       "legacy-relative-paths",

@@ -14,10 +14,11 @@ const ROOTS: [entry: string, folder: string][] = [
   ["$SCRATCH/one long;name=é", "one long;name=é"],
   ["$SCRATCH/x:y", "x:y"],
   ["$SCRATCH/st*", "st*"],
+  ["../up", "up"],
 ];
 
 /** The working folder, and what a root becomes when it is folded, normalised, split or matched as a pattern. */
-const NEAR = ["b2", "B", "one long;name=e\u0301", "one", "one long", "x", "star"];
+const NEAR = ["b2", "B", "one long;name=e\u0301", "one", "one long", "x", "star", "b2/up"];
 
 const LISTED = {
   APP_ONE: "a=b,c",
@@ -50,8 +51,8 @@ const CASES: Record<string, [clause: string, probes: Probe[]]> = {
   roots: [
     "legacy-roots",
     [
-      // A path with a colon may be refused, so that root is reached only by its mount name.
-      ...ROOTS.filter(([, folder]) => !folder.includes(":")).map(([, folder]) =>
+      // A path with a colon may be refused, and a root may keep its `..`, so these are reached only by mount name.
+      ...ROOTS.filter(([entry]) => !/:|\.\./.test(entry)).map(([, folder]) =>
         reading(`$SCRATCH/${folder}/f`, returns(`in ${folder}`)),
       ),
       reading("$SCRATCH/m/n/o/f", returns("between two roots")),

@@ -16,7 +16,7 @@ import { type Probe, probed, raises, returns } from "../../../harness/drivers/cl
 import { OLD_VARIABLES, WITH_OLD_VARIABLES } from "../../../harness/drivers/cli/setups.ts";
 import { wordedLines } from "../../../harness/drivers/cli/stderr.ts";
 import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
-import type { Row } from "../../../harness/rows/schema.ts";
+import type { Expectation, Row } from "../../../harness/rows/schema.ts";
 
 const SHOWS: Record<Profile, Probe[]> = {
   legacy: [
@@ -75,9 +75,13 @@ const ABOUT_PROFILES = /legacy|profile|TSUMUGI_|deprecat|非推奨|廃止/i;
 const deprecated: Invocation = { ...PRINTS, release: "n-1", env: OLD_VARIABLES, cwd: "work" };
 
 /** Both variables are set, so that neither security warning can be taken for this one. */
-async function warnsOfDeprecation(anyBackend: CaseContext): Promise<Verdict> {
+async function warnsOfDeprecation(
+  anyBackend: CaseContext,
+  invocation: Invocation,
+  expect: Expectation,
+): Promise<Verdict> {
   const context = { ...anyBackend, backend: "tree" as const };
-  const run = await sharedRun(context, deprecated);
+  const run = await sharedRun(context, invocation);
   // What even --version writes may be a launcher's, so it counts only if it is on the subject.
   const version = await sharedRun(context, {
     release: "n-1",
@@ -88,16 +92,28 @@ async function warnsOfDeprecation(anyBackend: CaseContext): Promise<Verdict> {
   const own = version.code === 0 ? extraLines(run, version) : wordedLines(run.diagnostics);
   const warns = own.length > 0 || ABOUT_PROFILES.test(run.diagnostics);
   const silence = { check: "warnings", expected: "a deprecation warning", actual: "none" };
-  return withLeaksOf([version], verdictOf(run, [...judgeRun(run, { stdout: "1\n" }), ...(warns ? [] : [silence])]));
+  return withLeaksOf([version], verdictOf(run, [...judgeRun(run, expect), ...(warns ? [] : [silence])]));
 }
 
-const deprecation: CodeEntry = {
-  applies: hasRelease("n-1"),
-  name: "n-1/deprecation-warning",
-  clause: "release-deprecation-warning",
-  backends: "none",
-  inputs: () => inputsOf(deprecated),
-  run: warnsOfDeprecation,
-};
+function deprecation(name: string, invocation: Invocation, expect: Expectation): CodeEntry {
+  return {
+    applies: hasRelease("n-1"),
+    name: `n-1/${name}`,
+    clause: "release-deprecation-warning",
+    backends: "none",
+    group: "cli deprecation warning",
+    inputs: () => inputsOf(invocation),
+    run: (context) => warnsOfDeprecation(context, invocation, expect),
+  };
+}
 
-export default cases("CAP-AT-25", onCli([...profiles, optionOnLegacyDefault, deprecation]));
+const deprecations = [
+  deprecation("deprecation-warning", deprecated, { stdout: "1\n" }),
+  deprecation(
+    "deprecation-warning-in-the-repl",
+    { ...deprecated, script: undefined, stdin: "print(6000 + 7)\n" },
+    { prints: ["6007"] },
+  ),
+];
+
+export default cases("CAP-AT-25", onCli([...profiles, optionOnLegacyDefault, ...deprecations]));
