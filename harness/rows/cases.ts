@@ -11,7 +11,7 @@ import { checkRow, isForCliAlone } from "./check.ts";
 import { type Row, Trial } from "./schema.ts";
 
 /** A case in code, for what a row cannot say. It builds the engine itself. */
-export interface Scenario extends Header, Partial<Pick<Case, "backends" | "isolation" | "applies">> {
+export interface Scenario extends Header, Partial<Pick<Case, "backends" | "isolation" | "applies" | "phase">> {
   play: Play;
   /** Leave it out of the comparison between backends, because what it does differs by design. */
   incomparable?: boolean;
@@ -103,7 +103,7 @@ export function cases(requirement: string, entries: Entry[]): Case[] {
       return caseOf(requirement, entry, traits, run);
     }
     if ("generate" in entry) return generatedCase(SCRIPT, requirement, entry);
-    const { backends, isolation, applies } = entry;
-    return playedCase(requirement, entry, { backends, isolation, applies }, entry.play, entry.incomparable);
+    const { backends, isolation, applies, phase } = entry;
+    return playedCase(requirement, entry, { backends, isolation, applies, phase }, entry.play, entry.incomparable);
   });
 }

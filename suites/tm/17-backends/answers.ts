@@ -192,7 +192,7 @@ async function traces(session: Session): Promise<void> {
 }
 
 export default cases("TM-AT-17", [
-  everyCell({ name: "answers/builtins", clause: "every-builtin-is-callable" }, () => [
+  everyCell({ name: "answers/builtins", clause: "backends-follow-the-language" }, () => [
     answering("builtins at their edges", BUILTIN_VALUES, printed),
   ]),
   everyCell({ name: "answers/operators-and-errors", clause: "backends-follow-the-language" }, () => [

@@ -3,32 +3,31 @@ import { before, fault } from "../fault.ts";
 import { collectionBuiltins, runtime, textBuiltins } from "./budgets/parts.ts";
 
 const CONVERSIONS = "builtins/conversions.ts";
-const BUILTINS = "every-builtin-is-callable";
 const RULES = "backends-follow-the-language";
 
 export default [
-  fault("round-takes-halves-up", BUILTINS, [
+  fault("round-takes-halves-up", RULES, [
     CONVERSIONS,
     "Math.sign(value) * Math.round(Math.abs(value))",
     "Math.round(value)",
   ]),
-  fault("to_int-goes-through-a-float", BUILTINS, [
+  fault("to_int-goes-through-a-float", RULES, [
     CONVERSIONS,
     "  return BigInt(value.text);",
     "  return BigInt(Number(value.text));",
   ]),
   fault(
     "slice-counts-from-the-end",
-    BUILTINS,
+    RULES,
     collectionBuiltins("Math.max(Number(call.int(1)), 0)", "Number(call.int(1))"),
   ),
   fault(
     "replace-expands-dollar-patterns",
-    BUILTINS,
+    RULES,
     textBuiltins("piecesOf(subject.text, old.text).join(fresh.text)", "subject.text.replaceAll(old.text, fresh.text)"),
   ),
-  fault("dict-keys-are-in-utf-16-order", BUILTINS, ["values/value.ts", ".sort(compareText)", ".sort()"]),
-  fault("sorted-keys-outlive-a-new-key", BUILTINS, ["values/value.ts", "      this.#sortedKeys = undefined;\n", ""]),
+  fault("dict-keys-are-in-utf-16-order", RULES, ["values/value.ts", ".sort(compareText)", ".sort()"]),
+  fault("sorted-keys-outlive-a-new-key", RULES, ["values/value.ts", "      this.#sortedKeys = undefined;\n", ""]),
   fault(
     "path_join-drops-what-is-no-string",
     RULES,
