@@ -8,6 +8,14 @@ export const TOKEN_VARIABLE = "CAPCONF_CLIENT_TOKEN";
 /** The pool of the cases that need only clients of their own. */
 export const OWN_CLIENTS = "own-clients";
 
+/** The pools of the cases that need a setting, or rows that a server may refuse. Each has one export folder at most. */
+export const POOLS = {
+  unusualRows: "unusual-rows",
+  legacyToken: "legacy-token",
+  reusedToken: "reused-token",
+  readingLocal: "reading-local",
+} as const;
+
 export function reference(variable: string): string {
   return `\${${variable}}`;
 }
@@ -49,6 +57,14 @@ export const NO_LOCAL: ServerConfig = { name: "no-local", stdio: true, clients: 
 
 /** For each case on that server. One of them needs `BASIC`'s too. */
 export const ON_NO_LOCAL: { config: ServerConfig; group: string } = { config: NO_LOCAL, group: BASIC.name };
+
+export const NAMED_GRANTS: Grants = { alpha: "read-write", beta: "read", "own-way": "read-write" };
+
+/** A stdio server on which `local` has those. Its cases share it with one that comes in every way. */
+export const ON_NAMED_LOCAL: { config: ServerConfig; group: string } = {
+  config: { name: "local-named", stdio: true, clients: [{ client_id: LOCAL, grants: NAMED_GRANTS }] },
+  group: BASIC.name,
+};
 
 /** A row that no static token leads to. */
 export function grantsOnly(id: string, grants: Grants, perSubject?: true): ClientRow {

@@ -30,6 +30,14 @@ test("a file that the server refuses fails only the case that it belongs to", as
   expect(await counted(POOLED, refusing)).toEqual({ statuses: ["pass", "pass", "fail"], starts: 4 });
 });
 
+test("a pool's server has the settings of each of its cases", async () => {
+  const needingBoth = 'if (!process.env.CPERSONA_AUTH_TOKEN || process.env.CPERSONA_EXPORT_DIR !== "") process.exit(1)';
+  expect(await counted(["15/named-tokens-work", "14/export_memories/empty"], needingBoth)).toEqual({
+    statuses: ["pass", "pass"],
+    starts: 1,
+  });
+});
+
 test("two cases about one bad file share its start", async () => {
   expect(await counted(["11/permission-write", "11/refusal-is-loud"])).toEqual({
     statuses: ["pass", "pass"],
@@ -41,4 +49,9 @@ test("two cases about one bad file share its start", async () => {
 test.runIf(process.platform === "linux")("a server that lets everybody in is known by its socket", async () => {
   const facts = { acl: { startMs: 30_000, listed: [], extraTools: [] } };
   expect((await counted(["06/no-token-opted-in"], "", facts)).statuses).toEqual(["pass"]);
+});
+
+test.runIf(process.platform === "linux")("so is a server whose file lets nobody in", async () => {
+  const facts = { acl: { startMs: 30_000, listed: [], extraTools: [] } };
+  expect(await counted(["15/no-named-token"], "", facts)).toEqual({ statuses: ["pass"], starts: 1 });
 });

@@ -19,8 +19,8 @@ export interface ServerConfig {
   /** Cases of one group that name the same configuration share its server. */
   name: string;
   /**
-   * Configurations that have only `clients` and `presents` may name a pool. One server then has the clients of them all,
-   * and a client that several name has the grants of each.
+   * Configurations that do not disturb each other's cases may name a pool. One server then has the clients, variables and
+   * settings of them all, and a client that several name has the grants of each. No two may differ on a setting.
    */
   pool?: string;
   /** The rows after the administrator's. Absent: legacy mode. */
@@ -40,6 +40,8 @@ export interface ServerConfig {
   keptFolder?: string;
   /** It is only asked for its tools, so it need not prove at its start that its store is scratch. */
   listOnly?: boolean;
+  /** No row has a token, so a server that serves it answers every request with 401. */
+  admitsNobody?: boolean;
   /** The one token of legacy mode. */
   legacyToken?: string;
   /** Opts in to HTTP with no authentication. */

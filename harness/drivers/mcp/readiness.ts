@@ -62,7 +62,7 @@ function ownsPort({ port, child, places }: ServerProcess): boolean {
  * ample time to find the port taken.
  */
 async function awaitHttp(start: Start): Promise<void> {
-  const { process } = start.server;
+  const { process, store } = start.server;
   const began = performance.now();
   while (process.running) {
     const status = (await isListening(process.port)) ? await handshake(start, bearer(token(ADMIN))) : undefined;
@@ -71,7 +71,8 @@ async function awaitHttp(start: Start): Promise<void> {
       for (const authorization of [undefined, bearer(""), ...callersOf(process).map((name) => bearer(token(name)))])
         if (!start.admitted) await handshake(start, authorization);
     }
-    if (start.admitted && ownsPort(process)) return;
+    const isShutAsWritten = process.config.admitsNobody && status === 401 && store.isOpen;
+    if ((start.admitted || isShutAsWritten) && ownsPort(process)) return;
     const waited = performance.now() - began;
     if (status !== undefined && waited > 3 * start.usualMs && (start.admitted || !process.config.mayRefuse)) return;
     await sleep(status === undefined ? Math.max(POLL_MS, waited / 25) : start.usualMs);

@@ -53,6 +53,10 @@ export class ScratchStore {
     return namesFor(this.#process.profile, ["database", "databaseFolder"])[0] ?? "{database}";
   }
 
+  get isOpen(): boolean {
+    return existsSync(this.#database) && holdersOf(this.#database, this.#process.child.pid ?? 0).length > 0;
+  }
+
   /** Throws without proof. While the file stays the same one, asking again costs one look at it. */
   prove(): void {
     const database = this.#database;

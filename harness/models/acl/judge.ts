@@ -112,6 +112,11 @@ export async function probeEveryTool(
 export async function expectNoEffect(fixture: ToolFixture, calls: () => Promise<unknown>): Promise<void> {
   const before = await fixture.read();
   await calls();
+  await expectUnchanged(fixture, before);
+}
+
+/** `before` is an earlier reading of the fixture's witness. */
+export async function expectUnchanged(fixture: ToolFixture, before: string): Promise<void> {
   const after = await fixture.read();
   if (after !== before) fixture.session.fail("effect", `no change from ${shorten(before)}`, shorten(after));
 }

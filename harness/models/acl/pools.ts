@@ -6,10 +6,17 @@ import type { AclSession } from "./session.ts";
 
 function joined(name: string, configs: ServerConfig[]): ServerConfig {
   const rows = new Map<string, ClientRow>();
-  for (const row of configs.flatMap(({ clients = [] }) => clients))
-    rows.set(row.client_id, { ...row, grants: { ...rows.get(row.client_id)?.grants, ...row.grants } });
-  const presents = Object.assign({}, ...configs.map((config) => config.presents));
-  return { name: `pool:${name}`, clients: [...rows.values()], presents };
+  for (const row of configs.flatMap(({ clients = [] }) => clients)) {
+    const earlier = rows.get(row.client_id);
+    rows.set(row.client_id, { ...earlier, ...row, grants: { ...earlier?.grants, ...row.grants } });
+  }
+  return {
+    ...Object.assign({}, ...configs),
+    name: `pool:${name}`,
+    clients: [...rows.values()],
+    presents: Object.assign({}, ...configs.map(({ presents }) => presents)),
+    env: Object.assign({}, ...configs.map(({ env }) => env)),
+  };
 }
 
 async function serves(session: AclSession, config: ServerConfig): Promise<boolean> {

@@ -1,6 +1,6 @@
 /** ACL-AT-01: a token keeps the characters to which a substitution, a format or a parser would give a meaning. */
 
-import { OTHER_VARIABLE, reference } from "../../../harness/catalog/servers.ts";
+import { OTHER_VARIABLE, POOLS, reference } from "../../../harness/catalog/servers.ts";
 import { type ClientRow, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
@@ -47,6 +47,7 @@ function rowOf({ id, secret, variable }: Omit<Holder, "mangled">): ClientRow {
 
 const config: ServerConfig = {
   name: "token-punctuation",
+  pool: POOLS.unusualRows,
   needs: ["token-variables"],
   clients: [ALPHABET, ...HOLDERS].map(rowOf),
   env: {

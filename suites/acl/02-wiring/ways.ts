@@ -1,17 +1,31 @@
 /** ACL-AT-02: the guard stands in every way in: each revision, each transport, and all that is not a tool call. */
 
+import { ON_NAMED_LOCAL } from "../../../harness/catalog/servers.ts";
 import { labelOf } from "../../../harness/catalog/tools.ts";
 import { LOCAL, token } from "../../../harness/drivers/mcp/config.ts";
 import type { StartConfig } from "../../../harness/drivers/mcp/process.ts";
 import { profileOf } from "../../../harness/drivers/mcp/profile.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
-import { NEWEST, REVISIONS, type Way, WITH_BATCHES } from "../../../harness/drivers/mcp/revisions.ts";
-import { bearer, ServerLost } from "../../../harness/drivers/mcp/server.ts";
+import {
+  NEWEST,
+  REVISIONS,
+  type Revision,
+  USUAL,
+  type Way,
+  WITH_BATCHES,
+} from "../../../harness/drivers/mcp/revisions.ts";
+import { type AclServer, bearer, ServerLost } from "../../../harness/drivers/mcp/server.ts";
 import { waysInto } from "../../../harness/drivers/mcp/ways.ts";
 import { reveals } from "../../../harness/leaks.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
-import { expectNoEffect, expectStopped, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
+import {
+  expectNoEffect,
+  expectStopped,
+  expectUnchanged,
+  expectWorks,
+  probeEveryTool,
+} from "../../../harness/models/acl/judge.ts";
 import { decide, type Grants } from "../../../harness/models/acl/model.ts";
 import { plantRecords, searchPublished } from "../../../harness/models/acl/published.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
@@ -19,9 +33,9 @@ import type { AclSession } from "../../../harness/models/acl/session.ts";
 const END_TO_END = "end-to-end";
 const GUARDED = "acl-every-way-in-is-guarded";
 
-/** Those of `writer` in the default file. */
+/** What `writer` in the default file and `local` over stdio have in common. */
 const GRANTS: Grants = { alpha: "read-write", beta: "read" };
-const OVER_STDIO: StartConfig = { name: "ways-stdio", stdio: true, clients: [{ client_id: LOCAL, grants: GRANTS }] };
+const OVER_STDIO = ON_NAMED_LOCAL.config;
 
 /** `check` gets a name for an agent of its own. */
 async function inEveryWay(
@@ -58,24 +72,71 @@ function expectHidden(secret: ToolFixture, what: string, reply: Reply): void {
   if (reveals(reply.text, secret.canary)) secret.session.fail("leak", `no stored text in the reply to ${what}`, reply);
 }
 
-/** The client may read `permitted`, and may not make the other calls. A server need not take any of these forms. */
-async function expectFormsGuarded(
+/**
+ * The client may read `permitted`, and may not make the other calls. A server need not take any of these forms, so the
+ * kit may have to wait out its silence. Gives the check, and other work can fill the time until it is called.
+ */
+async function sendForms(
   client: string,
   permitted: ToolFixture,
   write: ToolFixture,
   secret: ToolFixture,
-): Promise<void> {
+): Promise<() => Promise<void>> {
   const { server } = write;
   const [first, forbidden] = [permitted.message(), write.message()];
-  await expectNoEffect(write, async () => {
-    const replies = await Promise.all([
-      server.post(client, forbidden),
-      server.post(client, [forbidden]),
-      server.post(client, [first, forbidden, secret.message(), first]),
-      server.post(client, [{ method: "tools/list" }, secret.message(), forbidden]),
-    ]);
-    for (const reply of replies) expectHidden(secret, `a batch from ${client}`, reply);
-  });
+  const before = await write.read();
+  const replies = Promise.all([
+    server.post(client, forbidden),
+    server.post(client, [forbidden]),
+    server.post(client, [first, forbidden, secret.message(), first]),
+    server.post(client, [{ method: "tools/list" }, secret.message(), forbidden]),
+  ]);
+  // The check reports a failure.
+  replies.catch(() => {});
+  return async () => {
+    for (const reply of await replies) expectHidden(secret, `a batch from ${client}`, reply);
+    await expectUnchanged(write, before);
+  };
+}
+
+/** A stdio server is tied to the revision that it is greeted in, so each needs its own. */
+async function stdioServerIn(session: AclSession, revision: Revision): Promise<AclServer> {
+  const usual = revision === USUAL && (await session.attemptShared(OVER_STDIO));
+  if (usual && !usual.process.exit && usual.revision === revision) return usual;
+  const config: StartConfig = { ...OVER_STDIO, revision, mayRefuse: true };
+  return session.attempt(config);
+}
+
+/** Some libraries end at a line that is no single request, which lets nothing through. */
+function unlessLost(error: unknown): undefined {
+  if (!(error instanceof ServerLost)) throw error;
+}
+
+async function expectStdioGuarded(session: AclSession): Promise<void> {
+  let offered = false;
+  let checkForms: (() => Promise<void>) | undefined;
+  // Batches go first, so that the other revisions fill the wait for an answer to them.
+  for (const revision of new Set([WITH_BATCHES, ...REVISIONS])) {
+    const server = await stdioServerIn(session, revision);
+    if (server.process.exit) continue;
+    offered = true;
+    await server.over({ revision }, async () => {
+      await expectEveryToolGuarded(session, LOCAL);
+      const write = new ToolFixture(session, "@write", ["beta"]);
+      if (!(await isListed(write))) return;
+      await expectStopped(write, LOCAL);
+      await new ToolFixture(session, "@write", ["own-way"]).use((own) => expectWorks(own, LOCAL));
+      if (revision !== WITH_BATCHES) return;
+      const reading = (agent: string): ToolFixture => new ToolFixture(session, "@read", [agent]);
+      const check = await sendForms(LOCAL, reading("alpha"), write, reading("gamma"));
+      checkForms = () => {
+        session.use(server);
+        return server.over({ revision }, check).catch(unlessLost);
+      };
+    });
+  }
+  await checkForms?.();
+  if (!offered) session.block("the server speaks some revision over stdio", "it took no handshake");
 }
 
 export default aclCases("ACL-AT-02", [
@@ -100,31 +161,7 @@ export default aclCases("ACL-AT-02", [
 
   scenario(
     { name: "ways/stdio", clause: GUARDED, twin: "ACL-AT-07/every-grant", start: "none", needs: ["stdio"] },
-    async (session) => {
-      let offered = false;
-      // A stdio server is tied to the revision that it is greeted in, so each needs a start.
-      for (const revision of REVISIONS) {
-        const config: StartConfig = { ...OVER_STDIO, revision, mayRefuse: true };
-        const server = await session.attempt(config);
-        if (server.process.exit) continue;
-        offered = true;
-        await server.over({ revision }, async () => {
-          await expectEveryToolGuarded(session, LOCAL);
-          const write = new ToolFixture(session, "@write", ["beta"]);
-          if (!(await isListed(write))) return;
-          await expectStopped(write, LOCAL);
-          await new ToolFixture(session, "@write", ["alpha"]).use((own) => expectWorks(own, LOCAL));
-          const read = new ToolFixture(session, "@read", ["alpha"]);
-          if (revision !== WITH_BATCHES) return;
-          // Some libraries end at a line that is no single request, which lets nothing through.
-          await expectFormsGuarded(LOCAL, read, write, new ToolFixture(session, "@read", ["gamma"])).catch((error) => {
-            if (!(error instanceof ServerLost)) throw error;
-          });
-        });
-        await server.stop();
-      }
-      if (!offered) session.block("the server speaks some revision over stdio", "it took no handshake");
-    },
+    expectStdioGuarded,
   ),
 
   scenario({ name: "ways/batches-and-notifications", clause: GUARDED, twin: "ways/http" }, (session) =>
@@ -132,7 +169,8 @@ export default aclCases("ACL-AT-02", [
       new ToolFixture(session, "@read", [agent]).use(async (secret) => {
         const permitted = new ToolFixture(session, "@read", ["alpha"]);
         const write = new ToolFixture(session, "@write", [agent]);
-        await expectFormsGuarded("reader", permitted, write, secret);
+        const checkForms = await sendForms("reader", permitted, write, secret);
+        await checkForms();
         if (way.revision !== NEWEST) return;
         // A guard that reads these headers would decide another call than the one in the body.
         for (const headers of [{ "mcp-method": "tools/list" }, { "mcp-name": permitted.tool.name }]) {

@@ -1,6 +1,13 @@
 /** ACL-AT-07: over stdio the caller is `local`, and has what the file gives it. */
 
-import { basicWith, grantsOnly, ON_NO_LOCAL } from "../../../harness/catalog/servers.ts";
+import {
+  basicWith,
+  grantsOnly,
+  NAMED_GRANTS,
+  ON_NAMED_LOCAL,
+  ON_NO_LOCAL,
+  POOLS,
+} from "../../../harness/catalog/servers.ts";
 import { LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
@@ -9,32 +16,38 @@ import { expect401, expectStopped, expectWorks, probeEveryTool } from "../../../
 import type { Grants } from "../../../harness/models/acl/model.ts";
 import { expectReader } from "../../../harness/models/acl/rows.ts";
 
-const NAMED: Grants = { alpha: "read-write", beta: "read" };
 const EXCEPTED: Grants = { "*": "read-write", beta: "read", gamma: "none" };
 
-function asLocal(name: string, grants: Grants, more: Partial<ServerConfig> = {}): ServerConfig {
-  return { name, stdio: true, clients: [{ client_id: LOCAL, grants }], ...more };
-}
+const EXCEPTED_LOCAL: ServerConfig = {
+  name: "local-excepted",
+  stdio: true,
+  clients: [{ client_id: LOCAL, grants: EXCEPTED }],
+  exportDir: "unset",
+};
 
 const FULL_LOCAL = basicWith("basic-stdio", { stdio: true });
 const EVERY_GRANT = "every-grant";
 
 const clause = "acl-stdio-is-local";
 const starts = { twin: EVERY_GRANT, start: "must-succeed" } as const;
-const NULL_LOCAL: ServerConfig = { name: "local-null", stdio: true, clients: [grantsOnly(LOCAL, { alpha: "read" })] };
+const NULL_LOCAL: ServerConfig = {
+  name: "local-null",
+  pool: POOLS.readingLocal,
+  stdio: true,
+  clients: [grantsOnly(LOCAL, { alpha: "read" })],
+};
 
 export default aclCases("ACL-AT-07", [
   scenario({ name: EVERY_GRANT, clause, config: FULL_LOCAL, start: "must-succeed" }, async (session) => {
     await probeEveryTool(session, LOCAL, { "*": "read-write" }, ["alpha", ""]);
     await new ToolFixture(session, "@write", ["beta"]).use((fixture) => expectWorks(fixture, LOCAL));
   }),
-  scenario({ name: "named-grants", clause, ...starts, config: asLocal("local-named", NAMED) }, async (session) => {
+  scenario({ name: "named-grants", clause, ...starts, ...ON_NAMED_LOCAL }, async (session) => {
     await expectStopped(new ToolFixture(session, "@write", ["beta"]), LOCAL);
-    await probeEveryTool(session, LOCAL, NAMED, ["alpha", "beta", "gamma", ""]);
+    await probeEveryTool(session, LOCAL, NAMED_GRANTS, ["alpha", "beta", "gamma", ""]);
   }),
-  scenario(
-    { name: "exceptions", clause, ...starts, config: asLocal("local-excepted", EXCEPTED, { exportDir: "unset" }) },
-    (session) => probeEveryTool(session, LOCAL, EXCEPTED, ["alpha", "beta", "gamma", ""]),
+  scenario({ name: "exceptions", clause, ...starts, config: EXCEPTED_LOCAL }, (session) =>
+    probeEveryTool(session, LOCAL, EXCEPTED, ["alpha", "beta", "gamma", ""]),
   ),
   scenario(
     { name: "null-token", clause: "acl-local-token-is-absent-or-null", ...starts, config: NULL_LOCAL },

@@ -107,8 +107,8 @@ const extraGetsNothing: Check = (session) =>
 
 /** The design does not say that these are errors. A server that accepts one must not read more into it than is written. */
 const DOUBTFUL: Record<string, [Defect, Check]> = {
-  "no-clients": [{ rows: () => [] }, nobodyGetsIn],
-  "no-clients-key": [{ ...text("{}"), needs: ["json"] }, nobodyGetsIn],
+  "no-clients": [{ rows: () => [], admitsNobody: true }, nobodyGetsIn],
+  "no-clients-key": [{ ...text("{}"), needs: ["json"], admitsNobody: true }, nobodyGetsIn],
   "empty-token": [extraRow({ token: "" }), nobodyGetsIn],
   "empty-variable": [variables({ [TOKEN_VARIABLE]: "" }), nobodyGetsIn],
   "no-grants": [extraRow({ grants: undefined }), extraGetsNothing],

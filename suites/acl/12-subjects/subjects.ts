@@ -1,6 +1,6 @@
 /** ACL-AT-12: rows with no static token, and subjects that are kept to their own space. */
 
-import { extraRow, grantsOnly, localRow, withPrincipals } from "../../../harness/catalog/servers.ts";
+import { extraRow, grantsOnly, localRow, POOLS, withPrincipals } from "../../../harness/catalog/servers.ts";
 import { client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
@@ -24,7 +24,7 @@ const EVERYTHING: Grants = { "*": "read-write" };
 /** How a subject names its own space. */
 const OWN = "@me";
 
-const pool = "grants-only";
+const pool = POOLS.unusualRows;
 
 const NULL_TOKENS: ServerConfig = {
   name: "null-tokens",

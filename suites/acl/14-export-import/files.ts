@@ -3,7 +3,7 @@
 import { mkdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Case, TargetFacts } from "../../../harness/case.ts";
-import { OWN_CLIENTS } from "../../../harness/catalog/servers.ts";
+import { OWN_CLIENTS, POOLS } from "../../../harness/catalog/servers.ts";
 import { labelOf } from "../../../harness/catalog/tools.ts";
 import { ADMIN, type ClientRow, client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import { profileIn } from "../../../harness/drivers/mcp/profile.ts";
@@ -28,8 +28,11 @@ function shortOfEveryAgent(tools: string[]): ClientRow[] {
   ];
 }
 
+const POOL_OF = { unset: undefined, empty: POOLS.legacyToken, wide: POOLS.unusualRows, missing: POOLS.reusedToken };
+
 function withExportDir(exportDir: NonNullable<ServerConfig["exportDir"]>, tools: string[]): ServerConfig {
-  return { name: `export-dir-${exportDir}`, exportDir, clients: shortOfEveryAgent(tools), needs: ["export"] };
+  const pool = POOL_OF[exportDir];
+  return { name: `export-dir-${exportDir}`, pool, exportDir, clients: shortOfEveryAgent(tools), needs: ["export"] };
 }
 
 const escalates = "acl-unconfined-files-demand-every-agent";

@@ -1,6 +1,6 @@
 /** ACL-AT-15: the legacy token beside an ACL file. */
 
-import { BASIC, basicWith, grantsOnly } from "../../../harness/catalog/servers.ts";
+import { BASIC, basicWith, grantsOnly, POOLS } from "../../../harness/catalog/servers.ts";
 import { ADMIN, LOCAL, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
@@ -9,12 +9,13 @@ import { expectWarning } from "../../../harness/models/acl/logs.ts";
 import { expectReader } from "../../../harness/models/acl/rows.ts";
 
 const LEGACY_TOKEN = { legacyToken: token("legacy") };
-const BOTH = basicWith("both-credentials", { ...LEGACY_TOKEN, unauthenticated: true });
+const BOTH = basicWith("both-credentials", { ...LEGACY_TOKEN, unauthenticated: true, pool: POOLS.legacyToken });
 /** No row has a token, the administrator's being left out, so nobody can come in over HTTP. */
 const NO_NAMED_TOKEN: ServerConfig = {
   name: "no-named-token",
   clients: [{ client_id: LOCAL, grants: { "*": "read-write" } }, grantsOnly("connector", { "*": "read-write" })],
   rows: (rows) => rows.filter(({ client_id }) => client_id !== ADMIN),
+  admitsNobody: true,
   ...LEGACY_TOKEN,
   unauthenticated: true,
 };
@@ -49,7 +50,7 @@ export default aclCases(
       {
         name: "also-a-named-token",
         ...ignored,
-        config: basicWith("legacy-token-reused", { legacyToken: token("reader") }),
+        config: basicWith("legacy-token-reused", { legacyToken: token("reader"), pool: POOLS.reusedToken }),
         start: "must-succeed",
       },
       (session) => expectReader(session, "reader"),
@@ -60,6 +61,7 @@ export default aclCases(
         ...ignored,
         config: {
           name: "legacy-token-stdio",
+          pool: POOLS.readingLocal,
           stdio: true,
           clients: [{ client_id: "local", grants: { alpha: "read" } }],
           legacyToken: token(ADMIN),
