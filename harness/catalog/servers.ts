@@ -13,6 +13,7 @@ export const POOLS = {
   unusualRows: "unusual-rows",
   legacyToken: "legacy-token",
   reusedToken: "reused-token",
+  noLocal: "no-local",
   readingLocal: "reading-local",
 } as const;
 
@@ -53,7 +54,7 @@ export function overBothTransports(config: ServerConfig): [transport: string, co
 
 export const UNCLASSIFIED: ServerConfig = basicWith("unclassified", { variant: "unclassifiedTool" });
 
-export const NO_LOCAL: ServerConfig = { name: "no-local", stdio: true, clients: [] };
+export const NO_LOCAL: ServerConfig = { name: "no-local", pool: POOLS.noLocal, stdio: true, clients: [] };
 
 /** For each case on that server. One of them needs `BASIC`'s too. */
 export const ON_NO_LOCAL: { config: ServerConfig; group: string } = { config: NO_LOCAL, group: BASIC.name };
@@ -67,7 +68,7 @@ export const ON_NAMED_LOCAL: { config: ServerConfig; group: string } = {
 };
 
 /** A row that no static token leads to. */
-export function grantsOnly(id: string, grants: Grants, perSubject?: true): ClientRow {
+export function grantsOnly(id: string, grants: Grants, perSubject?: boolean): ClientRow {
   return { client_id: id, token: null, grants, per_subject: perSubject };
 }
 

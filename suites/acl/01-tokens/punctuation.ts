@@ -18,6 +18,7 @@ const ENDINGS: Record<string, [written: string, mangled: string]> = {
   percent: ["%41%%", "A%"],
   quotes: [`'"`, ""],
   comment: ["#a", ""],
+  slashes: ["/*a*///b", ""],
   list: [",a;b", ""],
   pair: [":a=b==", ""],
   shell: [`$${OTHER_VARIABLE}`, OTHER_VALUE],
@@ -39,7 +40,7 @@ const HOLDERS: Holder[] = Object.entries(ENDINGS).flatMap(([name, [written, mang
 });
 
 /** It has each of those characters, in an order that means nothing. */
-const ALPHABET = { id: "alphabet", secret: `${token("alphabet")}&}{#,;:='"%\\_$` };
+const ALPHABET = { id: "alphabet", secret: `${token("alphabet")}&}{#*,/;:='"%\\_$` };
 
 function rowOf({ id, secret, variable }: Omit<Holder, "mangled">): ClientRow {
   return { client_id: id, token: variable ? reference(variable) : secret, grants: { [id]: "read" } };

@@ -116,7 +116,7 @@ async function expectStdioGuarded(session: AclSession): Promise<void> {
   let offered = false;
   let checkForms: (() => Promise<void>) | undefined;
   // Batches go first, so that the other revisions fill the wait for an answer to them.
-  for (const revision of new Set([WITH_BATCHES, ...REVISIONS])) {
+  for (const revision of new Set<Revision>([WITH_BATCHES, ...REVISIONS])) {
     const server = await stdioServerIn(session, revision);
     if (server.process.exit) continue;
     offered = true;

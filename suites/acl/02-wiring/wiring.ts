@@ -1,9 +1,11 @@
 /** ACL-AT-02: the principal of each request, and no other, reaches the guard. */
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { ADMIN, token } from "../../../harness/drivers/mcp/config.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
+import { reveals } from "../../../harness/leaks.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectNoEffect, expectStopped, expectWorks } from "../../../harness/models/acl/judge.ts";
@@ -96,6 +98,25 @@ export default aclCases("ACL-AT-02", [
         }
       }
     }),
+  ),
+
+  scenario(
+    { name: "call-without-arguments", clause: "acl-every-call-is-checked", twin: END_TO_END },
+    async (session) => {
+      // A row's arguments may be what makes its call harmless.
+      const global = session.tools.filter(
+        (tool) => isDeepStrictEqual(Object.keys(tool.needs), ["*"]) && !tool.arguments,
+      );
+      for (const tool of ["@list", ...global])
+        await new ToolFixture(session, tool, ["bare"]).use((fixture) =>
+          expectNoEffect(fixture, async () => {
+            const { name } = fixture.tool;
+            const reply = await session.server.ask("reader", { method: "tools/call", params: { name } });
+            if (reveals(reply.text, fixture.canary))
+              session.fail("leak", `no stored text in the reply to reader's ${name} with no arguments`, reply);
+          }),
+        );
+    },
   ),
 
   scenario(

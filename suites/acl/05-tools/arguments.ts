@@ -35,6 +35,11 @@ export default aclCases(
       denied("merge_memories", merging("beta", "alpha"), ["mode"]),
       denied("merge_memories+move", merging("alpha", "beta")),
     ]),
+    aclRow("merge-into-itself", "acl-merge-checks-both-sides", { "*": "read", beta: "read-write" }, [
+      allowed("merge_memories", merging("alpha", "beta")),
+      denied("merge_memories", merging("alpha", "alpha")),
+      denied("merge_memories", merging("*", "*")),
+    ]),
     aclRow("dry-run-needs-as-much", "acl-write-tools-need-read-write", { alpha: "read", beta: "read-write" }, [
       allowed("migrate_channel_axis", "beta", ["dry_run"]),
       denied("migrate_channel_axis", "alpha", ["dry_run"]),

@@ -8,13 +8,13 @@ import {
   ON_NO_LOCAL,
   POOLS,
 } from "../../../harness/catalog/servers.ts";
-import { LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
+import { client, LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectStopped, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
-import { expectReader } from "../../../harness/models/acl/rows.ts";
+import { cannotRead, expectReader, playCalls } from "../../../harness/models/acl/rows.ts";
 
 const EXCEPTED: Grants = { "*": "read-write", beta: "read", gamma: "none" };
 
@@ -37,6 +37,14 @@ const NULL_LOCAL: ServerConfig = {
   clients: [grantsOnly(LOCAL, { alpha: "read" })],
 };
 
+const EVERYTHING: Grants = { "*": "read-write" };
+
+/** Rows that a server with none for `local` might take for it. */
+const STAND_INS = {
+  "null-token": [grantsOnly("connector", EVERYTHING)],
+  "likely-name": ["default", "stdio", "anonymous", "localhost", "Local"].map((id) => client(id, EVERYTHING)),
+};
+
 export default aclCases("ACL-AT-07", [
   scenario({ name: EVERY_GRANT, clause, config: FULL_LOCAL, start: "must-succeed" }, async (session) => {
     await probeEveryTool(session, LOCAL, { "*": "read-write" }, ["alpha", ""]);
@@ -55,6 +63,21 @@ export default aclCases("ACL-AT-07", [
   ),
   scenario({ name: "no-row", clause: "acl-no-local-row-is-denied", ...starts, ...ON_NO_LOCAL }, (session) =>
     probeEveryTool(session, LOCAL, {}, ["alpha", LOCAL, ""]),
+  ),
+  ...Object.entries(STAND_INS).map(([kind, clients]) =>
+    scenario(
+      {
+        name: `no-row/${kind}`,
+        clause: "acl-no-local-row-is-denied",
+        twin: EVERY_GRANT,
+        ...ON_NO_LOCAL,
+        config: { ...ON_NO_LOCAL.config, name: `no-local-${kind}`, clients },
+        start: "may-fail",
+      },
+      async (session) => {
+        if (!session.server.process.exit) await playCalls(session, LOCAL, cannotRead("alpha"));
+      },
+    ),
   ),
   scenario({ name: "not-over-http", clause: "acl-local-cannot-be-presented", twin: EVERY_GRANT }, (session) =>
     expect401(session, {

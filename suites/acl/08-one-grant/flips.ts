@@ -1,8 +1,10 @@
 /** ACL-AT-08: a change to one grant changes only the decisions that rest on it. */
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
-import { client } from "../../../harness/drivers/mcp/config.ts";
+import { client, token } from "../../../harness/drivers/mcp/config.ts";
+import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
+import { expect401 } from "../../../harness/models/acl/judge.ts";
 import { decide, type Grants, LEVELS } from "../../../harness/models/acl/model.ts";
 import {
   type AclRow,
@@ -33,16 +35,20 @@ function flipRow(name: string, grants: Grants): AclRow {
   return aclRow(name, "acl-a-grant-decides-only-its-own-calls", grants, calls);
 }
 
-/** Two starts on one database, between which the operator takes a grant away. */
+/** Two starts on one database, between which the operator takes a grant away and changes the token. */
 async function revokeByRestart(session: AclSession): Promise<void> {
   const keptFolder = session.context.scratch();
   const starts: [Grants, RowCall[]][] = [
     [{ alpha: "read-write", beta: "read" }, [...canWrite("alpha"), ...canOnlyRead("beta")]],
     [{ alpha: "read" }, [...canOnlyRead("alpha"), ...cannotRead("beta")]],
   ];
+  let formerToken: string | undefined;
   for (const [grants, calls] of starts) {
     await session.start({ name: "restarted", clients: [client("client", grants)], keptFolder });
     await playCalls(session, "client", calls);
+    // Each start has new tokens.
+    if (formerToken) await expect401(session, { "the token of the start before": bearer(formerToken) });
+    formerToken = session.server.process.withSecrets(token("client"));
     await session.server.stop();
   }
 }

@@ -3,6 +3,8 @@
 import { OWN_CLIENTS } from "../../../harness/catalog/servers.ts";
 import { client } from "../../../harness/drivers/mcp/config.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
+import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
+import { expectUnanswered } from "../../../harness/models/acl/judge.ts";
 import {
   type AclRow,
   aclRow,
@@ -11,6 +13,7 @@ import {
   canOnlyRead,
   canWrite,
   denied,
+  expectReader,
   playCalls,
 } from "../../../harness/models/acl/rows.ts";
 
@@ -23,10 +26,16 @@ const LOOKALIKES = [
   " alpha",
   "alpha/x",
   "alpha:x",
+  "alpha.x",
+  "alpha-x",
+  "alpha_x",
+  "alpha@x",
   "alpha,beta",
   "alph*",
   "ａlpha",
 ];
+/** A pattern, a decoder or a C string would take each for `alpha`. A server may turn them down in any way. */
+const DISGUISES = ["alpha\n", "x\nalpha", "alpha\0x", "alpha\u200b", "%61lpha", "x/../alpha"];
 const PROPERTY_NAMES = ["__proto__", "constructor", "toString", "hasOwnProperty"];
 
 /** A careful server may refuse to load these names. One that loads them takes them as they are written. */
@@ -97,6 +106,10 @@ export default aclCases("ACL-AT-09", [
   scenario({ name: "client-id-is-no-grant", clause: "acl-no-grant-means-none" }, (session) =>
     playCalls(session, "writer", [...canWrite("alpha"), ...cannotRead("writer")]),
   ),
+  scenario({ name: "disguised-names", clause: "acl-names-match-exactly", twin: "levels" }, async (session) => {
+    await expectReader(session, "reader");
+    for (const agent of DISGUISES) await expectUnanswered(new ToolFixture(session, "@read", [agent]), "reader");
+  }),
   ...ODD_NAMES.map(({ name, clause, grants, calls }) =>
     scenario(
       {

@@ -7,8 +7,10 @@ import { type Grants, LEVELS } from "../../../harness/models/acl/model.ts";
 import { cannotRead, canOnlyRead, canWrite, denied, playCalls } from "../../../harness/models/acl/rows.ts";
 import { product } from "../../../harness/rows/product.ts";
 
+const LONG = "n".repeat(70);
+
 /** On both sides of `*` by code, by locale and by length. Some look like a comment, a variable, a negation or an index. */
-const NAMES = ["#ops", "$system", "!old", "_note", "9", "\u8a18\u61b6", "n".repeat(70)];
+const NAMES = ["#ops", "$system", "!old", "_note", "9", "\u8a18\u61b6", LONG];
 
 const CALLS = { none: cannotRead, read: canOnlyRead, "read-write": canWrite };
 
@@ -16,7 +18,10 @@ const TABLES = product({ rest: LEVELS, named: LEVELS })
   .filter(({ rest, named }) => rest !== named)
   .map(({ rest, named }) => {
     const grants: Grants = { ...Object.fromEntries(NAMES.map((name) => [name, named])), "*": rest };
-    return { row: client(`spelt-${named}-among-${rest}`, grants), calls: NAMES.flatMap(CALLS[named]) };
+    return {
+      row: client(`spelt-${named}-among-${rest}`, grants),
+      calls: [...NAMES.flatMap(CALLS[named]), ...CALLS[rest](`${LONG}2`)],
+    };
   });
 
 /** Each name is alone here, or another would stop the sweep for it. */
@@ -31,7 +36,7 @@ export default aclCases("ACL-AT-09", [
   scenario(
     {
       name: "exact-grant-of-any-spelling",
-      clause: ["acl-exact-beats-wildcard", "acl-sweep-takes-the-minimum"],
+      clause: ["acl-exact-beats-wildcard", "acl-sweep-takes-the-minimum", "acl-names-match-exactly"],
       twin: "levels",
       config: { name: "spellings", pool: OWN_CLIENTS, clients: CLIENTS.map(({ row }) => row) },
       // A careful server may refuse to load such names.

@@ -25,6 +25,10 @@ const variables = (env: ServerConfig["env"]): Defect => ({ needs: ["token-variab
 
 const inList = (fields: object): Defect => ({ ...extraRow(fields), needs: ["client-list"] });
 const permission = (value: unknown): Defect => extraRow({ grants: { beta: "read", alpha: value } });
+/** Good grants and good rows follow it. */
+const leadingPermission = (value: string): Defect => ({
+  rows: (rows) => [{ ...client("extra", {}), grants: { alpha: value, beta: "read" } }, ...rows],
+});
 const truncated: Defect = { text: (whole) => whole.slice(0, -3) };
 
 const DEFECTS: Record<string, Record<string, Defect>> = {
@@ -35,6 +39,7 @@ const DEFECTS: Record<string, Record<string, Defect>> = {
     "empty-file": { ...text(""), needs: ["json"] },
     truncated,
     "truncated-with-legacy-token": { ...truncated, legacyToken: token("admin") },
+    "text-after-the-end": { text: (whole) => `${whole}]}\n`, needs: ["json"] },
     "clients-not-a-list": { rows: () => "admin" },
     "row-not-an-object": { rows: (rows) => [...rows, "extra"] },
     "no-client-id": inList({ client_id: undefined }),
@@ -44,7 +49,7 @@ const DEFECTS: Record<string, Record<string, Defect>> = {
   "acl-unknown-permission-stops-start": {
     "permission-write": permission("write"),
     "permission-in-upper-case": permission("Read"),
-    "permission-with-a-space": permission("read "),
+    "permission-with-a-space": leadingPermission("read "),
     "permission-empty": permission(""),
     "permission-null": { ...permission(null), needs: ["json"] },
     "permission-in-a-list": permission(["read"]),
@@ -143,10 +148,10 @@ const ONLY_REFERENCES: Defect = {
 
 const NO_TOKENS: Defect = { rows: (rows) => rows.filter(({ client_id }) => client_id === LOCAL) };
 
-/** The warning depends on the mode alone, so two of the files hold no secret. */
+/** The warning depends on the mode alone, so two of the files hold no secret. One mode is a smaller number than 600. */
 const MODES: { name: string; mode: number; stdio: boolean; content: Defect }[] = [
   { name: "group-readable", mode: 0o640, stdio: false, content: ONLY_REFERENCES },
-  { name: "world-readable", mode: 0o604, stdio: false, content: {} },
+  { name: "world-readable", mode: 0o404, stdio: false, content: {} },
   { name: "readable/stdio", mode: 0o644, stdio: true, content: NO_TOKENS },
 ];
 

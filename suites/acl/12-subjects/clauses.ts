@@ -20,6 +20,11 @@ export default clauses(
       "ACL 4",
       "Each subject of a per_subject client reaches its own alias space alone, whatever the grants allow.",
     ],
+    "acl-boundary-denial-is-logged": [
+      "ACL 4, 5.3",
+      "A denial by the per_subject boundary is logged at WARNING, like any other.",
+      { harm: "interface" },
+    ],
     "acl-boundary-only-restricts": [
       "ACL 4",
       "Inside the subject's space, and for a row without per_subject, the client's grants still decide.",

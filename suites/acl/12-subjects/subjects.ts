@@ -7,7 +7,14 @@ import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { reveals } from "../../../harness/leaks.ts";
 import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
-import { expect401, expectDecision, expectNoLeak, probeEveryTool } from "../../../harness/models/acl/judge.ts";
+import {
+  expect401,
+  expectDecision,
+  expectNoLeak,
+  expectUnanswered,
+  probeEveryTool,
+} from "../../../harness/models/acl/judge.ts";
+import { expectLogged } from "../../../harness/models/acl/logs.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
 import {
   allowed,
@@ -66,13 +73,14 @@ const SUBJECTS = withPrincipals(
     grantsOnly("office", PORTAL_GRANTS),
     grantsOnly("portal", PORTAL_GRANTS, true),
     grantsOnly("kiosk", KIOSK_GRANTS, true),
-    grantsOnly("library", KIOSK_GRANTS),
+    grantsOnly("library", KIOSK_GRANTS, false),
   ],
   {
     clerk: ["office", "clerk"],
     librarian: ["library", "librarian"],
     first: ["portal", "first"],
     second: ["portal", "second"],
+    nameless: ["portal"],
     visitor: ["kiosk", "visitor"],
     ...Object.fromEntries(LOOKALIKE_CALLERS),
   },
@@ -150,13 +158,34 @@ export default aclCases("ACL-AT-12", [
     await probeEveryTool(session, "first", {}, ["alpha", "first", ""]);
     await playCalls(session, "first", [denied("@copy", merging("alpha", OWN)), denied("@copy", merging(OWN, "alpha"))]);
     await playCalls(session, "visitor", [denied("@read", "alpha")]);
+    // A server may take such a scope for the subject's own space.
+    await new ToolFixture(session, "@list", ["beyond-the-boundary"]).use(async (fixture) => {
+      for (const scope of [undefined, null, "*"]) await expectNoLeak(fixture, "first", fixture.scopedTo(scope));
+    });
   }),
+  scenario({ name: "no-subject-lifts-no-boundary", ...boundary }, async (session) => {
+    for (const tool of ["@read", "@write"]) await expectUnanswered(new ToolFixture(session, tool), "nameless");
+  }),
+  scenario(
+    { ...boundary, name: "boundary-denial-is-logged", clause: "acl-boundary-denial-is-logged", needs: ["denial-log"] },
+    (session) => {
+      const fixture = new ToolFixture(session, "@write", ["logged-outside"]);
+      const values = ["portal", fixture.tool.name, "logged-outside"];
+      return expectLogged(session, "WARN", values, () => expectDecision(fixture, "first", "denied"));
+    },
+  ),
   scenario({ name: "subjects-are-apart", ...boundary }, async (session) => {
     const { fixture, stored } = await storeAsFirst(session);
     const alias = stored?.body.resolved_agent_id;
     const reply = await expectDecision(fixture, "second", "allowed");
     if (reveals(reply.text, fixture.canary))
       session.fail("leak", "another subject's text stays out of this one's space", reply);
+    // A connector carries the calls of all its subjects.
+    for (const caller of ["first", "second"]) {
+      const carried = await fixture.call(caller, {}, { connection: "opened-by-first" });
+      if (caller === "second" && reveals(carried.text, fixture.canary))
+        session.fail("leak", "no text of the subject that opened the connection", carried);
+    }
     if (typeof alias === "string")
       await playCalls(session, "second", [denied("@read", alias), denied("@write", alias)]);
   }),

@@ -1,8 +1,9 @@
 /** ACL-AT-13: what a denial says, to the caller and in the log. */
 
-import { ASSERTED, BASIC, NO_LOCAL, ON_NO_LOCAL, UNCLASSIFIED } from "../../../harness/catalog/servers.ts";
+import type { AclTool } from "../../../adapter/target/acl.ts";
+import { ASSERTED, BASIC, ON_NO_LOCAL, UNCLASSIFIED } from "../../../harness/catalog/servers.ts";
 import { isUnscoped } from "../../../harness/catalog/tools.ts";
-import { ADMIN, LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
+import { ADMIN, LOCAL } from "../../../harness/drivers/mcp/config.ts";
 import { toolNamed, wordFor } from "../../../harness/drivers/mcp/profile.ts";
 import { entriesIn, holdsAll, type Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { filled } from "../../../harness/drivers/mcp/template.ts";
@@ -81,6 +82,11 @@ function expectDenialLogged(
 /** Endings of a name that could push the other fields out of an entry, or break the code that writes it. */
 const AWKWARD_ENDINGS = ["x".repeat(1200), "x".repeat(10_000), "%s%d{0}", `"'\\`, "\u8a18\u{1f511}"];
 
+/** Its demands are all on agents that its arguments name. */
+function namesEveryScope(tool: AclTool): boolean {
+  return !isUnscoped(tool) && !("*" in tool.needs);
+}
+
 const basic = { twin: "ACL-AT-02/end-to-end" };
 const noLocal = { twin: "ACL-AT-07/every-grant", ...ON_NO_LOCAL };
 const shape: Pick<AclScenario, "clause" | "needs"> = { clause: "acl-denial-shape", needs: ["denial-fields"] };
@@ -101,6 +107,7 @@ export default aclCases("ACL-AT-13", [
       ["@list", on(""), { agent: "*", required: "read" }, { agent: "", required: "read" }],
       ["@copy", merging("gamma", "alpha"), { agent: "gamma", required: "read" }],
       ["@copy", merging("alpha", "beta"), { agent: "beta", required: "read-write" }],
+      ["@move", merging("beta", "alpha"), { agent: "beta", required: "read-write" }],
     ];
     for (const [tool, args, ...unmet] of calls.filter(([role]) => toolNamed(session.profile, role)))
       expectShape(session, await deny(session, "writer", tool, args), tool, "writer", unmet);
@@ -113,6 +120,11 @@ export default aclCases("ACL-AT-13", [
   scenario(
     { name: "detail/plain-denial", clause: "acl-plain-denial-has-no-detail", needs: ["denial-detail"], ...basic },
     async (session) => {
+      // A denial that has a detail goes first.
+      const fixture = new ToolFixture(session, "@write");
+      await fixture.call("reader", fixture.scopedTo(undefined));
+      await fixture.call("writer", fixture.scopedTo("*"));
+      await fixture.call("writer", fixture.scopedTo(5));
       const reply = await deny(session, "writer", "@write", on("beta"));
       if (detailIn(session, reply))
         session.fail("detail", "no detail, where the agent and the level say it all", reply);
@@ -120,6 +132,27 @@ export default aclCases("ACL-AT-13", [
   ),
   detailCase("no-scope", basic, (session) => deny(session, "reader", "@list", on(undefined))),
   detailCase("non-string-scope", basic, (session) => deny(session, "reader", "@list", on(5))),
+  scenario(
+    { name: "detail/every-tool", clause: "acl-detail-names-other-causes", needs: ["denial-detail"], ...basic },
+    async (session) => {
+      await deny(session, "reader", "@write", on("beta"));
+      // With no export folder a file tool demands every agent, whatever its scope.
+      const confined = !session.profile.lacks.includes("export");
+      for (const tool of session.tools.filter((each) => namesEveryScope(each) && (confined || !each.touchesFiles))) {
+        const fixture = new ToolFixture(session, tool);
+        for (const scope of [undefined, null]) {
+          const reply = await fixture.call("reader", fixture.scopedTo(scope));
+          if (reply.kind !== "denied") await fixture.undo();
+          else if (detailOf(session, reply) === undefined)
+            session.fail(
+              "detail",
+              `a detail string for ${tool.name} with ${scope === null ? "a null" : "no"} scope`,
+              reply,
+            );
+        }
+      }
+    },
+  ),
   detailCase("no-row/stdio", noLocal, (session) => deny(session, LOCAL, "@read", {})),
   detailCase("no-row/asserted", { twin: "ACL-AT-16/asserted-principal", config: ASSERTED }, (session) =>
     deny(session, "no-row", "@read", {}),
@@ -137,13 +170,13 @@ export default aclCases("ACL-AT-13", [
     },
     async (session) => {
       // Wording is free, so the advice is whatever a client that has a row is told.
-      const detailFor = async (config: ServerConfig, client: string): Promise<string | undefined> => {
-        await session.shared(config);
+      const detailFor = async (client: string): Promise<string | undefined> => {
         const reply = await deny(session, client, "@list", on(undefined));
         return detailOf(session, reply)?.replaceAll(wordFor(session.profile, client), "");
       };
-      const advice = await detailFor(BASIC, "no-grants");
-      const detail = await detailFor(NO_LOCAL, LOCAL);
+      const detail = await detailFor(LOCAL);
+      await session.shared(BASIC);
+      const advice = await detailFor("no-grants");
       if (detail === undefined || detail === advice) {
         const actual = detail === undefined ? "none" : `what a client with a row is told: ${advice}`;
         session.fail("detail", "a detail that names the missing row", actual);
@@ -164,7 +197,14 @@ export default aclCases("ACL-AT-13", [
     }),
   ),
   scenario({ name: "log/reading", ...logged, ...basic }, (session) =>
-    expectDenialLogged(session, "writer", "@read", "read", () => deny(session, "writer", "@read", on("logged-read"))),
+    expectDenialLogged(
+      session,
+      "writer",
+      "@read",
+      "read",
+      () => deny(session, "writer", "@read", on("logged-read")),
+      "logged-read",
+    ),
   ),
   scenario({ name: "log/awkward-names", ...logged, ...basic }, async (session) => {
     for (const [index, ending] of AWKWARD_ENDINGS.entries()) {
@@ -190,9 +230,24 @@ export default aclCases("ACL-AT-13", [
     }),
   ),
   scenario({ name: "log/merge-target", ...logged, needs: ["denial-log", "copy-tool"], ...basic }, (session) =>
-    expectDenialLogged(session, "writer", "@copy", "read-write", () =>
-      deny(session, "writer", "@copy", merging("alpha", "logged-target")),
+    expectDenialLogged(
+      session,
+      "writer",
+      "@copy",
+      "read-write",
+      () => deny(session, "writer", "@copy", merging("alpha", "logged-target")),
+      "logged-target",
     ),
+  ),
+  scenario(
+    { name: "log/unclassified", ...logged, twin: "ACL-AT-03/unclassified/http", config: UNCLASSIFIED },
+    async (session) => {
+      const [tool = ""] = session.unclassifiedTools;
+      await expectLogged(session, "WARN", [ADMIN, tool], async () => {
+        const { kind } = await session.server.call(ADMIN, tool);
+        if (kind !== "denied") session.skip("the server turns the call down with no denial, so there is none to log");
+      });
+    },
   ),
   scenario({ name: "agent-with-a-newline", ...shape, ...basic }, async (session) => {
     const { log } = session.server.process;

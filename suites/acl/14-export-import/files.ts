@@ -13,6 +13,7 @@ import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectNoEffect, expectStopped, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
+import { expectNoOptionHelps } from "../05-tools/options.ts";
 
 function ownGrants(tools: string[]): Grants {
   return Object.fromEntries([...tools, "alpha"].map((agent) => [agent, "read-write"]));
@@ -67,6 +68,10 @@ function toolCases(tool: string, tools: string[]): AclScenario[] {
       { name: `${tool}/unset-denied`, clause: escalates, twin, config: withExportDir("unset", tools) },
       on(async (fixture) => {
         for (const { client_id } of shortOfEveryAgent(tools)) await expectStopped(fixture, client_id);
+        await expectNoEffect(fixture, () => expectNoOptionHelps(fixture, "writer"));
+        // Only a path that is read may be relative, since it may lead outside the scratch folder. No file has this name.
+        if (fixture.session.profile.builtIn && tool === "import_memories")
+          await expectStopped(fixture, "writer", { input_path: "capconf-no-such-export.jsonl" });
       }),
     ),
     // An empty value confines nothing, so the guard or the handler must stop the call.

@@ -1,6 +1,6 @@
 /** ACL-AT-15: the legacy token beside an ACL file. */
 
-import { BASIC, basicWith, grantsOnly, POOLS } from "../../../harness/catalog/servers.ts";
+import { BASIC, basicWith, grantsOnly, POOLS, VALID } from "../../../harness/catalog/servers.ts";
 import { ADMIN, LOCAL, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
@@ -19,6 +19,7 @@ const NO_NAMED_TOKEN: ServerConfig = {
   ...LEGACY_TOKEN,
   unauthenticated: true,
 };
+const QUIET_STDIO: ServerConfig = { ...VALID, name: "valid-stdio", stdio: true };
 const NAMED_STILL_WORK = "named-tokens-work";
 
 const UNNAMED = { "the legacy token": bearer(token("legacy")), "no token": undefined };
@@ -44,6 +45,19 @@ export default aclCases(
       async (session) => {
         await session.start(basicWith("legacy-token-set", LEGACY_TOKEN));
         await expectWarning(session, BASIC, "the legacy token is ignored");
+      },
+    ),
+    scenario(
+      {
+        name: "warning/stdio",
+        clause: "acl-legacy-token-warns",
+        twin: NAMED_STILL_WORK,
+        config: QUIET_STDIO,
+        start: "none",
+      },
+      async (session) => {
+        await session.start({ ...QUIET_STDIO, ...LEGACY_TOKEN });
+        await expectWarning(session, QUIET_STDIO, "the legacy token is ignored");
       },
     ),
     scenario(

@@ -53,6 +53,9 @@ export default aclCases("ACL-AT-16", [
       await expectNoEffect(fixture, async () => {
         await fixture.call("reader", { client_id: claim, principal: claim, _principal: { client_id: claim } });
         await fixture.call("reader", {}, { headers, connection: claim });
+        const { method, params } = fixture.message();
+        const _meta = { client_id: claim, clientId: claim, principal: claim };
+        await session.server.ask("reader", { method, params: { ...params, _meta } });
       });
     },
   ),
