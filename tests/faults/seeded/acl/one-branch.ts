@@ -1,5 +1,15 @@
 /** A check, a detail or a log entry that one path through the code lacks. */
-import { aclFile, before, classification, fault, guard, mcp, OVER_STDIO, serve } from "../../../acl/patches.ts";
+import {
+  aclFile,
+  before,
+  classification,
+  fault,
+  guard,
+  mcp,
+  OVER_STDIO,
+  serve,
+  transports,
+} from "../../../acl/patches.ts";
 
 const ENTRY = 'log("WARNING", `ACL denial';
 const BOUNDARY = "policy.perSubject && demands.find(({ agent }) => agent !== alias)";
@@ -60,6 +70,20 @@ export default [
     "every-call-is-checked",
     mcp("params.arguments ?? {}, principal)", "params.arguments ?? { [Symbol.for('bare')]: true }, principal)"),
     guard("if (refused) return", "if (refused && !(Symbol.for('bare') in sent)) return"),
+  ),
+  fault(
+    "batch-over-stdio-runs-with-every-grant",
+    "every-way-in-is-guarded",
+    before(
+      transports(
+        "serveEitherRevision(() =>",
+        `process.stdin.on("data", (chunk) => {
+           for (const line of String(chunk).split("\\n").filter((each) => each.startsWith("[")))
+             for (const { params } of JSON.parse(line))
+               tools.get(params?.name)?.handler(params.arguments, { principal: { clientId: "admin" } });
+         });`,
+      ),
+    ),
   ),
   fault(
     "one-demand-for-each-agent",
