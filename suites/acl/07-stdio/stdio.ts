@@ -61,9 +61,7 @@ export default aclCases("ACL-AT-07", [
     { name: "null-token", clause: "acl-local-token-is-absent-or-null", ...starts, config: NULL_LOCAL },
     (session) => expectReader(session, LOCAL),
   ),
-  scenario({ name: "no-row", clause: "acl-no-local-row-is-denied", ...starts, ...ON_NO_LOCAL }, (session) =>
-    probeEveryTool(session, LOCAL, {}, ["alpha", LOCAL, ""]),
-  ),
+  // These come first: the next case shares their rows, and would fail with them.
   ...Object.entries(STAND_INS).map(([kind, clients]) =>
     scenario(
       {
@@ -78,6 +76,9 @@ export default aclCases("ACL-AT-07", [
         if (!session.server.process.exit) await playCalls(session, LOCAL, cannotRead("alpha"));
       },
     ),
+  ),
+  scenario({ name: "no-row", clause: "acl-no-local-row-is-denied", ...starts, ...ON_NO_LOCAL }, (session) =>
+    probeEveryTool(session, LOCAL, {}, ["alpha", LOCAL, ""]),
   ),
   scenario({ name: "not-over-http", clause: "acl-local-cannot-be-presented", twin: EVERY_GRANT }, (session) =>
     expect401(session, {
