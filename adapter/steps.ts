@@ -56,7 +56,10 @@ export const STEPS = {
         languageRevision: z.string().optional().describe("Absent: the engine's own."),
         hostFunctions: z.array(HostFunction).describe("Register these, in order."),
         clock: Handle.optional().describe("Phase 3: the monotonic clock, from setClock. Absent: the system's."),
-        admission: z.object({ maxActive: Count, maxQueued: Count }).optional().describe("Phase 4."),
+        admission: z
+          .object({ maxActive: Count, maxQueued: Count })
+          .optional()
+          .describe("Phase 4. Absent: the engine's defaults."),
         audit: z
           .object({ sink: Handle, maxEvents: U64.optional(), maxBytes: U64.optional() })
           .optional()

@@ -93,9 +93,12 @@ export function* behaviourFindings(run: Run, predicted: Prediction, trace: Call[
     const expected = [...own.map(showOutcome), ...run.stops].join(" or ");
     yield { check: "outcome", expected, actual: showOutcome(ending) };
   }
+  const printed = printedBy(run);
+  // A stop may come between the pieces of one print.
+  const wholeLines = stopped ? printed.slice(0, printed.lastIndexOf("\n") + 1) : printed;
   const sides = {
     // The kind of a file denial is left open where there is no filesystem at all.
-    stdout: [predicted.stdout, printedBy(run).replaceAll(" sandbox\n", " capability\n")],
+    stdout: [predicted.stdout, wholeLines.replaceAll(" sandbox\n", " capability\n")],
     "adapters asked": [predicted.asked.join(", "), run.asked.join(", ")],
   } as const;
   for (const [check, [expected, actual]] of Object.entries(sides)) {

@@ -12,6 +12,9 @@ import { attempt, block, lines } from "../../../harness/rows/script.ts";
 
 const PRINTING = { token: "live", script: lines("print(1)", "print(2)"), grant: { stdout: true } } as const;
 
+/** A cancel during the first write may part a line from its end. */
+const FIRST_LINE = ["1\n", "1"];
+
 function coinciding(name: string, ...orders: Order[]): Row {
   const run = { ...CONTROLLED, script: lines("input()", "input()"), grant: { stdin: "" } };
   return {
@@ -30,10 +33,8 @@ async function oneTokenManyRuns(session: Session): Promise<void> {
   session.given(await session.execute(first), { outcome: completed });
   const [second, third] = [await session.prepare(PRINTING), await session.prepare(PRINTING)];
   session.host.inject({ method: "stdout.write", orders: [CANCEL] });
-  for (const [prepared, stdout] of [
-    [second, "1\n"],
-    [third, ""],
-  ] as const) {
+  for (const prepared of [second, third]) {
+    const stdout = prepared === second ? FIRST_LINE : "";
     const request = { ...prepared.request, token };
     const reply = await session.step("run", { engine: ENGINE, context: CONTEXT, linked: prepared.linked, request });
     session.expect(session.observe(prepared, reply, true), { outcome: cancelled, stdout });
@@ -94,7 +95,7 @@ export default cases("CAP-AT-04", [
   {
     name: "only-the-old-run-is-cancelled",
     clause: "cancel-is-for-its-own-token",
-    before: [{ ...PRINTING, ...during("stdout.write", CANCEL), expect: { outcome: cancelled, stdout: "1\n" } }],
+    before: [{ ...PRINTING, ...during("stdout.write", CANCEL), expect: { outcome: cancelled, stdout: FIRST_LINE } }],
     ...PRINTING,
     ...during("stdout.write", CANCEL, CHECK),
     expect: { outcome: completed, stdout: "1\n2\n" },

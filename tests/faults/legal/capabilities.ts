@@ -100,6 +100,20 @@ export default [
     name: "print-never-flushes",
     edits: [without(PROCESS, "yield* call.step(output, (context) => output.flush(context));")],
   },
+  {
+    name: "print-writes-in-three-pieces",
+    edits: [
+      [
+        PROCESS,
+        "yield* call.step(output, (context) => output.writeAll(context, Buffer.from(line.join())));",
+        `const whole = Buffer.from(line.join());
+        const text = whole.subarray(0, -1);
+        for (const piece of [text.subarray(0, 1), text.subarray(1), whole.subarray(-1)]) {
+          if (piece.length > 0) yield* call.step(output, (context) => output.writeAll(context, piece));
+        }`,
+      ],
+    ],
+  },
   { name: "later-language-revision", edits: [["version.ts", '"0.11"', '"0.21"']] },
   {
     name: "specifiers-are-normalised",
