@@ -1,6 +1,7 @@
 /** Makes a schedule's moves on an engine, and ends the case at the first answer that the specification forbids. */
 
 import type { StepResult } from "../../../adapter/steps.ts";
+import { u128 } from "../../../fakes/function.ts";
 import { ok } from "../../../fakes/host.ts";
 import { showRequest } from "../../../fakes/trace.ts";
 import { DEADLINE } from "../../catalog/stops.ts";
@@ -40,6 +41,10 @@ const MOST_ROUNDS = 300;
 const JOINING_POLLS = 2;
 const LOG_SHOWN = 60;
 
+/** IDs and deadlines neither rise nor fall with the order of starting, so that a line sorted by either shows. */
+const idOf = (index: number): number => 0xd000 + ((5 + 11 * index) % 29);
+const deadlineOf = (index: number): number => DEADLINE - ([0, 0, 2, 1][index % 4] as number);
+
 interface Admission {
   maxActive: number;
   maxQueued: number;
@@ -59,6 +64,8 @@ export class ScheduleChecker {
   readonly #line = new Set<Tracked>();
   /** Each letter's, also if its start was refused: that must leave the context as it was. */
   readonly #contexts = new Map<string, string>();
+  /** How often each has been preempted since anything else happened. */
+  readonly #turnedAway = new Map<Tracked, number>();
   readonly #log: string[] = [];
   #now = 0;
 
@@ -76,6 +83,8 @@ export class ScheduleChecker {
   /** A move that cannot be made, such as a poll before the start, is left out. */
   async move(verb: Verb | "expire", letter: string): Promise<void> {
     const tracked = this.#started.find((candidate) => candidate.letter === letter);
+    const queued = this.#live.filter((each) => this.#slot(each) === "queued");
+    if (verb !== "poll" && verb !== "advance") this.#turnedAway.clear();
     if (verb === "start" || verb === "create") {
       if (!tracked) await this.#start(letter, verb === "start");
     } else if (verb === "poll" || verb === "advance") {
@@ -87,6 +96,7 @@ export class ScheduleChecker {
       else if (tracked) await this.#act(verb, tracked);
       this.#requireNoCalls(verb, first);
     }
+    for (const each of queued) if (!each.over && this.#slot(each) !== "queued") this.#goesLast(each);
     for (const admitted of this.#live.filter(({ state, stopping }) => state === "AdmissionQueued" && !stopping)) {
       if (this.#slot(admitted) === "active") this.#requireWoken(admitted, "its admission");
     }
@@ -130,8 +140,10 @@ export class ScheduleChecker {
     const session = this.#session;
     const context = this.#contexts.get(letter) ?? (await session.createContext(letter));
     this.#contexts.set(letter, context);
-    const run = { script: SCRIPT, grant: GRANT, token: "live", deadline: this.#now + DEADLINE } as const;
+    const index = this.#started.length;
+    const run = { script: SCRIPT, grant: GRANT, token: "live", deadline: this.#now + deadlineOf(index) } as const;
     const prepared = await session.prepare(run, { link, context });
+    prepared.request.executionId = u128(idOf(index));
     const first = session.host.trace.length;
     const execution = await Execution.tryStart(session, prepared, { context, overlapping: true });
     const answer = answerOf(execution.started);
@@ -145,7 +157,7 @@ export class ScheduleChecker {
     this.#requireNoCalls("start", first);
     if (answer !== "ok") return;
     const tracked = new Tracked(letter, execution);
-    if (link) tracked.ahead = new Set(this.#line);
+    this.#goesLast(tracked);
     this.#started.push(tracked);
   }
 
@@ -177,19 +189,37 @@ export class ScheduleChecker {
     this.#require("calls", inOrder, FETCHES.join(", "), tracked.calls.join(", "));
     [tracked.state, tracked.answered] = [state, false];
     if (state !== "SchedulerPreempted") this.#leaveLine(tracked);
-    const alone = !this.#live.some((other) => other !== tracked && other.mayBeReady);
-    tracked.idlePreemptions = alone && state === "SchedulerPreempted" ? tracked.idlePreemptions + 1 : 0;
-    this.#require("turn", tracked.idlePreemptions <= JOINING_POLLS, "a turn, as no other is ready", state);
-    // Linking may take slices without taking turns.
-    const running = execution.prepared.link || tracked.calls.length > 0;
-    const usedUpSlice = state === "SliceFuelExhausted" && running;
-    if (usedUpSlice || fetches.length > 0) tracked.ahead = new Set(this.#line);
+    this.#requireTurns(tracked, state === "SchedulerPreempted");
+    tracked.outOfLine = state === "HostCallPending";
+    const usedUpSlice = state === "SliceFuelExhausted" && tracked.takesTurns;
+    if (usedUpSlice || fetches.length > 0) this.#goesLast(tracked);
     if (usedUpSlice) this.#line.add(tracked);
     if (!tracked.over && (poll.status === "finished" || state === TERMINAL)) this.#end(tracked);
   }
 
+  /** One of those that are ready is at the front, so they cannot all go on being preempted. */
+  #requireTurns(tracked: Tracked, preempted: boolean): void {
+    const alone = !this.#live.some((other) => other !== tracked && other.mayBeReady);
+    tracked.idlePreemptions = alone && preempted ? tracked.idlePreemptions + 1 : 0;
+    const inTime = tracked.idlePreemptions <= JOINING_POLLS;
+    this.#require("turn", inTime, "a turn, as no other is ready", "SchedulerPreempted");
+    if (!preempted) {
+      this.#turnedAway.clear();
+      return;
+    }
+    this.#turnedAway.set(tracked, (this.#turnedAway.get(tracked) ?? 0) + 1);
+    const ready = this.#live.filter((each) => each.mayBeReady || (!each.paused && each.state === tracked.state));
+    const mayBeFirst = ready.some((each) => (this.#turnedAway.get(each) ?? 0) <= JOINING_POLLS);
+    const letters = ready.map(({ letter }) => letter).join(", ");
+    this.#require("turn", mayBeFirst, `a turn for one of ${letters}`, "each is preempted again and again");
+  }
+
   async #act(verb: Exclude<Verb, "start" | "create" | "poll" | "advance">, tracked: Tracked): Promise<void> {
     const ticket = tracked.tickets.at(-1);
+    if ((verb === "complete" || verb === "wake") && tracked.outOfLine) {
+      if (!tracked.execution.woken) this.#goesLast(tracked);
+      tracked.outOfLine = false;
+    }
     if (verb === "complete" && ticket) {
       tracked.answered ||= !ticket.completed;
       const result = ticket.completed ? "a second result" : `${tracked.letter}${tracked.tickets.length}`;
@@ -220,8 +250,9 @@ export class ScheduleChecker {
     this.#requireAmong(pausing ? "pause" : "resume", answer, tracked.pausingAllows(pausing));
     tracked.mayHaveEnded ||= tracked.stopping;
     if (answer !== "ok") return;
-    tracked.paused = pausing;
+    [tracked.paused, tracked.outOfLine] = [pausing, false];
     this.#leaveLine(tracked);
+    if (!pausing) this.#goesLast(tracked);
   }
 
   async #expire(): Promise<void> {
@@ -241,6 +272,11 @@ export class ScheduleChecker {
     const { kind } = execution.seen.ending;
     const stdout = kind === "Completed" ? `${letter}1\n${letter}2\n` : undefined;
     if (!this.#session.expect(execution.seen, { outcome: { kind }, stdout, usage: {} })) this.#stop();
+  }
+
+  /** Whatever makes an execution ready puts it at the back of the line (EC 12.1). */
+  #goesLast(tracked: Tracked): void {
+    if (tracked.takesTurns) tracked.ahead = new Set(this.#line);
   }
 
   #leaveLine(tracked: Tracked): void {

@@ -17,8 +17,10 @@ export class Tracked {
   readonly calls: string[] = [];
   /** What the last poll answered. */
   state: string | undefined;
-  /** Those that were in line when it started or last ran a slice. No wait or pause of its own takes it past them. */
+  /** Those that were in line when it last ran a slice or became ready. No wait or pause takes it past them. */
   ahead = new Set<Tracked>();
+  /** It waits for a ticket, and nothing has happened since that could put it in line. */
+  outOfLine = false;
   paused = false;
   /** Its ticket has been given a result since the last poll. */
   answered = false;
@@ -45,11 +47,15 @@ export class Tracked {
     return this.tickets.find(({ completed }) => !completed);
   }
 
-  /** Whether it could be waiting for a turn. Any wake, even a spurious one, may put it in line. */
+  /** Linking may take slices without taking turns. */
+  get takesTurns(): boolean {
+    return this.execution.prepared.link !== undefined || this.calls.length > 0;
+  }
+
+  /** Whether it could be waiting for a turn. Any wake, even a spurious one, may put it in line, unless it is paused. */
   get mayBeReady(): boolean {
-    return (
-      this.stopping || this.execution.woken || !(this.paused || this.openTicket || this.state === "AdmissionQueued")
-    );
+    if (this.stopping || this.paused) return this.stopping;
+    return this.execution.woken || !(this.openTicket || this.state === "AdmissionQueued");
   }
 
   /** The answers that a poll may give, and whether it may do work. */

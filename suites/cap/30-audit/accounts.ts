@@ -169,6 +169,30 @@ export default cases("CAP-AT-30", [
     play: async (session) => expectYield(session, await audit(session, SLICED), "SliceFuelExhausted"),
   },
   {
+    name: "yield/after-other-charges",
+    clause: ["audit-records-yields", "audit-charges-add-up"],
+    twin: "yield/slices",
+    backends: "none",
+    async play(session) {
+      // Slices end after a response and after new strings, and the heap rises and falls.
+      const script = lines(
+        "let line = input()",
+        "let big = range(0, 100)",
+        "big = 0",
+        looping(3),
+        "line = line + line",
+        looping(3),
+      );
+      const subject: Subject = {
+        script: lines(block("if true", script), looping(3)),
+        grant: { stdin: "line\n" },
+        polled: "linked",
+        maxFuel: 32,
+      };
+      expectYield(session, await audit(session, subject), "SliceFuelExhausted");
+    },
+  },
+  {
     name: "yield/pending-call",
     clause: "audit-records-yields",
     twin: QUIET,

@@ -51,6 +51,11 @@ export default [
         { harm: "wrong result" },
       ],
       "slices-refill-nothing": ["EC 4.2", "The total fuel holds across polls."],
+      "total-outranks-the-slice": [
+        "EC 4.2",
+        "A charge that is beyond both the slice and the total ends the execution, and does not make it yield.",
+        { harm: "interface" },
+      ],
     },
     { harm: "crash" },
   ),

@@ -12,6 +12,7 @@ import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { CONTEXT, ENGINE, MANUAL_CLOCK, type Session } from "../../../harness/drivers/embedding/session.ts";
 import { block, cases, completed, deadlineExceeded, lines, type Row, refused } from "../../../harness/rows/index.ts";
 import { interrupted } from "../../../harness/rows/interrupts.ts";
+import { stopsWithinALink } from "../../cap/04-cancellation/within-a-link.ts";
 
 const SECOND = 1_000_000_000;
 
@@ -138,6 +139,7 @@ export default cases("TM-AT-08", [
     outcome: deadlineExceeded,
     clauses: { run: "deadline-stops-the-run", adapter: "adapter-sees-the-deadline", link: "deadline-stops-the-link" },
   }),
+  ...stopsWithinALink("deadline", "deadline-stops-the-link", EXPIRE, deadlineExceeded),
   ticking("ends-a-loop", "deadline-stops-the-run", 20, lines("trip()", block("while true"))),
   ticking(
     "ends-callbacks",

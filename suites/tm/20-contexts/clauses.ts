@@ -39,6 +39,7 @@ export default [
     ],
   }),
   clauses(["TM-AT-20"], 3, {
+    "engines-keep-their-own-clock": ["CAP 6; EC 3", "A deadline is read on its own engine's clock, and no other's."],
     "history-changes-no-charge": [
       "TM 7(5); EC 3, 4.1, 6.1",
       "Each run pays for its own calls, and as much on objects that were used before as on new ones.",
@@ -51,6 +52,7 @@ export default [
     ],
   }),
   clauses(["TM-AT-20"], 4, {
+    "engines-keep-their-own-limits": ["EC 9.1, 12", "Slots and turns are each engine's own."],
     "live-execution-holds-its-context": [
       "EC 9",
       "While an execution is live its context cannot be used or cleared, and `run` is refused.",

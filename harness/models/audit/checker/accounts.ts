@@ -2,9 +2,13 @@
 import type { AuditEnvelope } from "../../../../adapter/audit.ts";
 import type { Resource } from "../../../../adapter/names.ts";
 import { CUMULATIVE, consumed } from "../../../rows/ledger.ts";
+import { AT_LINK } from "../../../variations/shape.ts";
 import { type Breach, eventsNamed, type Stream, unlessEqual, variantOf, wasStopped } from "./stream.ts";
 
 export const BACKPRESSURE = "AuditBackpressure";
+
+/** What a separate link has cost may be in the usage before the execution is admitted and charged for it. */
+const FLUSHED = CUMULATIVE.filter((resource) => !AT_LINK.includes(resource));
 
 export function charged(events: AuditEnvelope[], resource: Resource): bigint {
   return eventsNamed({ events }, "BudgetCharged")
@@ -43,24 +47,44 @@ export function* totals(stream: Stream): Iterable<Breach> {
     yield { expected: "no charge for a per-item limit", actual: "one", at: perItem };
 }
 
+/** A peak is at least what is live, and never falls. */
+export function* peaks(stream: Stream): Iterable<Breach> {
+  let before = 0n;
+  for (const at of eventsNamed(stream, "BudgetCharged")) {
+    const { resource, usageAfter, peakAfter } = at.event;
+    if (resource !== "HeapBytes") continue;
+    const least = BigInt(usageAfter) > before ? BigInt(usageAfter) : before;
+    before = BigInt(peakAfter ?? -1);
+    if (before < least) yield { expected: `a peak_after of at least ${least}`, actual: peakAfter ?? "none", at };
+  }
+}
+
 /** Under backpressure the stream itself is held up, so nothing is asked of the charges around such a yield. */
 export function* pauses(stream: Stream): Iterable<Breach> {
   let waiting: string[] = [];
   let resting: AuditEnvelope | undefined;
-  let fuel = 0n;
+  const sums = new Map<Resource, bigint>();
   for (const at of stream.events) {
     const { event } = at;
-    if (event.name === "BudgetCharged" && event.resource === "Fuel") fuel += BigInt(event.committedDelta);
+    if (event.name === "BudgetCharged") {
+      sums.set(event.resource, (sums.get(event.resource) ?? 0n) + BigInt(event.committedDelta));
+    }
     if (event.name === "Yielded") {
       const reason = variantOf(event.reason);
       waiting.push(reason);
       if (reason === BACKPRESSURE) continue;
       resting = at;
-      yield* unlessEqual("fuel flushed before the yield:", fuel, consumed(event.usage, "Fuel"), at);
+      for (const resource of FLUSHED) {
+        const flushed = sums.get(resource) ?? 0n;
+        yield* unlessEqual(`${resource} flushed before the yield:`, flushed, consumed(event.usage, resource), at);
+      }
     } else if (event.name === "Resumed") {
       const reason = variantOf(event.reason);
       if (!waiting.includes(reason))
         yield { expected: "Resumed only after its Yielded", actual: "none for that reason", at };
+      const [spent, told] = [sums.get("Fuel") ?? 0n, consumed(event.usage, "Fuel")];
+      if (told < spent && reason !== BACKPRESSURE)
+        yield { expected: `Resumed with at least the ${spent} fuel so far`, actual: `${told}`, at };
       waiting = waiting.filter((other) => other !== reason);
       resting = undefined;
     } else if (
