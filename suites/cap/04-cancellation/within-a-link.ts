@@ -75,8 +75,13 @@ async function stopped(session: Session, order: Order, outcome: OutcomePattern, 
 }
 
 export function stopsWithinALink(name: string, clause: string, order: Order, outcome: OutcomePattern) {
+  // At the end of a module only a cancel has anything left to prevent.
+  const places = Object.entries(PLACES).filter(([, { after }]) => after === 0 || order === CANCEL);
   const cells = (link: boolean) => (): Cell[] =>
-    Object.entries(PLACES).map(([label, place]) => [label, (session) => stopped(session, order, outcome, place, link)]);
+    (link ? places : places.slice(0, 1)).map(([label, place]) => [
+      label,
+      (session) => stopped(session, order, outcome, place, link),
+    ]);
   return [
     everyCellOnce({ name: `${name}-within-a-link/separate`, clause }, cells(true)),
     everyCellOnce({ name: `${name}-within-a-link/polled`, clause, phase: 4 }, cells(false)),

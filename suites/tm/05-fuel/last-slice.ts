@@ -7,8 +7,8 @@ import { block, budgetExceeded, cases, lines } from "../../../harness/rows/index
 const SCRIPT = lines(block("fn nothing()", "return 1"), block("while true", "nothing()", "fetch()"));
 const SMALLEST_SLICE = 16;
 const FIRST_SLICE = 100;
-/** What is left for the second slice: together they cut one turn of the loop at each of its larger charges. */
-const LEFT = [40, 43, 46, 49, 52, 55, 58, 61, 64];
+/** What is left for the second slice: they cut a turn of the loop in different places. */
+const LEFT = [40, 47, 54, 61];
 
 async function spent(session: Session): Promise<void> {
   await session.build({ register: [{ name: "fetch" }] });

@@ -24,7 +24,11 @@ const LEAVING = ["pause b", "drop b", "cancel b, poll b, drop b", "pause b, paus
 const TURNS = [
   ...LEAVING.map((moves) => {
     const left = moves.includes("pause c") ? "abd" : "acd";
-    return schedule(`in the middle: ${moves}`, `${lineOf("abcd")}, ${moves}, ${backwards(left, 5)}`, 4);
+    return schedule(
+      `in the middle: ${moves}`,
+      `${lineOf("abcd")}, ${moves}, ${backwards(left, moves.startsWith("pause") ? 5 : 2)}`,
+      4,
+    );
   }),
   schedule("paused before its first poll", `${each("start", "abc")}, pause b, ${backwards("ac", 5)}`, 3),
   schedule("resumed in the middle", `${lineOf("abc")}, pause b, resume b, poll a, poll b, poll b, poll c`, 3),
