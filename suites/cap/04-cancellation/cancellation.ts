@@ -4,6 +4,7 @@ import { tooMuchOf } from "../../../harness/catalog/limits.ts";
 import { HOST_CALLS } from "../../../harness/catalog/operations.ts";
 import { CANCEL, CHECK, CONTROLLED, during, EXPIRE } from "../../../harness/catalog/stops.ts";
 import { CONTEXT, ENGINE, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { stopsWithinALink } from "../../../harness/models/schedules/within-a-link.ts";
 import { cases } from "../../../harness/rows/cases.ts";
 import { interrupted } from "../../../harness/rows/interrupts.ts";
 import { cancelled, completed } from "../../../harness/rows/outcomes.ts";
@@ -110,6 +111,7 @@ export default cases("CAP-AT-04", [
     expect: { outcome: completed, stdout: "1\n7\n" },
   },
   { name: "one-token-many-runs", clause: "cancel-is-for-its-own-token", play: oneTokenManyRuns },
+  ...stopsWithinALink("cancel", "cancel-stops-the-link", CANCEL, cancelled),
   { name: "cancel-twice", clause: "cancel-is-idempotent", backends: "none", play: firstCancelIsTrue },
   coinciding("cancel-outranks-the-deadline", EXPIRE, CANCEL),
   coinciding("cancel-outranks-the-deadline-for-an-adapter", EXPIRE, CANCEL, CHECK),

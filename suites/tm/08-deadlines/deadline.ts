@@ -10,9 +10,9 @@ import {
 } from "../../../harness/catalog/stops.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { CONTEXT, ENGINE, MANUAL_CLOCK, type Session } from "../../../harness/drivers/embedding/session.ts";
+import { stopsWithinALink } from "../../../harness/models/schedules/within-a-link.ts";
 import { block, cases, completed, deadlineExceeded, lines, type Row, refused } from "../../../harness/rows/index.ts";
 import { interrupted } from "../../../harness/rows/interrupts.ts";
-import { stopsWithinALink } from "../../cap/04-cancellation/within-a-link.ts";
 
 const SECOND = 1_000_000_000;
 

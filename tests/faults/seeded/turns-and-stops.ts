@@ -183,11 +183,6 @@ export default [
     "peakAfter: accounts.HeapBytes.peak",
     "peakAfter: BigInt(heap.live)",
   ]),
-  fault(
-    "heap-charge-tells-no-peak",
-    "audit-charges-add-up",
-    without("audit/charges.ts", ", peakAfter: accounts.HeapBytes.peak"),
-  ),
   fault("resumed-tells-the-usage-of-the-new-slice", "audit-records-yields", [
     "audit/trail.ts",
     '"Resumed", reason, pollIndex, usage: this.#meters.ledger.usage()',

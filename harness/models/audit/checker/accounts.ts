@@ -47,15 +47,15 @@ export function* totals(stream: Stream): Iterable<Breach> {
     yield { expected: "no charge for a per-item limit", actual: "one", at: perItem };
 }
 
-/** A peak is at least what is live, and never falls. */
+/** The field is optional. A peak that is given is at least what is live, and never falls. */
 export function* peaks(stream: Stream): Iterable<Breach> {
   let before = 0n;
   for (const at of eventsNamed(stream, "BudgetCharged")) {
     const { resource, usageAfter, peakAfter } = at.event;
-    if (resource !== "HeapBytes") continue;
+    if (resource !== "HeapBytes" || !peakAfter) continue;
     const least = BigInt(usageAfter) > before ? BigInt(usageAfter) : before;
-    before = BigInt(peakAfter ?? -1);
-    if (before < least) yield { expected: `a peak_after of at least ${least}`, actual: peakAfter ?? "none", at };
+    before = BigInt(peakAfter);
+    if (before < least) yield { expected: `a peak_after of at least ${least}`, actual: peakAfter, at };
   }
 }
 

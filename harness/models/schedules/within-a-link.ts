@@ -2,12 +2,13 @@
 import type { Order } from "../../../adapter/orders.ts";
 import type { Call } from "../../../fakes/host.ts";
 import { showRequest } from "../../../fakes/trace.ts";
-import { CANCEL, CONTROLLED } from "../../../harness/catalog/stops.ts";
-import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
-import { Execution } from "../../../harness/drivers/embedding/execution.ts";
-import type { Session } from "../../../harness/drivers/embedding/session.ts";
-import { cancelled, cases, lines, type OutcomePattern } from "../../../harness/rows/index.ts";
-import { LARGEST_CHUNK } from "../../../harness/rows/ledger.ts";
+import { CANCEL, CONTROLLED } from "../../catalog/stops.ts";
+import { type Cell, everyCellOnce } from "../../cells.ts";
+import { Execution } from "../../drivers/embedding/execution.ts";
+import type { Session } from "../../drivers/embedding/session.ts";
+import type { CodeEntry } from "../../rows/cases.ts";
+import { lines, type OutcomePattern } from "../../rows/index.ts";
+import { LARGEST_CHUNK } from "../../rows/ledger.ts";
 
 const CHUNK = 16 * 1024;
 /** An engine may gather short chunks into one of the largest size before it looks again. */
@@ -51,7 +52,13 @@ function bytesRead(calls: Call[]): number {
 const isResolve = ({ method }: Call): boolean => method === "resolver.resolve";
 const opensLong = (call: Call): boolean => call.method === "resolver.resolve" && call.params.specifier.endsWith("long");
 
-async function stopped(session: Session, order: Order, outcome: OutcomePattern, place: Place, link: boolean) {
+async function stopped(
+  session: Session,
+  order: Order,
+  outcome: OutcomePattern,
+  place: Place,
+  link: boolean,
+): Promise<void> {
   await session.build(CONTROLLED);
   const { host } = session;
   let stoppedAt: number | undefined;
@@ -74,7 +81,7 @@ async function stopped(session: Session, order: Order, outcome: OutcomePattern, 
     session.equal("imports resolved after the cancel", later.filter(isResolve).map(showRequest), []);
 }
 
-export function stopsWithinALink(name: string, clause: string, order: Order, outcome: OutcomePattern) {
+export function stopsWithinALink(name: string, clause: string, order: Order, outcome: OutcomePattern): CodeEntry[] {
   // At the end of a module only a cancel has anything left to prevent.
   const places = Object.entries(PLACES).filter(([, { after }]) => after === 0 || order === CANCEL);
   const cells = (link: boolean) => (): Cell[] =>
@@ -87,5 +94,3 @@ export function stopsWithinALink(name: string, clause: string, order: Order, out
     everyCellOnce({ name: `${name}-within-a-link/polled`, clause, phase: 4 }, cells(false)),
   ];
 }
-
-export default cases("CAP-AT-04", stopsWithinALink("cancel", "cancel-stops-the-link", CANCEL, cancelled));
