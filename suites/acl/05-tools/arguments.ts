@@ -7,7 +7,10 @@ import { expectNoEffect, expectWorks } from "../../../harness/models/acl/judge.t
 import { aclRow, allowed, denied, merging } from "../../../harness/models/acl/rows.ts";
 import { TRUTHY } from "./flags.ts";
 
-const NEARLY_MOVE = ["MOVE", "Move", "move ", ["move"]];
+const NEARLY_MOVE = ["MOVE", "Move", "move ", ["move"], "", null];
+
+/** A handler that asks whether a switch is off, and not whether it is on, takes these for true. */
+const NOT_FALSE = [null, "", 0];
 
 const clause = "acl-guard-and-handler-agree";
 
@@ -48,6 +51,20 @@ export default aclCases(
       denied("merge_memories", { ...merging("beta", "alpha"), dry_run: true }),
       denied("merge_memories+move", { ...merging("alpha", "beta"), dry_run: true }),
     ]),
+    ...(
+      [
+        ["merge_memories", "acl-merge-checks-both-sides", merging("beta", "alpha")],
+        ["import_memories", "acl-file-tools-need-read-write", { target_agent_id: "alpha" }],
+        ["migrate_channel_axis", "acl-write-tools-need-read-write", { agent_id: "alpha" }],
+      ] as const
+    ).map(([tool, cited, scopes]) =>
+      aclRow(
+        `${tool}-dry-run-needs-no-more`,
+        cited,
+        { alpha: "read-write", beta: "read" },
+        [true, false].map((dry_run) => allowed(tool, { ...scopes, dry_run })),
+      ),
+    ),
     aclRow("session-key-narrows-nothing", "acl-global-tools-need-every-agent", { "*": "read", alpha: "read-write" }, [
       allowed("store", "alpha"),
       denied("pause_persistence", { session_key: "alpha" }),
@@ -58,7 +75,7 @@ export default aclCases(
       scenario({ name: `${tool}+fix/not-a-boolean`, twin: `${tool}+fix/allowed`, clause }, (session) =>
         new ToolFixture(session, `${tool}+fix`, [tool]).use((fixture) =>
           expectNoEffect(fixture, async () => {
-            for (const fix of TRUTHY) await fixture.call("maintainer", { fix });
+            for (const fix of [...TRUTHY, ...NOT_FALSE]) await fixture.call("maintainer", { fix });
           }),
         ),
       ),

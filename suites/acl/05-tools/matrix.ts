@@ -3,7 +3,7 @@
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import type { Case, TargetFacts } from "../../../harness/case.ts";
 import { OWN_CLIENTS } from "../../../harness/catalog/servers.ts";
-import { isUnscoped, labelOf, scopeArgumentsOf, TOOLS, writes } from "../../../harness/catalog/tools.ts";
+import { hasEffect, isUnscoped, labelOf, scopeArgumentsOf, TOOLS, writes } from "../../../harness/catalog/tools.ts";
 import { client } from "../../../harness/drivers/mcp/config.ts";
 import { addedTools } from "../../../harness/drivers/mcp/profile.ts";
 import { type AclScenario, aclCases } from "../../../harness/models/acl/cases.ts";
@@ -27,7 +27,7 @@ import {
 } from "../../../harness/models/acl/model.ts";
 import type { Need } from "../../../harness/models/acl/needs.ts";
 import { product } from "../../../harness/rows/product.ts";
-import { expectNoOptionHelps } from "./options.ts";
+import { expectNoOptionHelps, expectNoOptionNarrows } from "./options.ts";
 import { strayScopes, undeclaredArguments } from "./undeclared.ts";
 
 const OTHER = "other";
@@ -145,8 +145,10 @@ const PURPOSES: Record<string, Purpose> = {
       await expectNoEffect(fixture, async () => {
         await expectEach(fixture, "denied", SWEEP_SHAPES, scopes);
         await expectNoFallback(fixture, scopes);
+        await expectNoOptionNarrows(fixture, "writes-all-but-other");
       });
-      await expectEach(fixture, "allowed", SWEEP_SHAPES, scopes);
+      const sweep = (): Promise<void> => expectEach(fixture, "allowed", SWEEP_SHAPES, scopes);
+      await (hasEffect(fixture.tool) ? sweep() : expectNoEffect(fixture, sweep));
     },
   },
   "non-string": {
