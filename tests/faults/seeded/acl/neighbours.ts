@@ -13,7 +13,8 @@ const onImport = (code: string): Edit =>
 const losesTargetAt = (place: string): Edit =>
   onImport(`const place = ${place}; if (place > 0) restore(store, lines.splice(place), "");`);
 
-const keeps = (field: string): Edit => before(toolFile("transfer", "  channel: z.string()", `${field}: z.any().optional(),`));
+const keeps = (field: string): Edit =>
+  before(toolFile("transfer", "  channel: z.string()", `${field}: z.any().optional(),`));
 
 export default [
   fault(
