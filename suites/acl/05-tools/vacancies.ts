@@ -24,7 +24,7 @@ const config = {
 
 /** They write no text and name no record. */
 function settersAmong(tools: AclTool[], removing: AclTool[]): AclTool[] {
-  const isSetting = (value: unknown): boolean => typeof value === "string" && !isProse(value) && !value.includes("{");
+  const isSetting = (value: unknown): boolean => typeof value === "string" && !value.includes("{") && !isProse(value);
   return tools.filter((tool) => {
     const values = Object.values(tool.arguments ?? {});
     const isPlain = writesInScope(tool) && !("*" in tool.needs) && !removing.includes(tool);
