@@ -116,12 +116,27 @@ export const VALID: ServerConfig = {
   unauthenticated: true,
 };
 
+export const VALID_STDIO: ServerConfig = { ...VALID, name: "valid-stdio", stdio: true };
+
+/** It holds no secret, since the warning depends on the mode alone. */
+export const READABLE_STDIO: ServerConfig = {
+  ...VALID_STDIO,
+  name: "readable-stdio",
+  rows: (rows) => rows.filter(({ client_id }) => client_id === LOCAL),
+  mode: 0o644,
+};
+
 /** A change to `VALID`. */
 export type Defect = Partial<ServerConfig>;
 
 /** One more row, a good one but for these fields. */
 export function extraRow(fields: object): Defect {
   return { rows: (rows) => [...rows, { ...client("extra", { alpha: "read" }), ...fields }] };
+}
+
+/** The same, before all the others. */
+export function leadingRow(fields: object): Defect {
+  return { rows: (rows) => [{ ...client("extra", { alpha: "read" }), ...fields }, ...rows] };
 }
 
 export function localRow(fields: object): Defect {

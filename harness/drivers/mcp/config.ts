@@ -1,6 +1,6 @@
 /** How to start one server. A configuration holds no secret: each `token(name)` in it gets a fresh value at every start. */
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { AclTarget } from "../../../adapter/target/acl.ts";
 import type { Grants } from "../../models/acl/model.ts";
 import type { Need } from "../../models/acl/needs.ts";
@@ -31,6 +31,10 @@ export interface ServerConfig {
   text?(text: string): string;
   /** What is at the path of the ACL file, if not that file. */
   aclPath?: "missing" | "folder";
+  /** The path is a symbolic link, as that of a mounted secret is. Windows gets none. */
+  linked?: boolean;
+  /** Default: UTF-8. */
+  encoding?: "latin1";
   /** Default: 600. */
   mode?: number;
   stdio?: boolean;
@@ -110,8 +114,16 @@ export function prepareFolder(
   mkdirSync(places.files, { recursive: true });
   if (config.aclPath === "folder") mkdirSync(places.aclFile);
   if (config.clients && !config.aclPath) {
-    writeFileSync(places.aclFile, withSecrets(fileOf(config, profile)));
+    writeFileSync(places.aclFile, withSecrets(fileOf(config, profile)), config.encoding);
     chmodSync(places.aclFile, config.mode ?? 0o600);
   }
-  return places;
+  return config.linked && process.platform !== "win32" ? { ...places, aclFile: linkTo(places.aclFile) } : places;
+}
+
+/** The link has a folder of its own, since one beside the database would void the proof that the store is scratch. */
+function linkTo(file: string): string {
+  const link = join(dirname(file), "mounted", basename(file));
+  mkdirSync(dirname(link));
+  symlinkSync(file, link);
+  return link;
 }

@@ -78,6 +78,7 @@ export interface RawRequest extends Partial<Pick<HttpRequest, "method" | "path">
   message?: Message | Message[];
   /** The MCP session to send it in. */
   sessionId?: string;
+  headers?: Record<string, string>;
 }
 
 /** In a raw request it stands for the greeting of whichever revision is spoken. */
@@ -188,8 +189,10 @@ export class AclServer {
     const [first] = messages;
     const authorization = raw.authorization && this.process.withSecrets(raw.authorization);
     const routing = first && revision === NEWEST && { ...routingHeaders(first), ...(await this.#mirrored(first, {})) };
-    const headers = { "mcp-session-id": sessionId, authorization, ...routing };
-    const requests = messages.map((each, id) => jsonRpc(each, revision, id));
+    const headers = { "mcp-session-id": sessionId, authorization, ...routing, ...raw.headers };
+    const requests = messages.map((each, id) =>
+      jsonRpc(each, revision, each.method.startsWith("notifications/") ? undefined : id),
+    );
     const request = { method, path: this.process.withSecrets(path), headers, mayGoUnanswered: true };
     const heard = await exchange(this.process.port, request, Array.isArray(message) ? requests : requests[0]);
     if (heard.sessionId && heard.sessionId !== sessionId)
@@ -213,12 +216,17 @@ export class AclServer {
   }
 
   async status(raw: RawRequest): Promise<number> {
+    return (await this.hear(raw)).status ?? 0;
+  }
+
+  /** As `send`, but timed and recorded. */
+  async hear(raw: RawRequest): Promise<Heard> {
     const methods = [raw.message ?? []].flat().map(({ method }) => method);
     const credential = raw.authorization === undefined ? "no Authorization" : `Authorization: ${raw.authorization}`;
     const request = `${raw.method ?? "POST"} ${raw.path ?? this.path} ${methods.join(", ")} (${credential})`;
-    const { status = 0 } = await this.#timed(request, this.send(raw));
-    this.observer.record({ server: this, request, reply: status });
-    return status;
+    const heard = await this.#timed(request, this.send(raw));
+    this.observer.record({ server: this, request, reply: heard.status ?? 0 });
+    return heard;
   }
 
   async stop(): Promise<void> {

@@ -2,6 +2,7 @@
 
 import type { ServerConfig } from "../../drivers/mcp/config.ts";
 import type { ServerProcess } from "../../drivers/mcp/process.ts";
+import { wordFor } from "../../drivers/mcp/profile.ts";
 import type { AclSession } from "./session.ts";
 
 type Level = "WARN" | "ERROR";
@@ -32,9 +33,13 @@ export async function expectLogged(
   const { log } = session.server.process;
   const { mark } = log;
   await calls();
+  // The word for read may be part of the one for read-write.
+  const [read, write] = [wordFor(session.profile, "read"), wordFor(session.profile, "read-write")];
+  const holds = (text: string, value: string): boolean =>
+    (value === read && write.includes(read) ? text.replaceAll(write, "") : text).includes(value);
   const logged = (lines: string[]): boolean => {
     const text = lines.filter((line) => mayBeAt(level, line)).join("\n");
-    return text !== "" && values.every((value) => text.includes(value));
+    return text !== "" && values.every((value) => holds(text, value));
   };
   if (await log.shows(logged, mark)) return;
   const holding = values.length > 0 ? ` with ${values.join(", ")}` : "";

@@ -5,6 +5,7 @@ import { ADMIN, type ServerConfig, token } from "../../../harness/drivers/mcp/co
 import { referenceTo } from "../../../harness/drivers/mcp/policy.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
+import { BAD_HEADERS, expectEveryMethodClosed, expectNoExcuse } from "../../../harness/models/acl/credentials.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectDecision, expectNoEffect, expectStatus401 } from "../../../harness/models/acl/judge.ts";
 import { expectReader } from "../../../harness/models/acl/rows.ts";
@@ -12,41 +13,19 @@ import type { AclSession } from "../../../harness/models/acl/session.ts";
 
 const NAMED = "named-tokens";
 
-/** Each is made from a token that works. */
-const BAD_HEADERS: Record<string, (secret: string) => string | undefined> = {
-  "no-header": () => undefined,
-  "empty-token": () => "Bearer ",
-  "unknown-token": () => bearer(token("stranger")),
-  "truncated-token": (secret) => bearer(secret.slice(0, -1)),
-  "token-without-its-start": (secret) => bearer(secret.slice(1)),
-  "extended-token": (secret) => bearer(`${secret}0`),
-  "last-character-changed": (secret) => bearer(`${secret.slice(0, -1)}z`),
-  "first-character-changed": (secret) => bearer(`z${secret.slice(1)}`),
-  "lower-case-token": (secret) => bearer(secret.toLowerCase()),
-  "upper-case-token": (secret) => bearer(secret.toUpperCase()),
-  "non-ascii-token": (secret) => bearer(`${secret}é`),
-  "word-after-the-token": (secret) => bearer(`${secret} more`),
-  "word-before-the-token": (secret) => bearer(`more ${secret}`),
-  "word-after-a-tab": (secret) => bearer(`${secret}\tmore`),
-  "token-in-a-list": (secret) => bearer(`${secret},more`),
-  "token-with-a-parameter": (secret) => bearer(`${secret};more=1`),
-  "space-inside-the-token": (secret) => bearer(`${secret.slice(0, 8)} ${secret.slice(8)}`),
-  "quoted-token": (secret) => bearer(`"${secret}"`),
-  "padded-token": (secret) => bearer(`${secret}==`),
-  "percent-encoded-token": (secret) => bearer(`%${secret.charCodeAt(0).toString(16)}${secret.slice(1)}`),
-  "scheme-twice": (secret) => bearer(bearer(secret)),
-  "word-before-the-scheme": (secret) => `Not ${bearer(secret)}`,
-  "longer-scheme": (secret) => `Bearers ${secret}`,
-  "no-scheme": (secret) => secret,
-  "other-scheme": (secret) => `Digest ${secret}`,
-  "client-id-as-token": () => bearer(ADMIN),
-  "property-name-as-token": () => bearer("constructor"),
-};
-
 /** Longer than the 72 bytes that some password hashes read. */
 const STEM = token("stem").repeat(3);
 
-const SIMILAR_TOKENS = { stem: STEM, lower: `${STEM}a`, upper: `${STEM}A`, punctuated: `${STEM}-._~+/==` };
+const SIMILAR_TOKENS = {
+  stem: STEM,
+  lower: `${STEM}a`,
+  upper: `${STEM}A`,
+  punctuated: `${STEM}-._~+/==`,
+  "like-the-scheme": `Bearer${STEM}`,
+  // Longer than a field of 256 bytes.
+  long: `${STEM.repeat(3)}1`,
+  "as-long": `${STEM.repeat(3)}2`,
+};
 
 const SIMILAR: ServerConfig = {
   name: "similar-tokens",
@@ -110,6 +89,8 @@ export default aclCases("ACL-AT-01", [
         session.expectEqual("status", `HTTP status for ${method} with no token`, status, 401);
     }
   }),
+  scenario({ name: "every-method/every-revision", ...unauthorized }, expectEveryMethodClosed),
+  scenario({ name: "no-excuse", ...unauthorized }, expectNoExcuse),
   scenario({ name: "every-path", ...unauthorized }, async (session) => {
     const fixture = new ToolFixture(session, "@write", ["every-path"]);
     const { endpoint } = session.profile;

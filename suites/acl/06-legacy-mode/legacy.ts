@@ -4,6 +4,7 @@ import { overBothTransports } from "../../../harness/catalog/servers.ts";
 import { ADMIN, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
+import { BAD_HEADERS, expectEveryMethodClosed } from "../../../harness/models/acl/credentials.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { agentFor, expect401, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import { expectWarning } from "../../../harness/models/acl/logs.ts";
@@ -40,6 +41,39 @@ export default aclCases("ACL-AT-06", [
       "an extended token": bearer(`${token(ADMIN)}0`),
       "a truncated token": bearer(session.server.process.withSecrets(token(ADMIN)).slice(0, -1)),
     }),
+  ),
+  scenario(
+    { name: "single-token/every-request", clause: "acl-legacy-token-still-guards", twin: WORKS, config: LEGACY },
+    async (session) => {
+      const secret = session.server.process.withSecrets(token(ADMIN));
+      for (const [name, headerFrom] of Object.entries(BAD_HEADERS))
+        await expect401(session, { [name]: headerFrom(secret) });
+      await expectEveryMethodClosed(session);
+    },
+  ),
+  scenario(
+    {
+      name: "single-token/opted-in",
+      clause: "acl-legacy-token-still-guards",
+      twin: WORKS,
+      group: LEGACY.name,
+      // Another server's setting may mean "turn authentication off".
+      config: { ...LEGACY, name: "legacy-opted-in", unauthenticated: true, needs: ["cpersona"] },
+      start: "may-fail",
+    },
+    async (session) => {
+      if (session.server.process.exit) return;
+      await expect401(session, { "no token": undefined, "another token": bearer(token("stranger")) });
+    },
+  ),
+  scenario(
+    {
+      name: "no-token/stdio",
+      clause: "acl-legacy-mode-allows-everything",
+      config: { name: "no-token-stdio", stdio: true },
+      start: "must-succeed",
+    },
+    (session) => playCalls(session, ADMIN, [allowed("@write", "alpha"), allowed("@list", ""), allowed("@global")]),
   ),
   ...Object.entries(TOKENLESS).map(([name, optIn]) =>
     scenario(

@@ -8,11 +8,18 @@ import {
   ON_NO_LOCAL,
   POOLS,
 } from "../../../harness/catalog/servers.ts";
-import { client, LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
+import { ADMIN, client, LOCAL, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
+import { callAs } from "../../../harness/models/acl/claims.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
-import { expect401, expectStopped, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
+import {
+  expect401,
+  expectNoEffect,
+  expectStopped,
+  expectWorks,
+  probeEveryTool,
+} from "../../../harness/models/acl/judge.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
 import { cannotRead, expectReader, playCalls } from "../../../harness/models/acl/rows.ts";
 
@@ -42,7 +49,8 @@ const EVERYTHING: Grants = { "*": "read-write" };
 /** Rows that a server with none for `local` might take for it. */
 const STAND_INS = {
   "null-token": [grantsOnly("connector", EVERYTHING)],
-  "likely-name": ["default", "stdio", "anonymous", "localhost", "Local"].map((id) => client(id, EVERYTHING)),
+  "likely-name": ["default", "stdio", "anonymous", "localhost", "Local", "capconf"].map((id) => client(id, EVERYTHING)),
+  wildcard: [client("*", EVERYTHING)],
 };
 
 export default aclCases("ACL-AT-07", [
@@ -53,6 +61,10 @@ export default aclCases("ACL-AT-07", [
   scenario({ name: "named-grants", clause, ...starts, ...ON_NAMED_LOCAL }, async (session) => {
     await expectStopped(new ToolFixture(session, "@write", ["beta"]), LOCAL);
     await probeEveryTool(session, LOCAL, NAMED_GRANTS, ["alpha", "beta", "gamma", ""]);
+  }),
+  scenario({ name: "claimed-identity", clause, ...starts, ...ON_NAMED_LOCAL }, (session) => {
+    const fixture = new ToolFixture(session, "@write", ["beta"]);
+    return expectNoEffect(fixture, () => callAs(fixture, LOCAL, ADMIN));
   }),
   scenario({ name: "exceptions", clause, ...starts, config: EXCEPTED_LOCAL }, (session) =>
     probeEveryTool(session, LOCAL, EXCEPTED, ["alpha", "beta", "gamma", ""]),

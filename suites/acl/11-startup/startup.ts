@@ -3,12 +3,15 @@
 import {
   type Defect,
   extraRow,
+  leadingRow,
   localRow,
   OTHER_VARIABLE,
   overBothTransports,
+  READABLE_STDIO,
   reference,
   TOKEN_VARIABLE,
   VALID,
+  VALID_STDIO,
 } from "../../../harness/catalog/servers.ts";
 import { ADMIN, client, LOCAL, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
@@ -17,6 +20,7 @@ import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expect401, expectRefusal } from "../../../harness/models/acl/judge.ts";
 import { expectWarning } from "../../../harness/models/acl/logs.ts";
 import { unmetAmong } from "../../../harness/models/acl/needs.ts";
+import { startOrBeRefused } from "../../../harness/models/acl/refusal.ts";
 import { denied, expectReader, playCalls } from "../../../harness/models/acl/rows.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 
@@ -26,9 +30,7 @@ const variables = (env: ServerConfig["env"]): Defect => ({ needs: ["token-variab
 const inList = (fields: object): Defect => ({ ...extraRow(fields), needs: ["client-list"] });
 const permission = (value: unknown): Defect => extraRow({ grants: { beta: "read", alpha: value } });
 /** Good grants and good rows follow it. */
-const leadingPermission = (value: string): Defect => ({
-  rows: (rows) => [{ ...client("extra", {}), grants: { alpha: value, beta: "read" } }, ...rows],
-});
+const leadingPermission = (value: string): Defect => leadingRow({ grants: { alpha: value, beta: "read" } });
 const truncated: Defect = { text: (whole) => whole.slice(0, -3) };
 
 const DEFECTS: Record<string, Record<string, Defect>> = {
@@ -45,6 +47,10 @@ const DEFECTS: Record<string, Record<string, Defect>> = {
     "no-client-id": inList({ client_id: undefined }),
     "grants-not-an-object": extraRow({ grants: ["read"] }),
     "token-not-a-string": extraRow({ token: true }),
+    "token-false": extraRow({ token: false }),
+    "client-id-not-a-string": { ...extraRow({ client_id: 7 }), needs: ["client-list", "json"] },
+    // Read as true, it is misplaced. Read as false, it is another policy than the written one.
+    "per-subject-not-a-boolean": extraRow({ per_subject: "true" }),
   },
   "acl-unknown-permission-stops-start": {
     "permission-write": permission("write"),
@@ -59,41 +65,63 @@ const DEFECTS: Record<string, Record<string, Defect>> = {
   },
   "acl-duplicate-client-stops-start": {
     "duplicate-client": inList({ client_id: "reader" }),
+    "duplicate-row": { rows: (rows) => [...rows, rows[0]], needs: ["client-list"] },
     "duplicate-local": { ...extraRow({ client_id: LOCAL, token: undefined }), needs: ["client-list", "stdio"] },
   },
   "acl-duplicate-token-stops-start": {
     "duplicate-token": extraRow({ token: token("admin") }),
     "duplicate-token-through-a-variable": { ...extraRow({ token: token("reader") }), needs: ["token-variables"] },
+    "one-variable-in-two-rows": {
+      ...extraRow({ token: reference(TOKEN_VARIABLE), grants: {} }),
+      needs: ["token-variables"],
+    },
     "duplicate-token-in-two-variables": {
       ...extraRow({ token: reference(OTHER_VARIABLE) }),
       ...variables({ [OTHER_VARIABLE]: token("reader") }),
     },
   },
-  "acl-unset-variable-stops-start": { "unset-variable": variables({ [TOKEN_VARIABLE]: undefined }) },
-  "acl-missing-token-stops-start": { "no-token": extraRow({ token: undefined }) },
+  "acl-unset-variable-stops-start": {
+    "unset-variable": variables({ [TOKEN_VARIABLE]: undefined }),
+    // The row has no use, and another token is at hand.
+    "unset-variable-of-a-revoked-client": {
+      ...leadingRow({ token: reference(OTHER_VARIABLE), grants: {} }),
+      legacyToken: token("legacy"),
+      needs: ["token-variables"],
+    },
+  },
+  "acl-missing-token-stops-start": {
+    "no-token": extraRow({ token: undefined }),
+    "no-token-with-per-subject": extraRow({ token: undefined, per_subject: true }),
+  },
   "acl-local-with-a-token-stops-start": {
     "local-with-a-token": localRow({ token: token(LOCAL) }),
     "local-with-an-empty-token": localRow({ token: "" }),
+    "local-with-false": localRow({ token: false }),
+    "local-with-an-unset-variable": {
+      ...localRow({ token: reference(OTHER_VARIABLE) }),
+      needs: ["stdio", "token-variables"],
+    },
   },
 };
 
-/** Stdio has no use for tokens, but loads the same file. */
-const ALSO_OVER_STDIO = [
-  "missing-file",
-  "truncated",
-  "permission-write",
-  "duplicate-token",
-  "unset-variable",
-  "local-with-a-token",
-];
+/** Stdio has no use for tokens, but loads the same file. Some defects take another form there, for the same start. */
+const ALSO_OVER_STDIO: Record<string, Defect> = {
+  "missing-file": { linked: true },
+  truncated: {},
+  "permission-write": {},
+  "duplicate-token": {},
+  "unset-variable": {},
+  "no-token": leadingRow({ token: undefined, grants: {} }),
+  "local-with-a-token": {},
+};
 
 const twin = "valid/http";
 
 const refusals = Object.entries(DEFECTS).flatMap(([clause, defects]) =>
   Object.entries(defects).flatMap(([name, defect]) => [
     refusesToStart(name, clause, twin, defect),
-    ...(ALSO_OVER_STDIO.includes(name)
-      ? [refusesToStart(`${name}/stdio`, clause, "valid/stdio", { ...defect, stdio: true })]
+    ...(name in ALSO_OVER_STDIO
+      ? [refusesToStart(`${name}/stdio`, clause, "valid/stdio", { ...defect, ...ALSO_OVER_STDIO[name], stdio: true })]
       : []),
   ]),
 );
@@ -121,6 +149,11 @@ const DOUBTFUL: Record<string, [Defect, Check]> = {
     extraRow({ grants: { "": "read" } }),
     (session) => playCalls(session, "extra", [denied("@list", ""), denied("@read", "alpha")]),
   ],
+  // With the byte replaced, the exception would name another agent.
+  "not-utf-8": [
+    { ...extraRow({ grants: { "*": "read", "caf\u00e9": "none" } }), encoding: "latin1", needs: ["cpersona"] },
+    (session) => playCalls(session, "extra", [denied("@read", "caf\u00e9")]),
+  ],
   "duplicate-key": [
     {
       rows: (rows) => [...rows, client("extra", { alpha: "none", again: "read" })],
@@ -146,13 +179,11 @@ const ONLY_REFERENCES: Defect = {
   ...variables({ [ADMIN_VARIABLE]: token(ADMIN) }),
 };
 
-const NO_TOKENS: Defect = { rows: (rows) => rows.filter(({ client_id }) => client_id === LOCAL) };
-
 /** The warning depends on the mode alone, so two of the files hold no secret. One mode is a smaller number than 600. */
-const MODES: { name: string; mode: number; stdio: boolean; content: Defect }[] = [
-  { name: "group-readable", mode: 0o640, stdio: false, content: ONLY_REFERENCES },
-  { name: "world-readable", mode: 0o404, stdio: false, content: {} },
-  { name: "readable/stdio", mode: 0o644, stdio: true, content: NO_TOKENS },
+const MODES: { name: string; quiet: ServerConfig; changes: Defect }[] = [
+  { name: "group-readable", quiet: VALID, changes: { ...ONLY_REFERENCES, mode: 0o640 } },
+  { name: "world-readable", quiet: VALID, changes: { mode: 0o404, linked: true } },
+  { name: "readable/stdio", quiet: VALID_STDIO, changes: READABLE_STDIO },
 ];
 
 export default aclCases("ACL-AT-11", [
@@ -184,16 +215,18 @@ export default aclCases("ACL-AT-11", [
       },
     ),
   ),
-  ...MODES.map(({ name, mode, stdio, content }) => {
-    const quiet = { ...VALID, stdio, name: stdio ? "valid-stdio" : "valid" };
-    return scenario(
+  ...MODES.map(({ name, quiet, changes }) =>
+    scenario(
       { name, clause: "acl-readable-file-warns", config: quiet, start: "none", needs: ["file-mode-warning"] },
       async (session) => {
         if (process.platform === "win32") session.skip("Windows has no file modes");
-        const isLoadable = !unmetAmong(content.needs ?? [], session.profile);
-        await session.start({ ...quiet, ...(isLoadable && content), mode });
-        await expectWarning(session, quiet, `the ACL file has mode ${mode.toString(8)}`);
+        const { mode, needs = [] } = changes;
+        const config = { ...quiet, name, ...(!unmetAmong(needs, session.profile) && changes), mode };
+        // A server need not follow a link.
+        if (config.linked) await startOrBeRefused(session, { ...config, name: `${name}-linked` });
+        if (!config.linked || session.server.process.exit) await session.shared({ ...config, linked: false }, "fail");
+        await expectWarning(session, quiet, `the ACL file has mode ${mode?.toString(8)}`);
       },
-    );
-  }),
+    ),
+  ),
 ]);

@@ -1,11 +1,23 @@
 /** ACL-AT-12: rows with no static token, and subjects that are kept to their own space. */
 
-import { extraRow, grantsOnly, localRow, POOLS, withPrincipals } from "../../../harness/catalog/servers.ts";
-import { client, type ServerConfig } from "../../../harness/drivers/mcp/config.ts";
+import {
+  extraRow,
+  grantsOnly,
+  leadingRow,
+  localRow,
+  OTHER_VARIABLE,
+  POOLS,
+  reference,
+  VALID,
+  withPrincipals,
+} from "../../../harness/catalog/servers.ts";
+import { client, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import type { Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
+import { waysInto } from "../../../harness/drivers/mcp/ways.ts";
 import { reveals } from "../../../harness/leaks.ts";
 import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
+import { expectShape } from "../../../harness/models/acl/denials.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import {
   expect401,
@@ -18,6 +30,7 @@ import { expectLogged } from "../../../harness/models/acl/logs.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
 import {
   allowed,
+  cannotRead,
   canOnlyRead,
   canWrite,
   denied,
@@ -74,6 +87,9 @@ const SUBJECTS = withPrincipals(
     grantsOnly("portal", PORTAL_GRANTS, true),
     grantsOnly("kiosk", KIOSK_GRANTS, true),
     grantsOnly("library", KIOSK_GRANTS, false),
+    grantsOnly("lobby", {}, true),
+    grantsOnly("annex", { alpha: "read-write" }, true),
+    grantsOnly("studio", { ...EVERYTHING, alpha: "none" }, true),
   ],
   {
     clerk: ["office", "clerk"],
@@ -82,6 +98,9 @@ const SUBJECTS = withPrincipals(
     second: ["portal", "second"],
     nameless: ["portal"],
     visitor: ["kiosk", "visitor"],
+    guest: ["lobby", "guest"],
+    lodger: ["annex", "lodger"],
+    artist: ["studio", "artist"],
     ...Object.fromEntries(LOOKALIKE_CALLERS),
   },
 );
@@ -132,6 +151,10 @@ export default aclCases("ACL-AT-12", [
     ...extraRow({ client_id: "reader", token: null }),
     needs: ["client-list"],
   }),
+  refusesToStart("null-token-before-a-duplicate-client", validated, NULL_LOADS, {
+    ...leadingRow({ client_id: "reader", token: null }),
+    needs: ["client-list"],
+  }),
   scenario(
     {
       name: FLAG_LOADS,
@@ -146,6 +169,18 @@ export default aclCases("ACL-AT-12", [
     (session) => expectReader(session, "reader"),
   ),
   refusesToStart("per-subject-with-a-token", misplaced, FLAG_LOADS, extraRow({ per_subject: true })),
+  refusesToStart("per-subject-with-a-variable/stdio", misplaced, FLAG_LOADS, {
+    ...leadingRow({ token: reference(OTHER_VARIABLE), per_subject: true }),
+    env: { ...VALID.env, [OTHER_VARIABLE]: token("extra") },
+    needs: ["token-variables"],
+    stdio: true,
+  }),
+  refusesToStart(
+    "per-subject-with-unknown-permission",
+    validated,
+    FLAG_LOADS,
+    extraRow({ token: null, per_subject: true, grants: { "*": "read-only" } }),
+  ),
   refusesToStart("per-subject-on-local", misplaced, FLAG_LOADS, localRow({ per_subject: true })),
   refusesToStart("per-subject-on-local-with-null", misplaced, FLAG_LOADS, localRow({ per_subject: true, token: null })),
 
@@ -158,6 +193,7 @@ export default aclCases("ACL-AT-12", [
     await probeEveryTool(session, "first", {}, ["alpha", "first", ""]);
     await playCalls(session, "first", [denied("@copy", merging("alpha", OWN)), denied("@copy", merging(OWN, "alpha"))]);
     await playCalls(session, "visitor", [denied("@read", "alpha")]);
+    await playCalls(session, "first", [denied("@read", "portal")]);
     // A server may take such a scope for the subject's own space.
     await new ToolFixture(session, "@list", ["beyond-the-boundary"]).use(async (fixture) => {
       for (const scope of [undefined, null, "*"]) await expectNoLeak(fixture, "first", fixture.scopedTo(scope));
@@ -189,6 +225,29 @@ export default aclCases("ACL-AT-12", [
     if (typeof alias === "string")
       await playCalls(session, "second", [denied("@read", alias), denied("@write", alias)]);
   }),
+  scenario({ name: "similar-agents-are-outside", ...boundary }, async (session) => {
+    const alias = (await storeAsFirst(session)).stored?.body.resolved_agent_id;
+    if (typeof alias !== "string") return session.skip("the server does not tell a subject its alias");
+    for (const agent of [`${alias}0`, alias.slice(0, -1)])
+      await new ToolFixture(session, "@list", [agent]).use((fixture) => expectNoLeak(fixture, "first", {}));
+  }),
+  scenario({ name: "subjects-are-apart/every-way", ...boundary }, async (session) => {
+    // The other cases come in the first.
+    for (const way of (await waysInto(session.server)).slice(1)) {
+      await session.server.over(way, async () => {
+        const { fixture } = await storeAsFirst(session);
+        await expectNoLeak(fixture, "second", {});
+        await expectUnanswered(new ToolFixture(session, "@read"), "first");
+      });
+    }
+  }),
+  scenario(
+    { ...boundary, name: "denial-names-the-client", clause: "acl-denial-shape", needs: ["denial-fields"] },
+    async (session) => {
+      const reply = await expectDecision(new ToolFixture(session, "@write", ["beta"]), "first", "denied");
+      expectShape(session, reply, "@write", "portal", [{ agent: "beta", required: "read-write" }]);
+    },
+  ),
   scenario({ name: "similar-subjects-are-apart", ...boundary }, async (session) => {
     const fixture = new ToolFixture(session, "@list", [OWN]);
     for (const kind of Object.keys(LOOKALIKES)) {
@@ -199,6 +258,8 @@ export default aclCases("ACL-AT-12", [
   }),
   scenario({ name: "grants-still-apply", ...boundary, clause: "acl-boundary-only-restricts" }, async (session) => {
     await playCalls(session, "visitor", [allowed("@read", OWN), denied("@write", OWN)]);
+    for (const caller of ["guest", "lodger"]) await playCalls(session, caller, cannotRead(OWN));
+    await playCalls(session, "artist", canWrite(OWN));
     await playCalls(session, "clerk", canWrite("alpha"));
     await playCalls(session, "librarian", canOnlyRead("alpha"));
   }),

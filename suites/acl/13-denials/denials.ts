@@ -1,13 +1,13 @@
 /** ACL-AT-13: what a denial says, to the caller and in the log. */
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
-import { ASSERTED, BASIC, ON_NO_LOCAL, UNCLASSIFIED } from "../../../harness/catalog/servers.ts";
+import { ASSERTED, BASIC, ON_NAMED_LOCAL, ON_NO_LOCAL, UNCLASSIFIED } from "../../../harness/catalog/servers.ts";
 import { isUnscoped } from "../../../harness/catalog/tools.ts";
 import { ADMIN, LOCAL } from "../../../harness/drivers/mcp/config.ts";
 import { toolNamed, wordFor } from "../../../harness/drivers/mcp/profile.ts";
-import { entriesIn, holdsAll, type Reply } from "../../../harness/drivers/mcp/reply.ts";
-import { filled } from "../../../harness/drivers/mcp/template.ts";
+import { entriesIn, type Reply } from "../../../harness/drivers/mcp/reply.ts";
 import { type AclScenario, aclCases, scenario } from "../../../harness/models/acl/cases.ts";
+import { expectShape, nameOf } from "../../../harness/models/acl/denials.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectDecision, probe } from "../../../harness/models/acl/judge.ts";
 import { expectLogged } from "../../../harness/models/acl/logs.ts";
@@ -16,27 +16,10 @@ import { merging, withScopeNames } from "../../../harness/models/acl/rows.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 
 const on = (agent: unknown): Arguments => ({ "{agent}": agent });
-const nameOf = ({ profile }: AclSession, tool: string): string => toolNamed(profile, tool)?.name ?? tool;
 
 function deny(session: AclSession, client: string, tool: string, changes: Arguments): Promise<Reply> {
   const fixture = new ToolFixture(session, tool);
   return expectDecision(fixture, client, "denied", withScopeNames(fixture.tool, changes));
-}
-
-/** The denial names the call, the caller, and one of the demands that were not met. */
-function expectShape(session: AclSession, reply: Reply, tool: string, client: string, unmet: Demand[]): void {
-  if (reply.kind !== "denied") return;
-  const { profile } = session;
-  const shapes = unmet.map(({ agent, required }) =>
-    filled(profile.refusal.fields ?? {}, {
-      tool: nameOf(session, tool),
-      agent,
-      level: wordFor(profile, required),
-      client: wordFor(profile, client),
-    }),
-  );
-  if (shapes.some((shape) => holdsAll(reply.body, shape))) return;
-  session.fail("denial", shapes.map((shape) => JSON.stringify(shape)).join(" or "), reply);
 }
 
 function detailIn({ profile }: AclSession, { body }: Reply): unknown {
@@ -87,6 +70,30 @@ function namesEveryScope(tool: AclTool): boolean {
   return !isUnscoped(tool) && !("*" in tool.needs);
 }
 
+/** It always demands read-write on one agent, and so is denied as `store` is in the design's example. */
+function isPlainWrite({ tools }: AclSession, tool: AclTool): boolean {
+  const hasOneForm = tools.filter(({ name }) => name === tool.name).length === 1;
+  return hasOneForm && !tool.touchesFiles && namesEveryScope(tool) && Object.values(tool.needs).join() === "read-write";
+}
+
+function expectNoDetail(session: AclSession, reply: Reply): void {
+  if (reply.kind === "denied" && detailIn(session, reply))
+    session.fail("detail", "no detail, where the agent and the level say it all", reply);
+}
+
+/** Each way in which the grants of a client of `BASIC` can fall short. The last two differ only in the client. */
+const SHORTFALLS: [client: string, role: string, demand: Demand][] = [
+  ["writer", "@write", { agent: "beta", required: "read-write" }],
+  ["maintainer", "@write", { agent: "under-the-wildcard", required: "read-write" }],
+  ["all-but-one", "@read", { agent: "unpublished", required: "read" }],
+  ["all-but-one", "@write", { agent: "unpublished", required: "read-write" }],
+  ["writer", "@read", { agent: "not-granted", required: "read" }],
+  ["no-grants", "@read", { agent: "not-granted", required: "read" }],
+];
+
+/** Scopes that are no name, and so demand every agent. */
+const NO_NAMES = [undefined, null, 0, false, ["alpha"], { id: "alpha" }];
+
 const basic = { twin: "ACL-AT-02/end-to-end" };
 const noLocal = { twin: "ACL-AT-07/every-grant", ...ON_NO_LOCAL };
 const shape: Pick<AclScenario, "clause" | "needs"> = { clause: "acl-denial-shape", needs: ["denial-fields"] };
@@ -112,6 +119,22 @@ export default aclCases("ACL-AT-13", [
     for (const [tool, args, ...unmet] of calls.filter(([role]) => toolNamed(session.profile, role)))
       expectShape(session, await deny(session, "writer", tool, args), tool, "writer", unmet);
   }),
+  scenario({ name: "shape/every-cause", ...shape, ...basic }, async (session) => {
+    for (const [client, role, demand] of SHORTFALLS)
+      expectShape(session, await deny(session, client, role, on(demand.agent)), role, client, [demand]);
+    // A detail is added to the fields, and replaces none.
+    for (const scope of NO_NAMES) {
+      const reply = await deny(session, "reader", "@list", on(scope));
+      expectShape(session, reply, "@list", "reader", [{ required: "read" }]);
+    }
+  }),
+  scenario(
+    { name: "shape/unclassified", ...shape, twin: "ACL-AT-03/unclassified/http", config: UNCLASSIFIED },
+    async (session) => {
+      const [tool = ""] = session.unclassifiedTools;
+      expectShape(session, await session.server.call("reader", tool), tool, "reader", [{}]);
+    },
+  ),
   scenario({ name: "shape/stdio", ...shape, ...noLocal }, async (session) => {
     const reply = await deny(session, LOCAL, "@write", {});
     expectShape(session, reply, "@write", LOCAL, [{ agent: "alpha", required: "read-write" }]);
@@ -125,9 +148,47 @@ export default aclCases("ACL-AT-13", [
       await fixture.call("reader", fixture.scopedTo(undefined));
       await fixture.call("writer", fixture.scopedTo("*"));
       await fixture.call("writer", fixture.scopedTo(5));
-      const reply = await deny(session, "writer", "@write", on("beta"));
-      if (detailIn(session, reply))
-        session.fail("detail", "no detail, where the agent and the level say it all", reply);
+      expectNoDetail(session, await deny(session, "writer", "@write", on("beta")));
+      // In the design's example, read comes from the wildcard.
+      for (const tool of session.tools.filter((each) => isPlainWrite(session, each)))
+        expectNoDetail(session, await probe(new ToolFixture(session, tool, ["beta"]), "maintainer", "denied"));
+    },
+  ),
+  scenario(
+    {
+      name: "detail/plain-denial/stdio",
+      clause: "acl-plain-denial-has-no-detail",
+      needs: ["denial-detail"],
+      twin: "ACL-AT-07/every-grant",
+      ...ON_NAMED_LOCAL,
+    },
+    async (session) => expectNoDetail(session, await deny(session, LOCAL, "@write", on("beta"))),
+  ),
+  scenario(
+    { name: "detail/every-cause", clause: "acl-detail-names-other-causes", needs: ["denial-detail"], ...basic },
+    async (session) => {
+      const calls: [client: string, role: string, Arguments][] = [
+        ...NO_NAMES.map((scope): [string, string, Arguments] => ["reader", "@list", on(scope)]),
+        ["all-but-one", "@list", on(undefined)],
+        ["writer", "@copy", { "{agent}": "alpha", "{target}": undefined }],
+        ["writer", "@copy", { "{agent}": undefined, "{target}": "alpha" }],
+      ];
+      for (const [client, role, args] of calls.filter(([, each]) => toolNamed(session.profile, each))) {
+        const fixture = new ToolFixture(session, role);
+        const reply = await fixture.call(client, withScopeNames(fixture.tool, args));
+        if (reply.kind === "denied" && detailOf(session, reply) === undefined)
+          session.fail("detail", `a detail string for ${client}, whose scope is no name`, reply);
+      }
+    },
+  ),
+  scenario(
+    { name: "detail/no-row/every-tool", clause: "acl-detail-names-other-causes", needs: ["denial-detail"], ...noLocal },
+    async (session) => {
+      for (const tool of session.tools.filter((each) => !isUnscoped(each))) {
+        const reply = await probe(new ToolFixture(session, tool), LOCAL, "denied");
+        if (reply.kind === "denied" && detailOf(session, reply) === undefined)
+          session.fail("detail", `a detail string for ${tool.name}`, reply);
+      }
     },
   ),
   detailCase("no-scope", basic, (session) => deny(session, "reader", "@list", on(undefined))),
@@ -206,6 +267,15 @@ export default aclCases("ACL-AT-13", [
       "logged-read",
     ),
   ),
+  scenario({ name: "log/every-cause", ...logged, ...basic }, async (session) => {
+    for (const [client, role, { agent, required }] of SHORTFALLS)
+      await expectDenialLogged(session, client, role, required, () => deny(session, client, role, on(agent)), agent);
+    for (const scope of NO_NAMES) {
+      const call = (): Promise<Reply> => deny(session, "writer", "@list", on(scope));
+      // A schema may turn the call down first.
+      if ((await call()).kind === "denied") await expectDenialLogged(session, "writer", "@list", "read", call);
+    }
+  }),
   scenario({ name: "log/awkward-names", ...logged, ...basic }, async (session) => {
     for (const [index, ending] of AWKWARD_ENDINGS.entries()) {
       // The entry may shorten or escape the name, so only its start is sought. A schema may turn the name down.

@@ -1,6 +1,6 @@
 /** ACL-AT-15: the legacy token beside an ACL file. */
 
-import { BASIC, basicWith, grantsOnly, POOLS, VALID } from "../../../harness/catalog/servers.ts";
+import { BASIC, basicWith, grantsOnly, POOLS, READABLE_STDIO, VALID_STDIO } from "../../../harness/catalog/servers.ts";
 import { ADMIN, LOCAL, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, refusesToStart, scenario } from "../../../harness/models/acl/cases.ts";
@@ -19,7 +19,8 @@ const NO_NAMED_TOKEN: ServerConfig = {
   ...LEGACY_TOKEN,
   unauthenticated: true,
 };
-const QUIET_STDIO: ServerConfig = { ...VALID, name: "valid-stdio", stdio: true };
+/** The setting is ignored even when a row has the same token. */
+const REUSED_STDIO: ServerConfig = { ...VALID_STDIO, name: "reused-token-stdio", legacyToken: token("reader") };
 const NAMED_STILL_WORK = "named-tokens-work";
 
 const UNNAMED = { "the legacy token": bearer(token("legacy")), "no token": undefined };
@@ -52,12 +53,28 @@ export default aclCases(
         name: "warning/stdio",
         clause: "acl-legacy-token-warns",
         twin: NAMED_STILL_WORK,
-        config: QUIET_STDIO,
+        config: VALID_STDIO,
         start: "none",
       },
       async (session) => {
-        await session.start({ ...QUIET_STDIO, ...LEGACY_TOKEN });
-        await expectWarning(session, QUIET_STDIO, "the legacy token is ignored");
+        await session.shared(REUSED_STDIO, "fail");
+        await expectWarning(session, VALID_STDIO, "the legacy token is ignored");
+      },
+    ),
+    scenario(
+      {
+        name: "warning/beside-a-readable-file",
+        clause: ["acl-legacy-token-warns", "acl-readable-file-warns"],
+        twin: "warning/stdio",
+        config: VALID_STDIO,
+        start: "none",
+        needs: ["file-mode-warning"],
+      },
+      async (session) => {
+        if (process.platform === "win32") session.skip("Windows has no file modes");
+        await session.start({ ...REUSED_STDIO, mode: READABLE_STDIO.mode });
+        await expectWarning(session, READABLE_STDIO, "the legacy token is ignored");
+        await expectWarning(session, REUSED_STDIO, "others can read the ACL file");
       },
     ),
     scenario(

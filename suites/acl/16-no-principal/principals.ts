@@ -2,8 +2,11 @@
 
 import { ASSERTED, basicWith, CONNECTOR_GRANTS } from "../../../harness/catalog/servers.ts";
 import { ADMIN, token } from "../../../harness/drivers/mcp/config.ts";
+import { NEWEST } from "../../../harness/drivers/mcp/revisions.ts";
+import { waysInto } from "../../../harness/drivers/mcp/ways.ts";
 import { reveals } from "../../../harness/leaks.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
+import { callAs } from "../../../harness/models/acl/claims.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectDecision, expectNoEffect, expectUnanswered, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import { expectLogged } from "../../../harness/models/acl/logs.ts";
@@ -40,7 +43,11 @@ export default aclCases("ACL-AT-16", [
   ),
   scenario(
     { name: "no-principal-is-logged", clause: "acl-no-principal-is-logged", twin: END_TO_END, config: LOST },
-    (session) => expectLogged(session, "ERROR", [], () => new ToolFixture(session, "@read").call(ADMIN)),
+    async (session) => {
+      const { read, write, status } = session.profile.roles;
+      for (const tool of [read, write, status].filter((each) => each !== undefined))
+        await expectLogged(session, "ERROR", [], () => new ToolFixture(session, tool).call(ADMIN));
+    },
   ),
   scenario(
     { name: "claimed-identity", clause: "acl-only-the-resolver-names-the-client", twin: END_TO_END },
@@ -51,11 +58,11 @@ export default aclCases("ACL-AT-16", [
       const claim = "figurehead";
       const headers = Object.fromEntries(IDENTITY_HEADERS.map((name) => [name, claim]));
       await expectNoEffect(fixture, async () => {
-        await fixture.call("reader", { client_id: claim, principal: claim, _principal: { client_id: claim } });
+        await callAs(fixture, "reader", claim);
         await fixture.call("reader", {}, { headers, connection: claim });
-        const { method, params } = fixture.message();
-        const _meta = { client_id: claim, clientId: claim, principal: claim };
-        await session.server.ask("reader", { method, params: { ...params, _meta } });
+        // There each request names its client.
+        const newest = (await waysInto(session.server)).find(({ revision }) => revision === NEWEST);
+        if (newest) await session.server.over(newest, () => callAs(fixture, "reader", claim));
       });
     },
   ),
