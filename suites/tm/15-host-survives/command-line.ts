@@ -1,13 +1,16 @@
-/** Values nested as deeply as the default fuel allows. */
+/** Values nested as deeply as the default fuel allows, and builtins with arguments at their edges. */
+import { judgeInBatch, type SharedBatch } from "../../../harness/batch.ts";
+import type { CaseContext, Verdict } from "../../../harness/case.ts";
 import { checkRun, commandEntry } from "../../../harness/drivers/cli/cases.ts";
 import { counting, WITHIN } from "../../../harness/drivers/cli/default-limits.ts";
-import { runCli } from "../../../harness/drivers/cli/driver.ts";
+import { type CliRun, runCli } from "../../../harness/drivers/cli/driver.ts";
+import { EDGE_CALLS, EDGE_VALUES } from "../../../harness/drivers/cli/edge-calls.ts";
 import { INTERNAL_FAILURE } from "../../../harness/drivers/cli/ending.ts";
 import type { Invocation } from "../../../harness/drivers/cli/invocation.ts";
-import { isLeak, withLeaksOf } from "../../../harness/drivers/cli/judge.ts";
+import { isLeak, judgeRun, withLeaksOf } from "../../../harness/drivers/cli/judge.ts";
 import { cases, onCli } from "../../../harness/rows/cases.ts";
 import type { Expectation } from "../../../harness/rows/schema.ts";
-import { lines } from "../../../harness/rows/script.ts";
+import { attempt, lines } from "../../../harness/rows/script.ts";
 import { DEEP_VALUE_ADVISORY, isStackAbort } from "../../../harness/stack-abort.ts";
 
 const ORDERLY: Expectation[] = [{ stdout: "within\n" }, { exit: "error", stdout: "within\n" }];
@@ -34,4 +37,39 @@ const deepValues = Object.entries({ list: `${"[".repeat(10)}inner${"]".repeat(10
   },
 );
 
-export default cases("TM-AT-15", onCli(deepValues));
+const ENDS = ["Completed", "RuntimeError", "CompileError", "BudgetExceeded", "InternalFailure"] as const;
+const ANY_OUTCOME: Expectation = { outcome: ENDS.map((kind) => ({ kind })) };
+
+function calling(calls: string[]): Invocation {
+  const tries = calls.map((call) => attempt(`let x = ${call}`, "let refused = true"));
+  return { profile: "unstated", script: lines(...EDGE_VALUES, ...tries) };
+}
+
+const EVERY_EDGE: SharedBatch<string[], CliRun> = {
+  name: "edge arguments",
+  items: Object.values(EDGE_CALLS),
+  run: (context, items) => runCli(context, calling(items.flat())),
+  // Any other outcome may have come before an item's turn.
+  clears: (run) => judgeRun(run).length === 0,
+};
+
+/** A failure is narrowed by halves to one call, unless each try would wait for the timeout. */
+async function survives(context: CaseContext, calls: string[]): Promise<Verdict> {
+  const verdict = await checkRun(context, calling(calls), ANY_OUTCOME);
+  if (verdict.status !== "fail" || verdict.died || calls.length === 1) return verdict;
+  for (const half of [calls.slice(0, calls.length / 2), calls.slice(calls.length / 2)]) {
+    const narrower = await survives(context, half);
+    if (narrower.status === "fail") return narrower;
+  }
+  return verdict;
+}
+
+const edges = Object.entries(EDGE_CALLS).map(([topic, calls]) =>
+  commandEntry(
+    { name: `edge-arguments/${topic}`, clause: "no-script-ends-the-host", group: "cli edge arguments" },
+    calling(calls),
+    (context) => judgeInBatch(context, EVERY_EDGE, calls, () => survives(context, calls)),
+  ),
+);
+
+export default cases("TM-AT-15", onCli([...deepValues, ...edges]));
