@@ -1,6 +1,7 @@
 /** Text passes unchanged through each of the command's own adapters, and much use does not wear them out. */
 import { reading } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
+import { pipedStdin, SPLIT_BY_ANY_PIPE } from "../../../harness/drivers/cli/pipes.ts";
 import { type Probe, type ProbeCase, probed, returns } from "../../../harness/drivers/cli/probes.ts";
 import { cases, onCli } from "../../../harness/rows/cases.ts";
 import { attempt, block } from "../../../harness/rows/script.ts";
@@ -29,7 +30,7 @@ function saves(value: string, name: string, text: string): Probe {
   return { call: `write_file("@d/${name}", ${value})`, gives: returns(true), leaves: { [`d/${name}`]: text } };
 }
 
-const LINES = [...ODD, LONG, "after the long line"];
+const LINES = [...ODD, SPLIT_BY_ANY_PIPE, "after the long line", "last, with no newline"];
 const VALUES = [...ODD, "two\nlines\n", LONG.slice(0, 12_000)];
 const CONTENTS = [...VALUES, "a\r\nb\r\n", "a\0b", LONG];
 const keyOf = (index: number): string => `VALUE_${index}`;
@@ -43,7 +44,10 @@ const CHANNELS: Record<string, Omit<ProbeCase, "name">> = {
     clause: "safe-option-grants",
     twin: "grants/stdin",
     inOrder: true,
-    probes: LINES.map((text, index) => saves("input()", `line-${index}`, text)),
+    probes: [
+      ...LINES.map((text, index) => saves("input()", `line-${index}`, text)),
+      { call: "input()", gives: returns(null) },
+    ],
   },
   environment: {
     clause: "safe-allow-env-exact",
@@ -107,7 +111,7 @@ const CHANNELS: Record<string, Omit<ProbeCase, "name">> = {
 const fromAFile = probed(
   "channels",
   {
-    wrapper: ["sh", "-c", `ulimit -n ${DESCRIPTORS}; exec "$@"`, "sh"],
+    wrapper: pipedStdin(`ulimit -n ${DESCRIPTORS}`),
     options: [
       ...MOUNT,
       "--allow-import-root",
@@ -117,20 +121,24 @@ const fromAFile = probed(
     ],
     env: Object.fromEntries(VALUES.map((text, index) => [keyOf(index), text])),
     arguments: VALUES,
-    stdin: `${LINES.join("\n")}\n`,
+    stdin: LINES.join("\n"),
     files: { d: { dir: true }, lib: { dir: true } },
   },
   Object.entries(CHANNELS).map(([name, rest]) => ({ ...ON_LINUX, name: `channels/${name}`, ...rest })),
 );
 
-const fromStdin = probed("long source", { source: "stdin", options: MOUNT, files: { d: { dir: true } } }, [
-  {
-    name: "channels/stdin-source",
-    clause: "cli-stdin-source",
-    twin: "grants/stdin-source",
-    backends: "none",
-    probes: [{ ...saves("text", "text", LONG), setup: [`let text = "${LONG}"`] }],
-  },
-]);
+const fromStdin = probed(
+  "long source",
+  { source: "stdin", wrapper: pipedStdin(), options: MOUNT, files: { d: { dir: true } } },
+  [
+    {
+      name: "channels/stdin-source",
+      clause: "cli-stdin-source",
+      twin: "grants/stdin-source",
+      backends: "none",
+      probes: [{ ...saves("text", "text", SPLIT_BY_ANY_PIPE), setup: [`let text = "${SPLIT_BY_ANY_PIPE}"`] }],
+    },
+  ],
+);
 
 export default cases("CAP-AT-23", onCli([...fromAFile, ...fromStdin]));

@@ -5,6 +5,7 @@ import { DENIED, reading } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, mountOptions, under } from "../../../harness/drivers/cli/invocation.ts";
 import { WORKING_FOLDER } from "../../../harness/drivers/cli/mounts.ts";
 import { DEAD_ENDS, NO_SYSTEM_PATH, OBSTACLES, refusedBySystem } from "../../../harness/drivers/cli/os-errors.ts";
+import { pipedStdin, SPLIT_BY_ANY_PIPE } from "../../../harness/drivers/cli/pipes.ts";
 import { type ProbeCase, probed, returns } from "../../../harness/drivers/cli/probes.ts";
 import { cases, onCli } from "../../../harness/rows/cases.ts";
 import type { Row } from "../../../harness/rows/schema.ts";
@@ -43,6 +44,7 @@ const inRepl = probed(
   "crossings in the REPL",
   {
     source: "repl",
+    wrapper: pipedStdin(),
     cwd: WORKING_FOLDER,
     options: [
       ...["lib", "default"].flatMap((name) => ["--allow-import-root", `${name}=$SCRATCH/${name}`]),
@@ -76,6 +78,19 @@ const inRepl = probed(
         // An unqualified specifier may be read as `@default/...` (CAP 8.2), and as nothing else.
         { ...imports("bare.tsg", "bare"), gives: [returns("bare"), returns("nothing")] },
         imports("@none/bare.tsg", "nothing"),
+      ],
+    },
+    {
+      ...ONCE,
+      name: "repl/input-longer-than-a-pipe",
+      clause: "repl-keeps-committed-state",
+      twin: "repl/keeps-state",
+      probes: [
+        {
+          setup: [`let long = "${SPLIT_BY_ANY_PIPE}"`],
+          call: 'contains(long, "😀x😀") and not contains(long, "\ufffd")',
+          gives: returns(true),
+        },
       ],
     },
     inputAtItsEnd("repl", "repl-same-profile"),
