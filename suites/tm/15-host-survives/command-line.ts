@@ -66,7 +66,12 @@ async function survives(context: CaseContext, calls: string[]): Promise<Verdict>
 
 const edges = Object.entries(EDGE_CALLS).map(([topic, calls]) =>
   commandEntry(
-    { name: `edge-arguments/${topic}`, clause: "no-script-ends-the-host", group: "cli edge arguments" },
+    {
+      name: `edge-arguments/${topic}`,
+      clause: "no-script-ends-the-host",
+      group: "cli edge arguments",
+      backends: "none",
+    },
     calling(calls),
     (context) => judgeInBatch(context, EVERY_EDGE, calls, () => survives(context, calls)),
   ),
