@@ -22,7 +22,7 @@ const RIGHTLY_GREEN: [reason: string, cases: RegExp, engines: RegExp][] = [
   ["it asks for a set's ID", /^CAP-AT-(28\/|26\/in-a-host\/set-id$)/, THAT_BUILD],
   [
     "it is about what the builder of a set accepts, holds or shows",
-    /^(CAP-AT-(03\/(contains|kinds|empty-environment|functions)|05\/(entries|protected\/secret)|29\/(name|roots|alias))|TM-AT-09\/configuration)(\/|$)/,
+    /^(CAP-AT-(03\/(contains|fields|kinds|empty-environment|functions)|05\/(entries|protected\/secret)|29\/(name|roots|alias))|TM-AT-09\/configuration)(\/|$)/,
     THAT_BUILD,
   ],
   [
@@ -33,10 +33,15 @@ const RIGHTLY_GREEN: [reason: string, cases: RegExp, engines: RegExp][] = [
   ["it is about a hash, and runs nothing", /^TM-AT-12\/(source|graph)\//, /starts nothing|garbles replies/],
   ["the empty script is what these engines compile", /^TM-AT-12\/(source|graph)\/empty$/, THAT_BUILD],
   ["a byte order mark may be refused", /^TM-AT-12\/source\/byte-order-mark$/, /compiles nothing/],
+  [
+    "it asks only who is admitted, and ends no script",
+    /^TM-AT-08\/admission\/default-queue$/,
+    /raises|inside|cancelled|scripts/,
+  ],
   ["it reads only the backend that a run reports", /^TM-AT-17\/default-backend/, /raises|inside|cancelled|scripts/],
   [
     "its subject is reached by any script that prints, as the garbled one does",
-    /[/-]print(\/|$)|\/(every-builtin|callers-thread|SourceCount-root-alone|Fuel|varied\/fuel-stops-before-the-effect\/\w+|\w+-is-returned-to-the-adapter|cancel-ends-a-loop|another-revision)$/,
+    /[/-]print(\/|$)|\/(every-builtin|callers-thread|SourceCount-root-alone|Fuel|varied\/fuel-stops-before-the-effect\/\w+|\w+-is-returned-to-the-adapter|cancel-ends-a-loop|another-revision|sink-keeps-the-slot|two-engines\/sinks)$/,
     /garbles scripts/,
   ],
 ];

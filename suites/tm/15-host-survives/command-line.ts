@@ -37,12 +37,17 @@ const deepValues = Object.entries({ list: `${"[".repeat(10)}inner${"]".repeat(10
   },
 );
 
-const ENDS = ["Completed", "RuntimeError", "CompileError", "BudgetExceeded", "InternalFailure"] as const;
-const ANY_OUTCOME: Expectation = { outcome: ENDS.map((kind) => ({ kind })) };
+/** Shows that the script ran at all. */
+const STARTED = "7001";
+const ENDS = ["Completed", "RuntimeError", "BudgetExceeded"] as const;
+const ANY_OUTCOME: Expectation[] = [
+  { outcome: ENDS.map((kind) => ({ kind })), prints: [STARTED] },
+  { outcome: { kind: "InternalFailure" } },
+];
 
 function calling(calls: string[]): Invocation {
   const tries = calls.map((call) => attempt(`let x = ${call}`, "let refused = true"));
-  return { profile: "unstated", script: lines(...EDGE_VALUES, ...tries) };
+  return { profile: "unstated", script: lines(`print(${STARTED})`, ...EDGE_VALUES, ...tries) };
 }
 
 const EVERY_EDGE: SharedBatch<string[], CliRun> = {
@@ -50,7 +55,7 @@ const EVERY_EDGE: SharedBatch<string[], CliRun> = {
   items: Object.values(EDGE_CALLS),
   run: (context, items) => runCli(context, calling(items.flat())),
   // Any other outcome may have come before an item's turn.
-  clears: (run) => judgeRun(run).length === 0,
+  clears: (run) => judgeRun(run, { prints: [STARTED] }).length === 0,
 };
 
 /** A failure is narrowed by halves to one call, unless each try would wait for the timeout. */
