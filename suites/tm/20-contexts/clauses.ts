@@ -53,6 +53,10 @@ export default [
   }),
   clauses(["TM-AT-20"], 4, {
     "engines-keep-their-own-limits": ["EC 9.1, 12", "Slots and turns are each engine's own."],
+    "finished-handle-touches-no-other": [
+      "EC 9, 10, 12",
+      "Using or dropping a handle that has its outcome changes neither its context nor any later execution.",
+    ],
     "live-execution-holds-its-context": [
       "EC 9",
       "While an execution is live its context cannot be used or cleared, and `run` is refused.",

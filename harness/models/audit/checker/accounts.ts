@@ -96,6 +96,24 @@ export function* pauses(stream: Stream): Iterable<Breach> {
   }
 }
 
+/** Once statements run, the heap grows only by a charge, and each is flushed before the next yield. */
+export function* heapAtYields({ events }: Stream): Iterable<Breach> {
+  let running = false;
+  let most: bigint | undefined;
+  for (const at of events) {
+    const { event } = at;
+    if (event.name === "BudgetCharged") {
+      running ||= event.reason === "Statement";
+      if (event.resource === "HeapBytes" && most !== undefined) most += BigInt(event.committedDelta);
+    }
+    if (event.name !== "Yielded" || !running || variantOf(event.reason) !== "SliceFuelExhausted") continue;
+    const live = BigInt(event.usage.liveHeapBytes);
+    if (most !== undefined && live > most)
+      yield { expected: "the heap's growth flushed before the yield", actual: `${live - most} bytes are missing`, at };
+    most ??= live;
+  }
+}
+
 /** One poll runs one slice, so no two slices end under the same index. */
 export function* pollIndices(stream: Stream): Iterable<Breach> {
   let before = -1;

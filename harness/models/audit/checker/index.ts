@@ -1,6 +1,6 @@
 /** What must hold of every audit stream, however the engine batches it and whatever it calls things. */
 import type { Finding } from "../../../case.ts";
-import { pauses, peaks, pollIndices, totals, yields } from "./accounts.ts";
+import { heapAtYields, pauses, peaks, pollIndices, totals, yields } from "./accounts.ts";
 import { effects, results } from "./delivery.ts";
 import { envelopes, names, sequence, started, terminal, verdict } from "./frame.ts";
 import { callOutcomes, fields, ids, triples } from "./host-calls.ts";
@@ -21,6 +21,7 @@ const RULES: Record<string, [rule: Rule, clause: string]> = {
   totals: [totals, "audit-charges-add-up"],
   "peak of the heap": [peaks, "audit-charges-add-up"],
   "yield and resume": [pauses, "audit-records-yields"],
+  "heap at a yield": [heapAtYields, "audit-records-yields"],
   "poll index": [pollIndices, "audit-records-yields"],
   "yields against polls": [yields, "audit-records-yields"],
   "redacted fields": [fields, "audit-omits-bodies"],
