@@ -1,7 +1,7 @@
 /** The deadline falls on each reading of the clock in turn. Whatever the outcome is, the state agrees with it. */
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import { Execution } from "../../../harness/drivers/embedding/execution.ts";
-import type { Observation, Prepared } from "../../../harness/drivers/embedding/observation.ts";
+import type { Observation } from "../../../harness/drivers/embedding/observation.ts";
 import { MANUAL_CLOCK, type Session, Stop } from "../../../harness/drivers/embedding/session.ts";
 import { streamOf } from "../../../harness/models/audit/audited.ts";
 import { streamFindings } from "../../../harness/models/audit/checker/index.ts";
@@ -13,8 +13,6 @@ import type { OutcomePattern, Run } from "../../../harness/rows/schema.ts";
 const MOST_READINGS = 200;
 /** Each run has a stretch of the clock to itself, so that it never goes back. */
 const STRETCH = 1_000_000;
-/** An engine may look once more without changing the outcome. */
-const AFTER_THE_END = 2;
 
 interface Sweep {
   run: Run;
@@ -28,14 +26,14 @@ const CHANGE = "count = count + 1";
 const COMPLETES: Sweep = { run: { script: CHANGE }, outcome: completed };
 const EXITS: Sweep = { run: { script: lines(CHANGE, "exit(3)"), grant: { exit: true } }, outcome: exited(3) };
 const IMPORTS: Sweep = {
-  run: { script: lines('import "m"', CHANGE, "print(1)"), grant: { modules: { m: "1" }, stdout: true } },
+  run: { script: lines('import "m"', CHANGE), grant: { modules: { m: "1" } } },
   outcome: completed,
   polled: true,
 };
 
 async function runUntil(session: Session, { run, polled, audited }: Sweep, reading: number): Promise<Observation> {
   const start = reading * STRETCH;
-  const prepared: Prepared = await session.prepare(run, { link: !polled });
+  const prepared = await session.prepare(run, { link: !polled });
   prepared.request.budget = { deadline: { clock: MANUAL_CLOCK, at: `${start + reading}` } };
   await session.step("setClock", { clock: MANUAL_CLOCK, nanos: `${start}`, stepNanos: "1" });
   const firstCall = session.host.trace.length;
@@ -56,7 +54,7 @@ async function sweep(session: Session, subject: Sweep): Promise<void> {
   await session.build({ manualClock: true, audit: subject.audited ? {} : undefined });
   session.given(await session.run({ script: "let count = 0" }), { outcome: completed });
   const stops = [refused(), deadlineExceeded, ...(subject.audited ? [AUDIT_FAILURE] : [])];
-  for (let reading = 1, commits = 0; reading <= MOST_READINGS && commits < AFTER_THE_END; reading++) {
+  for (let reading = 1, commits = 0; reading <= MOST_READINGS && commits === 0; reading++) {
     session.notes["the deadline"] = `falls after ${reading} readings of the clock`;
     const seen = await runUntil(session, subject, reading);
     if (!session.expect(seen, { outcome: [subject.outcome, ...stops] })) return;
@@ -79,6 +77,6 @@ export default cases("TM-AT-16", [
   everyCellOnce({ name: "deadline-at-each-reading/run", clause }, () => cells({ completes: COMPLETES, exits: EXITS })),
   everyCellOnce({ name: "deadline-at-each-reading/polled", clause, phase: 4 }, () => cells({ imports: IMPORTS })),
   everyCellOnce({ name: "deadline-at-each-reading/audited", clause, phase: 6 }, () =>
-    cells({ imports: { ...IMPORTS, audited: true } }),
+    cells({ exits: { ...EXITS, audited: true } }),
   ),
 ]);

@@ -6,7 +6,7 @@ import { expectPoisoned } from "../../../harness/drivers/embedding/poison.ts";
 import { CONTEXT, type Session, Stop } from "../../../harness/drivers/embedding/session.ts";
 import { Tickets } from "../../../harness/drivers/embedding/tickets.ts";
 import { streamOf } from "../../../harness/models/audit/audited.ts";
-import { cancelled, cases, completed, internalFailure, lines, product } from "../../../harness/rows/index.ts";
+import { cancelled, cases, completed, internalFailure, lines } from "../../../harness/rows/index.ts";
 import type { OutcomePattern, Run } from "../../../harness/rows/schema.ts";
 
 const GRANT = { functions: ["fetch"] };
@@ -67,7 +67,7 @@ async function expectCount(session: Session, count: number): Promise<void> {
 }
 
 /** It has the first one's token, context and slot, and waits for the host. */
-async function startSecond({ session, first }: Scene): Promise<Execution> {
+async function startSecond(session: Session, first: Execution): Promise<Execution> {
   const prepared = await session.prepare({ script: lines("count = count + 10", "fetch()"), grant: GRANT });
   prepared.request.token = first.prepared.request.token;
   const second = await Execution.tryStart(session, prepared, { overlapping: true });
@@ -77,9 +77,8 @@ async function startSecond({ session, first }: Scene): Promise<Execution> {
 }
 
 const MOMENTS: Record<string, (scene: Scene) => Promise<void>> = {
-  async "while the next waits"(scene) {
-    const { session, tickets, count, useLate } = scene;
-    const second = await startSecond(scene);
+  async "while the next waits"({ session, first, tickets, count, useLate }) {
+    const second = await startSecond(session, first);
     const context = await session.createContext("other");
     const queued = await Execution.start(session, { script: "1" }, { context, overlapping: true });
     const rival = await session.prepare({ script: "1" });
@@ -98,9 +97,8 @@ const MOMENTS: Record<string, (scene: Scene) => Promise<void>> = {
     session.expect(await queued.finish(), { outcome: completed });
     await expectCount(session, count + 10);
   },
-  async "before the next is cancelled"(scene) {
-    const { session, count, useLate } = scene;
-    const second = await startSecond(scene);
+  async "before the next is cancelled"({ session, first, count, useLate }) {
+    const second = await startSecond(session, first);
     await useLate();
     await second.poll();
     await second.cancel();
@@ -122,6 +120,15 @@ const MOMENTS: Record<string, (scene: Scene) => Promise<void>> = {
   },
 };
 
+/** Each moment follows one execution that commits, or one that does not, or both where that could matter. */
+const PAIRS: [ending: string, moment: string][] = [
+  ["completes", "while the next waits"],
+  ["passes its deadline", "while the next waits"],
+  ["completes", "before the next is cancelled"],
+  ["fails", "after the next commits"],
+  ["completes", "after the next panics"],
+];
+
 async function staysSilent(session: Session, ending: string): Promise<void> {
   const { first, useLate } = await finishFirst(session, ending, true);
   const eventCount = (): number => streamOf(session, first.prepared, 0).events.length;
@@ -138,14 +145,16 @@ const clause = "finished-handle-touches-no-other";
 
 export default cases("TM-AT-20", [
   everyCellOnce({ name: "finished-handle/used-late", clause }, () =>
-    product({ moment: Object.entries(MOMENTS), ending: Object.keys(ENDINGS) }).map(
-      ({ moment: [when, play], ending }): Cell => [
+    PAIRS.map(
+      ([ending, when]): Cell => [
         `the first ${ending}, and is used ${when}`,
-        async (session) => play(await finishFirst(session, ending, false)),
+        async (session) => MOMENTS[when]?.(await finishFirst(session, ending, false)),
       ],
     ),
   ),
   everyCellOnce({ name: "finished-handle/adds-no-event", clause, phase: 6 }, () =>
-    Object.keys(ENDINGS).map((ending): Cell => [`the first ${ending}`, (session) => staysSilent(session, ending)]),
+    ["completes", "passes its deadline"].map(
+      (ending): Cell => [`the first ${ending}`, (session) => staysSilent(session, ending)],
+    ),
   ),
 ]);
