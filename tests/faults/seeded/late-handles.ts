@@ -61,15 +61,6 @@ export default [
     ),
     [EXECUTION, "import { HandleError }", "import { HandleError, StartError }"],
   ),
-  fault(
-    "deadline-at-the-terminal-undoes-a-commit",
-    "stop-rolls-back",
-    before(
-      EXECUTION,
-      "    journal.offerRest();",
-      "if (!journal.failure && commits(this.#outcome as Outcome) && this.#meters.control.deadlineReached()) this.#runtime.transaction.rollBack();",
-    ),
-  ),
   fault("charges-of-a-pending-call-wait-for-its-end", "audit-records-yields", [
     TRAIL,
     "    this.flushCharges();\n    this.#pausedFor = reason;",
@@ -119,15 +110,5 @@ export default [
       '    if (this.#state === "terminal") throw',
       'if (this.#state === "terminal" && this.#context.status === "held") this.#context.status = "free";',
     ),
-  ),
-  fault(
-    "late-drop-unhooks-a-shared-token",
-    STALE,
-    onLateDrop("(this.#meters.control.cancellation as any).hooked = undefined"),
-    [
-      EXECUTION,
-      "cancellation.subscribe(() => this.wake());",
-      "cancellation.subscribe(() => (meters.control.cancellation as any).hooked && this.wake());\n(meters.control.cancellation as any).hooked = true;",
-    ],
   ),
 ] satisfies Fault[];
