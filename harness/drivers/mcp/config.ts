@@ -1,4 +1,5 @@
 /** How to start one server. A configuration holds no secret: each `token(name)` in it gets a fresh value at every start. */
+import { randomBytes, randomInt } from "node:crypto";
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { AclTarget } from "../../../adapter/target/acl.ts";
@@ -66,6 +67,18 @@ export const LOCAL = "local";
 
 export function token(name: string): string {
   return `<token:${name}>`;
+}
+
+/** A token that looks like `shape`, with a fresh hexadecimal digit for each `#` and a decimal one for each `%`. */
+export function shapedToken(name: string, shape: string): string {
+  return token(`${name}|${shape}`);
+}
+
+export function secretFor(placeholder: string): string {
+  const shape = /\|(.*)>$/.exec(placeholder)?.[1];
+  // The fixed start gives every token letters of both cases.
+  if (shape === undefined) return `Tk${randomBytes(16).toString("hex")}`;
+  return shape.replace(/[#%]/g, (mark) => randomInt(mark === "#" ? 16 : 10).toString(16));
 }
 
 export function client(id: string, grants: Grants): ClientRow {

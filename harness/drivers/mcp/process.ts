@@ -1,12 +1,11 @@
 /** One server's process, with its scratch folder and its secrets. */
 import type { ChildProcess } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import type { LoadedTarget } from "../../case.ts";
 import { CannotRun } from "../../errors.ts";
 import { commandWords } from "../../process/command.ts";
 import { shellWord } from "../../process/secrets.ts";
 import { describeExit, type Exit, Supervised } from "../../process/supervised.ts";
-import { type Places, prepareFolder, type ServerConfig } from "./config.ts";
+import { type Places, prepareFolder, type ServerConfig, secretFor } from "./config.ts";
 import { BrokenExchange } from "./http.ts";
 import { Log } from "./log.ts";
 import { logFilesOf } from "./log-files.ts";
@@ -109,8 +108,7 @@ export class ServerProcess {
   /** Puts this start's secret in the place of each `token(name)`. */
   withSecrets(text: string): string {
     return text.replace(/<token:[^>]*>/g, (placeholder) => {
-      // The fixed start gives every token letters of both cases.
-      const secret = this.#secrets.get(placeholder) ?? `Tk${randomBytes(16).toString("hex")}`;
+      const secret = this.#secrets.get(placeholder) ?? secretFor(placeholder);
       this.#secrets.set(placeholder, secret);
       return secret;
     });
@@ -118,9 +116,8 @@ export class ServerProcess {
 
   /** Takes out what differs from run to run. */
   forReader(text: string): string {
-    const placeholders = new Map([...this.#secrets].map(([placeholder, secret]) => [secret, placeholder]));
-    return text
-      .replace(/Tk[0-9a-f]{32}/g, (secret) => placeholders.get(secret) ?? secret)
+    return [...this.#secrets]
+      .reduce((shown, [placeholder, secret]) => shown.replaceAll(secret, () => placeholder), text)
       .replaceAll(this.places.folder, "<scratch>");
   }
 

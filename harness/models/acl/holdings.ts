@@ -33,11 +33,11 @@ export async function stock({ server, tools }: AclSession, agent: string, client
 }
 
 /** What the witnesses show of the agent. Of a reply with no named fields only the marks count, since it may hold a clock. */
-export async function holdingsOf({ server, tools }: AclSession, agent: string): Promise<string[]> {
+export async function holdingsOf({ server, tools }: AclSession, agent: string, only?: string[]): Promise<string[]> {
   const witnesses = tools.flatMap(({ witness = [] }) => witness.flatMap((each) => ("tool" in each ? each : [])));
   const readings: string[] = [];
   for (const { tool, arguments: args = {}, fields } of onePerTool(
-    witnesses.filter((each) => takesOnly(each.arguments, "agent")),
+    witnesses.filter((each) => takesOnly(each.arguments, "agent") && (only?.includes(each.tool) ?? true)),
   )) {
     const { body, text } = await server.call(ADMIN, tool, filled(args, { agent }));
     const shown = fields
@@ -48,17 +48,19 @@ export async function holdingsOf({ server, tools }: AclSession, agent: string): 
   return readings;
 }
 
-/** `before` is an earlier result of `holdingsOf`. */
+/** `before` is an earlier result of `holdingsOf`. `only` names the witnesses to ask again. */
 export async function expectHoldings(
   session: AclSession,
   agent: string,
   before: string[],
   when: string,
+  only?: string[],
 ): Promise<void> {
-  const after = await holdingsOf(session, agent);
-  const changed = after.findIndex((reading, index) => reading !== before[index]);
+  const after = await holdingsOf(session, agent, only);
+  const earlier = before.filter((reading) => only?.some((tool) => reading.startsWith(`${tool}: `)) ?? true);
+  const changed = after.findIndex((reading, index) => reading !== earlier[index]);
   if (changed < 0) return;
-  const wanted = `no change to ${agent} ${when}, from ${shorten(before[changed] ?? "")}`;
+  const wanted = `no change to ${agent} ${when}, from ${shorten(earlier[changed] ?? "")}`;
   session.fail("effect", wanted, shorten(after[changed] ?? ""));
 }
 

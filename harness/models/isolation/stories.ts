@@ -16,7 +16,7 @@ import { argumentsFor, type Call, type World } from "./world.ts";
 const UNUSED_TURN = 1000;
 const MOST_GIFTS = 6;
 /** Such a tool is meant to let one owner follow another's records. */
-const SHARES = /share|link|grant|invite|subscribe|follow|sync|mirror|alias|rename/i;
+export const SHARES = /share|link|grant|invite|subscribe|follow|sync|mirror|alias|rename/i;
 
 function isSentence(value: unknown): boolean {
   return typeof value === "string" && /^[^{]+ |\{canary\}/.test(value);

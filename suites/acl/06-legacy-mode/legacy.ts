@@ -1,16 +1,22 @@
 /** ACL-AT-06: the server without an ACL file. */
 
 import { overBothTransports } from "../../../harness/catalog/servers.ts";
-import { ADMIN, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
+import { ADMIN, LOCAL, type ServerConfig, token } from "../../../harness/drivers/mcp/config.ts";
 import { bearer } from "../../../harness/drivers/mcp/server.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { BAD_HEADERS, expectEveryMethodClosed } from "../../../harness/models/acl/credentials.ts";
+import { expectErrandsWork } from "../../../harness/models/acl/errands.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { agentFor, expect401, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import { expectWarning } from "../../../harness/models/acl/logs.ts";
 import { allowed, playCalls } from "../../../harness/models/acl/rows.ts";
 
 const LEGACY: ServerConfig = { name: "legacy", exportDir: "unset", legacyToken: token(ADMIN) };
+
+const WITH_EVERY_GRANT: Partial<ServerConfig> = {
+  legacyToken: undefined,
+  clients: [{ client_id: LOCAL, grants: { "*": "read-write" } }],
+};
 
 const WORKS = "every-tool/http";
 
@@ -31,6 +37,20 @@ export default aclCases("ACL-AT-06", [
           );
         }
       },
+    ),
+  ),
+  ...overBothTransports(LEGACY).map(([transport, config]) =>
+    scenario(
+      {
+        name: `as-with-every-grant/${transport}`,
+        clause: "acl-legacy-mode-allows-everything",
+        twin: `every-tool/${transport}`,
+        config,
+      },
+      (session) =>
+        expectErrandsWork(session, ADMIN, () =>
+          session.shared({ ...config, ...WITH_EVERY_GRANT, name: `every-grant-${transport}` }),
+        ),
     ),
   ),
   scenario({ name: "single-token", clause: "acl-legacy-token-still-guards", twin: WORKS, config: LEGACY }, (session) =>
