@@ -112,8 +112,9 @@ export async function expectErrandsWork(
     if (reply) failed.set(errand, reply);
   }
   if (failed.size > 0) await turnToAclMode?.();
+  const where = turnToAclMode ? "in legacy mode" : `for ${client}`;
   for (const [errand, reply] of failed)
     if (!(await errand.run(ADMIN, "control")))
-      session.fail("decision", `${errand.what} works for ${client}, as for a client with every grant`, reply);
+      session.fail("decision", `${errand.what} works ${where}, as for a client with every grant`, reply);
   session.use(server);
 }

@@ -2,7 +2,7 @@
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { OWN_CLIENTS } from "../../../harness/catalog/servers.ts";
-import { labelOf, scopeArgumentsOf, writesInScope } from "../../../harness/catalog/tools.ts";
+import { isProse, labelOf, scopeArgumentsOf, writesInScope } from "../../../harness/catalog/tools.ts";
 import { ADMIN, client } from "../../../harness/drivers/mcp/config.ts";
 import { entriesIn } from "../../../harness/drivers/mcp/reply.ts";
 import { filled } from "../../../harness/drivers/mcp/template.ts";
@@ -59,8 +59,9 @@ async function onListedRecord(fixture: ToolFixture, agent: string): Promise<Argu
   if (!listing || kindsNamed(tool).length === 0) return {};
   const { body } = await server.call(ADMIN, listing.tool, fixture.fill(listing.arguments ?? {}));
   const ids = entriesIn(body, ["id"]).map(([, id]) => id);
-  // The copy is older than what the editor added.
-  const id = ids.every((each) => typeof each === "number") && ids.length > 0 ? Math.min(...ids) : ids[0];
+  // The copies are older than what the editor added. One keeps its text, since a rewrite may part it from its original.
+  const [oldest, next = oldest] = ids.toSorted((one, other) => Number(one) - Number(other) || 0);
+  const id = Object.values(tool.arguments ?? {}).some(isProse) ? next : oldest;
   return id === undefined ? undefined : fixture.fill(filled(tool.arguments ?? {}, { id, agent }));
 }
 

@@ -28,12 +28,16 @@ const precisionReaches = (agents: string): Edit =>
     ),
   );
 
+/** Only a target with no setting of its own takes the source's. */
 const COPIES_PRECISION: Edit = before(
   toolFile(
     "transfer",
     "if (!dry_run) restore(store, linesOf(",
     `const inherited = store.precisions.get(source_agent_id);
-     if (!dry_run && inherited) store.precisions.set(target_agent_id, inherited);`,
+     if (!dry_run && inherited && !store.precisions.has(target_agent_id)) {
+       store.precisions.set(target_agent_id, inherited);
+       ((store as any).merges ??= []).push([source_agent_id, target_agent_id, mode]);
+     }`,
   ),
 );
 
@@ -51,14 +55,12 @@ export default [
   fault(
     "copied-precision-changes-the-original",
     CONFINED,
-    RECORDED,
     COPIES_PRECISION,
     precisionReaches(sourcesOf("args.agent_id")),
   ),
   fault(
     "copied-precision-follows-the-original",
     CONFINED,
-    RECORDED,
     COPIES_PRECISION,
     precisionReaches(heirsOf("args.agent_id")),
   ),
