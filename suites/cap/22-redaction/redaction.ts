@@ -11,6 +11,7 @@ import { type Plain, showValue } from "../../../fakes/values.ts";
 import { ODD_FLOATS } from "../../../harness/catalog/floats.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
+import { EngineDied } from "../../../harness/errors.ts";
 import { cases, type Entry, product, toValue } from "../../../harness/rows/index.ts";
 import { leakFindings, show } from "../../../harness/rows/judge.ts";
 
@@ -81,18 +82,67 @@ const OF_ONE_TYPE: Record<string, Value[]> = {
 };
 
 function oddValues(): Cell[] {
-  const places = ["argument", "result"] as const;
-  return product({ type: Object.entries(OF_ONE_TYPE), place: places }).map(({ type: [type, values], place }) => [
-    `each ${type} as the ${place}`,
+  return Object.entries(OF_ONE_TYPE).map(([type, values]) => showsNoDifference(`each ${type}`, "TypeOnly", values));
+}
+
+/** Values of one type and one length, whether that counts elements, characters or bytes. */
+const OF_ONE_LENGTH: Plain[][] = [
+  ["abcd", "1234", "null", "    ", "@a/b", "ABCD", '"a"\n'],
+  ["é", "ü"],
+  [
+    ["a", "a"],
+    ["a", "b"],
+    ["b", "a"],
+  ],
+  [{ type: "a" }, { line: "1" }],
+];
+
+const error = (code: string, message: string): Value => ({ type: "error", code, message });
+const ERRORS = [error("host", SECRET), error("host", OTHER), error("name", SECRET)];
+
+function showsNoDifference(label: string, policy: AuditValuePolicy, values: Value[]): Cell {
+  return [
+    `${label} under ${policy}`,
     async (session) => {
-      let first: string | undefined;
-      for (const value of values) {
-        const text = await redact(session, "TypeOnly", place, value);
-        first ??= text;
-        if (!session.equal(`text for ${showValue(value)}, beside that for another ${type}`, text, first)) return;
+      if (!(await canBeMade(session, values.at(-1) as Value))) return;
+      for (const place of ["argument", "result"] as const) {
+        let first: string | undefined;
+        for (const value of values) {
+          const text = await redact(session, policy, place, value);
+          first ??= text;
+          const check = `text for the ${place} ${showValue(value)}, beside that for ${showValue(values[0] as Value)}`;
+          if (!session.equal(check, text, first)) return;
+        }
       }
     },
-  ]);
+  ];
+}
+
+/** An adapter may have no way to make an Error or a function. */
+async function canBeMade(session: Session, value: Value): Promise<boolean> {
+  if (!/"type":"(error|fn)"/.test(JSON.stringify(value))) return true;
+  try {
+    await redact(session, "Omit", "result", value);
+    return true;
+  } catch (thrown) {
+    if (thrown instanceof EngineDied) throw thrown;
+    return false;
+  }
+}
+
+function everyType(): Cell[] {
+  const plain = [toValue(null), ...[true, false, 0, 0.5, "", [], {}].map(toValue)];
+  const inLists = ERRORS.map((item): Value => ({ type: "list", items: [item] }));
+  return [
+    showsNoDifference("each plain type", "Omit", plain),
+    showsNoDifference("a function", "Omit", [toValue(null), { type: "fn" }]),
+    showsNoDifference("Errors", "Omit", [toValue(null), ...ERRORS]),
+    ...OF_ONE_LENGTH.map((values) => showsNoDifference("values of one length", "LengthOnly", values.map(toValue))),
+    ...(["TypeOnly", "LengthOnly"] as const).flatMap((policy) => [
+      showsNoDifference("Errors", policy, ERRORS),
+      showsNoDifference("Errors in a List", policy, inLists),
+    ]),
+  ];
 }
 
 const POSITIONS: Record<string, Partial<HostFunctionDescriptor>> = {
@@ -132,5 +182,6 @@ const byPosition = product({ policies: Object.entries(POSITIONS), count: [2, 3, 
 export default cases("CAP-AT-22", [
   ...hiding,
   everyCellOnce({ name: "TypeOnly/fields", clause: "redaction-shows-no-content" }, oddValues),
+  everyCellOnce({ name: "every-type", clause: "redaction-shows-no-content" }, everyType),
   ...byPosition,
 ]);

@@ -1,8 +1,18 @@
 /** The accounts of what a context keeps from one run to the next, when a later run lets go of it or adds to it. */
+import { CANCELLED } from "../../../fakes/stops.ts";
 import { type Cell, everyCell, everyCellOnce } from "../../../harness/cells.ts";
 import type { Session } from "../../../harness/drivers/embedding/session.ts";
 import { spent } from "../../../harness/models/boundary.ts";
-import { block, budgetExceeded, cases, completed, lines, runtimeError } from "../../../harness/rows/index.ts";
+import {
+  block,
+  budgetExceeded,
+  cancelled,
+  cases,
+  completed,
+  lines,
+  type Run,
+  runtimeError,
+} from "../../../harness/rows/index.ts";
 import { rangeFindings } from "../../../harness/rows/ledger.ts";
 
 const SIZE = 8000;
@@ -67,6 +77,45 @@ async function journalled(session: Session, change: Place[1]): Promise<void> {
   session.findings.push(...rangeFindings("peak heap after the change", BigInt(peak), { least }));
 }
 
+const IN_A_CYCLE = lines(`let ring = [${LARGE}]`, "push(ring, fn() ring end)");
+
+/** Each makes a large string that a closure holds, while the closure is held by what it captured. */
+const CYCLES: Record<string, string> = {
+  "a new global": IN_A_CYCLE,
+  "a local": block("if true", IN_A_CYCLE),
+  "a Dict": block("if true", `let ring = {"k": ${LARGE}}`, 'ring["self"] = fn() ring end'),
+  "a kept global": block("if true", IN_A_CYCLE, "kept = ring"),
+  "a kept function": "make_ring()",
+};
+
+/** A commit may keep a cycle that nothing reaches. After a rollback the context holds only what it held before. */
+function cyclesRolledBack(): Cell[] {
+  const endings = [
+    ["1 / 0", runtimeError()],
+    ["range(0, 501)", budgetExceeded()],
+    ["now()", cancelled],
+  ] as const;
+  const stopping: Omit<Run, "script"> = {
+    args: ["x".repeat(SIZE)],
+    grant: { clock: { unixSeconds: 1 } },
+    limits: { CollectionElements: 500 },
+    inject: [{ method: "clock.now", reply: CANCELLED }],
+  };
+  return endings.map(([ending, outcome]) => [
+    `runs that end at ${ending}`,
+    async (session) => {
+      await session.build();
+      await peakOf(session, lines("let kept = 0", block("fn make_ring()", IN_A_CYCLE)));
+      const before = await peakOf(session, "1");
+      for (const [through, cycle] of Object.entries(CYCLES)) {
+        session.given(await session.run({ ...stopping, script: lines(cycle, ending) }), { outcome });
+        expectChange(session, `heap left by a cycle through ${through}`, (await peakOf(session, "1")) - before, 0);
+        if (session.findings.length > 0) return;
+      }
+    },
+  ]);
+}
+
 /** It is past this run's limit already, so no test for equality with the limit would stop it. */
 function growing(): Cell[] {
   const kept = lines("let l = [1, 2, 3]", 'let d = {"a": 1, "b": 2, "c": 3}');
@@ -85,6 +134,7 @@ function growing(): Cell[] {
 export default cases("TM-AT-06", [
   everyCell({ name: "kept/released", clause: "heap-is-released" }, () => eachPlace(released)),
   everyCellOnce({ name: "kept/restored", clause: "heap-includes-the-context" }, () => eachPlace(restored)),
+  everyCellOnce({ name: "kept/cycles-rolled-back", clause: "heap-is-released" }, cyclesRolledBack),
   everyCellOnce({ name: "kept/journalled", clause: "heap-boundary" }, () => eachPlace(journalled)),
   everyCell({ name: "kept/past-a-smaller-limit", clause: "collection-boundary" }, growing),
 ]);

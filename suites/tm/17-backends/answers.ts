@@ -11,6 +11,7 @@ type Answers = Record<string, string>;
 const printed = (source: string): string => `got = to_str(${source})`;
 
 const MAX = "9223372036854775807";
+const MIN = "-9223372036854775808";
 /** A Float cannot tell these two apart. */
 const [ODD, EVEN] = ["9007199254740993", "9007199254740992"];
 
@@ -57,6 +58,9 @@ const BUILTIN_VALUES: Answers = {
   [`[max(${EVEN}, ${ODD}), min(${ODD}, ${EVEN})]`]: `[${ODD}, ${EVEN}]`,
   "[floor(-1.5), ceil(-1.5), floor(2.0), ceil(2.0), floor(4294967296.5)]": "[-2, -1, 2, 2, 4294967296]",
   "[round(-2.5), round(-0.5), round(0.5), round(-1.4)]": "[-3, -1, 1, -1]",
+  "[round(0.49999999999999994), round(4503599627370497.0)]": "[0, 4503599627370497]",
+  [`[floor(${ODD}), ceil(${ODD}), round(${ODD})]`]: `[${ODD}, ${ODD}, ${ODD}]`,
+  [`[to_int("${MIN}"), to_int(${MIN}.0), floor(${MIN}.0)]`]: `[${MIN}, ${MIN}, ${MIN}]`,
   'format_time(951868799, "%Y-%m-%d %H:%M:%S")': "2000-02-29 23:59:59",
   'format_time(4107542400, "%Y-%m-%d %d")': "2100-03-01 01",
 };
@@ -66,6 +70,7 @@ const OPERATOR_VALUES: Answers = {
   [`-${MAX} - 1`]: "-9223372036854775808",
   "[1 == 1.0, 0 == false, 0 == null, [] == {}]": "[true, false, false, false]",
   "[nan == nan, nan != nan, [nan] == [nan]]": "[false, true, false]",
+  "[nan < 1, nan <= 1, nan > 1, nan >= 1, 1.0 <= nan, nan >= nan]": "[false, false, false, false, false, false]",
   '[{"a": null} == {"b": null}, {"a": null} == {}, [1] == [1, 2], [[1]] == [[2]]]': "[false, false, false, false]",
   '{"a": 1, "b": 2} == {"b": 2, "a": 1}': "true",
   "[one == one, fn() 1 end == fn() 1 end]": "[true, false]",
@@ -96,6 +101,8 @@ const AFTER_STATEMENTS: [statements: string[], expression: string, answer: strin
     "[a[0] == a[1], a[0] == a[2]]",
     "[true, false]",
   ],
+  [["let a = [0, null]"], "[pop(a), pop(a), a]", "[null, 0, []]"],
+  [['let a = {"b": 1}', "keys(a)", "let copy = a", 'copy["a"] = 2'], "[keys(a), keys(copy)]", '[["b"], ["a", "b"]]'],
   [[], 'f"{{{list}}} {"a" + "b"}"', "{[3, 1, 2]} ab"],
 ];
 
@@ -122,6 +129,8 @@ const MISCOUNTED: Answers = Object.fromEntries(
 
 const KINDS: Answers = {
   ...raising("int_overflow", [`${MAX} + 1`, `-${MAX} - 2`, "4294967296 * 4294967296", `-(-${MAX} - 1)`]),
+  ...raising("int_overflow", [`abs(-${MAX} - 1)`, `(-${MAX} - 1) / -1`, `(-${MAX} - 1) * -1`]),
+  ...raising("conversion", ['to_int(" 1")', 'to_int("1\\n")', 'to_int("-")', 'to_int("1.0")']),
   ...raising("index", ["list[-4]", "list[4294967296]", '"é"[1]', '""[-1]', "list[3] = 0", "list[-4] = 0"]),
   ...raising("type", ['"a" < "b"', "null <= null", "list[0.0]", "list[true]", "dict[1] = 0"]),
   ...raising("builtin_type", ['path_join("a", 1)', "path_join(null)", "push([], 1 / 0)", "range(0, 1.5)"]),
