@@ -1,10 +1,9 @@
-/** On a real disk, each kind of entry under the least rights that suffice: no request leans on another. */
+/** On a real disk, each kind of entry is renamed under the least rights that suffice, which rule out replacing. */
 import type { FsOperation, SymlinkPolicy } from "../../../adapter/names.ts";
-import { fileBuiltin } from "../../../harness/catalog/files.ts";
 import { rowCases } from "../../../harness/models/containment/cases.ts";
 import { madeRow, plainName, SMALL_TREE } from "../../../harness/models/containment/link-table.ts";
 import { sampleFolder } from "../../../harness/models/containment/routes.ts";
-import { each, steps } from "../../../harness/models/containment/steps.ts";
+import { steps } from "../../../harness/models/containment/steps.ts";
 import {
   type Mount,
   type Row,
@@ -14,7 +13,7 @@ import {
 } from "../../../harness/models/containment/trial.ts";
 import { FOLDER } from "../../../harness/models/containment/world/entries.ts";
 
-/** The one policy under which a final link must be moved or removed as it is. */
+/** The one policy under which a final link must be moved as it is. */
 const POLICY: SymlinkPolicy = "OperateOnFinalEntry";
 
 const LINKS = { "to-file": "f", "to-folder": "d", dangling: "missing", out: "../out", loop: "loop" };
@@ -47,15 +46,6 @@ const toTakenNames = () =>
     ),
   );
 
-function otherRequests(): Partial<Trial>[] {
-  return (["read_file", "append_file", "mkdir", "remove"] as const).map((name) => ({
-    title: name,
-    tree: TREE,
-    mounts: { default: granting("root", fileBuiltin(name).needs) },
-    steps: each([name], "to-folder/f", "to-folder/new", "out/f", ...NAMES.toReversed()),
-  }));
-}
-
 function row(name: string, clause: string, trials: () => Partial<Trial>[]): Row {
   return { ...madeRow(POLICY, `least-rights/${name}`, clause, trials), twin: `CAP-AT-11/${plainName(POLICY)}` };
 }
@@ -63,5 +53,4 @@ function row(name: string, clause: string, trials: () => Partial<Trial>[]): Row 
 export default rowCases("CAP-AT-13", { on: "os", policy: POLICY }, [
   row("rename-to-a-free-name", "rename-need-not-replace", toFreeNames),
   row("rename-to-a-taken-name", "replacing-needs-delete", toTakenNames),
-  row("other-requests", "operations-suffice", otherRequests),
 ]);

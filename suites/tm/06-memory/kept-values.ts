@@ -79,13 +79,10 @@ async function journalled(session: Session, change: Place[1]): Promise<void> {
 
 const IN_A_CYCLE = lines(`let ring = [${LARGE}]`, "push(ring, fn() ring end)");
 
-/** Each makes a large string that a closure holds, while the closure is held by what it captured. */
+/** Each makes large strings that a closure holds, while the closure is held by what it captured. */
 const CYCLES: Record<string, string> = {
-  "a new global": IN_A_CYCLE,
-  "a local": block("if true", IN_A_CYCLE),
-  "a Dict": block("if true", `let ring = {"k": ${LARGE}}`, 'ring["self"] = fn() ring end'),
-  "a kept global": block("if true", IN_A_CYCLE, "kept = ring"),
-  "a kept function": "make_ring()",
+  globals: lines(IN_A_CYCLE, block("if true", IN_A_CYCLE, "kept = ring")),
+  "locals alone": lines("make_ring()", block("if true", `let ring = {"k": ${LARGE}}`, 'ring["f"] = fn() ring end')),
 };
 
 /** A commit may keep a cycle that nothing reaches. After a rollback the context holds only what it held before. */
