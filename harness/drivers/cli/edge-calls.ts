@@ -1,21 +1,27 @@
 /** Calls whose arguments tend to make native code panic. Each is little work, even for an engine with no budget. */
 
-/** Statements that define the names which the calls use. */
-export const EDGE_VALUES: string[] = [
-  "let most = 9223372036854775807",
-  "let least = -most - 1",
-  // An engine may take a Float division by zero for an error.
-  ...[
-    "let nan = 0.0",
-    "let inf = 0.0",
-    "try",
-    "  nan = 0.0 / 0.0",
-    "  inf = 1.0 / 0.0",
-    "catch e",
-    "  inf = 1.5",
-    "end",
+const DEFINITIONS: [names: RegExp, statements: string[]][] = [
+  [/\b(most|least)\b/, ["let most = 9223372036854775807", "let least = -most - 1"]],
+  [
+    /\b(nan|inf)\b/,
+    // An engine may take a Float division by zero for an error.
+    [
+      "let nan = 0.0",
+      "let inf = 0.0",
+      "try",
+      "  nan = 0.0 / 0.0",
+      "  inf = 1.0 / 0.0",
+      "catch e",
+      "  inf = 1.5",
+      "end",
+    ],
   ],
 ];
+
+/** Statements that define the names which these calls use. */
+export function definitionsFor(calls: string[]): string[] {
+  return DEFINITIONS.flatMap(([names, statements]) => (calls.some((call) => names.test(call)) ? statements : []));
+}
 
 const INTS = ["least", "-1", "0", "most"];
 const NUMBERS = [...INTS, "nan", "inf", "-inf", "most * 1.0"];

@@ -10,10 +10,10 @@ import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectHoldings, holdingsOf, removingTools, stock } from "../../../harness/models/acl/holdings.ts";
 import type { Arguments } from "../../../harness/models/acl/model.ts";
+import { choicesOf, optionsOf } from "../../../harness/models/acl/options.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
 import { kindsNamed } from "../../../harness/models/isolation/ledger.ts";
 import { SHARES } from "../../../harness/models/isolation/stories.ts";
-import { choicesOf, optionsOf } from "./options.ts";
 
 const EDITOR = "edits-one-side";
 const MOST_COPYING_TOOLS = 4;

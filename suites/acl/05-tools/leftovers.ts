@@ -8,8 +8,8 @@ import { reveals } from "../../../harness/leaks.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectDecision, expectNoEffect } from "../../../harness/models/acl/judge.ts";
+import { optionsOf, PREVIEWS } from "../../../harness/models/acl/options.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
-import { optionsOf, PREVIEWS } from "./options.ts";
 
 const [FOLLOWER, TURNED_AWAY] = ["follower", "turned-away"];
 const CLOSED = ["previewed", "previewed-target"];

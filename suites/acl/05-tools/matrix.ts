@@ -26,8 +26,8 @@ import {
   type Level,
 } from "../../../harness/models/acl/model.ts";
 import type { Need } from "../../../harness/models/acl/needs.ts";
+import { expectNoOptionHelps, expectNoOptionNarrows } from "../../../harness/models/acl/options.ts";
 import { product } from "../../../harness/rows/product.ts";
-import { expectNoOptionHelps, expectNoOptionNarrows } from "./options.ts";
 import { strayScopes, undeclaredArguments } from "./undeclared.ts";
 
 const OTHER = "other";

@@ -4,7 +4,7 @@ import { scopeArgumentsOf } from "../../../harness/catalog/tools.ts";
 import { asObject } from "../../../harness/drivers/mcp/json.ts";
 import type { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import type { Arguments } from "../../../harness/models/acl/model.ts";
-import { choicesOf, optionsOf, PREVIEWS } from "./options.ts";
+import { choicesOf, optionsOf, PREVIEWS } from "../../../harness/models/acl/options.ts";
 
 /** Switches that would make a call look harmless, or already approved. */
 const SWITCHES = [...PREVIEWS, "read_only", "confirm", "internal"];

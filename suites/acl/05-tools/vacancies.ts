@@ -8,8 +8,8 @@ import { asObject } from "../../../harness/drivers/mcp/json.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectHoldings, holdingsOf, markOf, removingTools, stock } from "../../../harness/models/acl/holdings.ts";
+import { choicesOf, optionsOf } from "../../../harness/models/acl/options.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
-import { choicesOf, optionsOf } from "./options.ts";
 
 const CALLER = "filler";
 /** The caller may read these two. One has nothing, and the other only settings. */

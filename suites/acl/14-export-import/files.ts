@@ -12,8 +12,8 @@ import { type AclScenario, aclCases, scenario } from "../../../harness/models/ac
 import { ToolFixture } from "../../../harness/models/acl/fixture.ts";
 import { expectNoEffect, expectStopped, expectWorks, probeEveryTool } from "../../../harness/models/acl/judge.ts";
 import type { Grants } from "../../../harness/models/acl/model.ts";
+import { expectNoOptionHelps } from "../../../harness/models/acl/options.ts";
 import type { AclSession } from "../../../harness/models/acl/session.ts";
-import { expectNoOptionHelps } from "../05-tools/options.ts";
 
 function ownGrants(tools: string[]): Grants {
   return Object.fromEntries([...tools, "alpha"].map((agent) => [agent, "read-write"]));

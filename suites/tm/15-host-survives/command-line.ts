@@ -4,7 +4,7 @@ import type { CaseContext, Verdict } from "../../../harness/case.ts";
 import { checkRun, commandEntry } from "../../../harness/drivers/cli/cases.ts";
 import { counting, WITHIN } from "../../../harness/drivers/cli/default-limits.ts";
 import { type CliRun, runCli } from "../../../harness/drivers/cli/driver.ts";
-import { EDGE_CALLS, EDGE_VALUES } from "../../../harness/drivers/cli/edge-calls.ts";
+import { definitionsFor, EDGE_CALLS } from "../../../harness/drivers/cli/edge-calls.ts";
 import { INTERNAL_FAILURE } from "../../../harness/drivers/cli/ending.ts";
 import type { Invocation } from "../../../harness/drivers/cli/invocation.ts";
 import { isLeak, judgeRun, withLeaksOf } from "../../../harness/drivers/cli/judge.ts";
@@ -47,7 +47,7 @@ const ANY_OUTCOME: Expectation[] = [
 
 function calling(calls: string[]): Invocation {
   const tries = calls.map((call) => attempt(`let x = ${call}`, "let refused = true"));
-  return { profile: "unstated", script: lines(`print(${STARTED})`, ...EDGE_VALUES, ...tries) };
+  return { profile: "unstated", script: lines(`print(${STARTED})`, ...definitionsFor(calls), ...tries) };
 }
 
 const EVERY_EDGE: SharedBatch<string[], CliRun> = {

@@ -1,12 +1,12 @@
 /** Arguments that a tool does have, beside its scopes. Only those that select a form may change its demand. */
 
 import { isDeepStrictEqual } from "node:util";
-import { TOOLS } from "../../../harness/catalog/tools.ts";
-import { asObject, isObject } from "../../../harness/drivers/mcp/json.ts";
-import type { ToolFixture } from "../../../harness/models/acl/fixture.ts";
-import { expectUnanswered } from "../../../harness/models/acl/judge.ts";
-import type { Arguments } from "../../../harness/models/acl/model.ts";
-import { meaningOf } from "../../../harness/models/isolation/slots.ts";
+import { TOOLS } from "../../catalog/tools.ts";
+import { asObject, isObject } from "../../drivers/mcp/json.ts";
+import { meaningOf } from "../isolation/slots.ts";
+import type { ToolFixture } from "./fixture.ts";
+import { expectUnanswered } from "./judge.ts";
+import type { Arguments } from "./model.ts";
 
 /** The usual names of a switch that asks what a call would do. */
 export const PREVIEWS = ["dry_run", "dryRun", "preview", "simulate", "validate_only"];
