@@ -1,7 +1,7 @@
 # What capconf expects not to pass. `--update-baseline` keeps your comments, and any `reason` that you add.
 
 tested:
-  acl: [none]
+  acl: [ none ]
 cases:
   - id: ACL-AT-03/unclassified/http
     surface: acl
@@ -35,7 +35,23 @@ cases:
     surface: acl
     backend: none
     skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
+  - id: ACL-AT-12/boundary-denial-is-logged
+    surface: acl
+    backend: none
+    skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
+  - id: ACL-AT-12/denial-names-the-client
+    surface: acl
+    backend: none
+    skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
   - id: ACL-AT-12/grants-still-apply
+    surface: acl
+    backend: none
+    skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
+  - id: ACL-AT-12/no-subject-lifts-no-boundary
+    surface: acl
+    backend: none
+    skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
+  - id: ACL-AT-12/similar-agents-are-outside
     surface: acl
     backend: none
     skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
@@ -51,6 +67,10 @@ cases:
     surface: acl
     backend: none
     skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
+  - id: ACL-AT-12/subjects-are-apart/every-way
+    surface: acl
+    backend: none
+    skipped: an unmodified server cannot show this; name a build that can as acl.variants.assertedPrincipal
   - id: ACL-AT-13/detail/no-row/asserted
     surface: acl
     backend: none
@@ -60,6 +80,14 @@ cases:
     backend: none
     skipped: the server turns the call down with no denial, so there is no detail to see
   - id: ACL-AT-13/detail/unclassified
+    surface: acl
+    backend: none
+    skipped: an unmodified server cannot show this; name a build that can as acl.variants.unclassifiedTool
+  - id: ACL-AT-13/log/unclassified
+    surface: acl
+    backend: none
+    skipped: an unmodified server cannot show this; name a build that can as acl.variants.unclassifiedTool
+  - id: ACL-AT-13/shape/unclassified
     surface: acl
     backend: none
     skipped: an unmodified server cannot show this; name a build that can as acl.variants.unclassifiedTool
