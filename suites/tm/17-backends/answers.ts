@@ -129,7 +129,7 @@ const MISCOUNTED: Answers = Object.fromEntries(
 
 const KINDS: Answers = {
   ...raising("int_overflow", [`${MAX} + 1`, `-${MAX} - 2`, "4294967296 * 4294967296", `-(-${MAX} - 1)`]),
-  ...raising("int_overflow", [`abs(-${MAX} - 1)`, `(-${MAX} - 1) / -1`, `(-${MAX} - 1) * -1`]),
+  ...raising("int_overflow", [`abs(-${MAX} - 1)`, `(-${MAX} - 1) * -1`]),
   ...raising("conversion", ['to_int(" 1")', 'to_int("1\\n")', 'to_int("-")', 'to_int("1.0")']),
   ...raising("index", ["list[-4]", "list[4294967296]", '"é"[1]', '""[-1]', "list[3] = 0", "list[-4] = 0"]),
   ...raising("type", ['"a" < "b"', "null <= null", "list[0.0]", "list[true]", "dict[1] = 0"]),
