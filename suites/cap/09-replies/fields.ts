@@ -126,7 +126,7 @@ export default cases("CAP-AT-09", [
   everyCellOnce({ name: "fields/late-errors", clause: "late-result-is-judged-alike", twin }, byTicket),
   everyCellOnce({ name: "fields/link-errors", clause: "link-failure-is-terminal", twin: "CAP-AT-16/granted" }, atLink),
   everyCellOnce(
-    { name: "fields/after-a-failed-print", clause: "print-writes-utf8-lines", twin: "print/in-order" },
+    { name: "fields/after-a-failed-print", clause: "print-writes-utf8-lines", twin: "CAP-AT-02/print/granted" },
     afterAFailedPrint,
   ),
   everyCellOnce({ name: "fields/lines", clause: ["eof-is-null", "print-writes-utf8-lines"] }, echoed),

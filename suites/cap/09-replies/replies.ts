@@ -378,7 +378,7 @@ export default cases("CAP-AT-09", [
     failedNames,
   ),
   everyCell(
-    { name: "wording/bad-arguments", clause: "argument-error-wording", twin: "wording/exit-code" },
+    { name: "wording/bad-arguments", clause: "argument-error-wording", twin: "CAP-AT-02/exit/granted" },
     badArguments,
   ),
   callContext,
