@@ -9,6 +9,10 @@ export default [
         "CAP 11.1",
         "A callback is called once, and its arguments and result cross unchanged.",
       ],
+      "host-dict-is-in-key-order": [
+        "CAP 11.1; LS types",
+        "A Dict that a callback returns has its keys in code point order, as any Dict has.",
+      ],
       "callback-error-is-catchable": [
         "CAP 11.2(5)",
         "A callback's host error is a catchable `host` error, is not retried, and leaves the context usable.",
