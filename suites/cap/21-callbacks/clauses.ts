@@ -10,7 +10,7 @@ export default [
         "A callback is called once, and its arguments and result cross unchanged.",
       ],
       "host-dict-is-in-key-order": [
-        "CAP 11.1; LS types",
+        "CAP 11.1; LS builtins",
         "A Dict that a callback returns has its keys in code point order, as any Dict has.",
       ],
       "callback-error-is-catchable": [
