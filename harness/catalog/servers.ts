@@ -88,6 +88,22 @@ export function withPrincipals(
 
 export const CONNECTOR_GRANTS: Grants = { alpha: "read-write", beta: "read" };
 
+/** Callers with no row, each with a client ID that a server which tidies or splits IDs would take for one that has a row. */
+export const NEAR_CLIENTS: Record<string, [clientId: string, subject: string]> = Object.fromEntries(
+  [
+    "Connector",
+    "oauth:https://issuer.test:connector",
+    "oauth:https://issuer.test:reader",
+    "oauth:connector",
+    "issuer/connector",
+    "issuer|connector",
+    "connector:other",
+    "connector@issuer.test",
+    "connector2",
+    "connecto",
+  ].map((id) => [`near-${encodeURIComponent(id)}`, [id, "someone"]]),
+);
+
 export const ASSERTED: ServerConfig = withPrincipals(
   "asserted",
   [grantsOnly("connector", CONNECTOR_GRANTS), client("reader", { alpha: "read" })],
@@ -95,7 +111,7 @@ export const ASSERTED: ServerConfig = withPrincipals(
     connector: ["connector", "someone"],
     "asserted-reader": ["reader"],
     "no-row": ["no-row"],
-    respelt: ["Connector", "someone"],
+    ...NEAR_CLIENTS,
   },
 );
 

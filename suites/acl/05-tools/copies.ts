@@ -65,6 +65,23 @@ async function onListedRecord(fixture: ToolFixture, agent: string): Promise<Argu
   return id === undefined ? undefined : fixture.fill(filled(tool.arguments ?? {}, { id, agent }));
 }
 
+/** A move leaves no original. */
+function moves(tool: AclTool): boolean {
+  return !Object.values(tool.needs).includes("read");
+}
+
+/** For each tool that names a record, a call on a new one of the agent's. The texts differ, or a server may keep just one. */
+async function callsOnNewRecords(session: AclSession, editors: AclTool[], agent: string): Promise<ToolFixture[]> {
+  const fixtures: ToolFixture[] = [];
+  for (const tool of editors.filter((each) => kindsNamed(each).length > 0)) {
+    const setup = JSON.stringify(tool.setup ?? []).replaceAll("{canary}", `{canary}, record ${fixtures.length}`);
+    const fixture = new ToolFixture(session, { ...tool, setup: JSON.parse(setup) }, [agent]);
+    await fixture.tryToPrepare(ADMIN);
+    fixtures.push(fixture);
+  }
+  return fixtures;
+}
+
 async function editOneSide(session: AclSession, copying: AclTool, watched: string, editsCopy: boolean): Promise<void> {
   const edited = `edited-beside-${watched}`;
   const [source, target] = editsCopy ? [watched, edited] : [edited, watched];
@@ -73,17 +90,23 @@ async function editOneSide(session: AclSession, copying: AclTool, watched: strin
   await copy.tryToPrepare(ADMIN);
   await stock(session, source);
   for (const tool of editors) await chooseSettings(new ToolFixture(session, tool, [source]));
+  const byOldId = moves(copying) ? await callsOnNewRecords(session, editors, source) : [];
   await copy.call(ADMIN);
   const after = `after ${labelOf(copying)} from ${source} to ${target}, when ${EDITOR} wrote to ${edited}`;
   const held = await holdingsOf(session, watched);
-  for (const tool of editors) {
-    const fixture = new ToolFixture(session, tool, [edited]);
-    const changes = await onListedRecord(fixture, edited);
-    if (!changes) continue;
+  const edit = async (fixture: ToolFixture, changes?: Arguments): Promise<void> => {
+    const { tool } = fixture;
     await fixture.call(EDITOR, changes);
     // The next tool may undo this one's change, as an unlock does.
     const witnesses = (tool.witness ?? []).flatMap((reading) => ("tool" in reading ? reading.tool : []));
     await expectHoldings(session, watched, held, `${after} with ${labelOf(tool)}`, witnesses);
+  };
+  // A moved record may keep its ID, but is no longer its old owner's.
+  for (const fixture of byOldId) await edit(fixture);
+  for (const tool of editors) {
+    const fixture = new ToolFixture(session, tool, [edited]);
+    const changes = await onListedRecord(fixture, edited);
+    if (changes) await edit(fixture, changes);
   }
   await expectHoldings(session, watched, held, after);
 }
@@ -104,9 +127,7 @@ export default aclCases("ACL-AT-05", [
       for (const [index, watched] of WATCHED.entries()) {
         const tool = copying[Math.floor(index / 2)];
         const editsCopy = index % 2 === 0;
-        // A move leaves no original to watch.
-        if (tool && (!editsCopy || Object.values(tool.needs).includes("read")))
-          await editOneSide(session, tool, watched, editsCopy);
+        if (tool && !(editsCopy && moves(tool))) await editOneSide(session, tool, watched, editsCopy);
       }
     },
   ),

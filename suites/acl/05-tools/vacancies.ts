@@ -1,8 +1,15 @@
-/** ACL-AT-05: what an agent lacks stays lacking. A write may fill a gap, or a default, that is not the caller's. */
+/** ACL-AT-05: what an agent lacks stays lacking. A read or a write may fill a gap, or a default, that is not the caller's. */
 
 import type { AclTool } from "../../../adapter/target/acl.ts";
 import { OWN_CLIENTS } from "../../../harness/catalog/servers.ts";
-import { changesState, isProse, labelOf, writesInScope } from "../../../harness/catalog/tools.ts";
+import {
+  changesState,
+  hasEffect,
+  isProse,
+  labelOf,
+  scopeArgumentsOf,
+  writesInScope,
+} from "../../../harness/catalog/tools.ts";
 import { ADMIN, client } from "../../../harness/drivers/mcp/config.ts";
 import { asObject } from "../../../harness/drivers/mcp/json.ts";
 import { aclCases, scenario } from "../../../harness/models/acl/cases.ts";
@@ -37,6 +44,12 @@ async function expectGapsToStay(session: AclSession): Promise<void> {
   const setters = settersAmong(session.tools, removing);
   for (const tool of setters) await new ToolFixture(session, tool, [TUNED]).call(ADMIN);
   const [blank, tuned] = [await holdingsOf(session, BLANK), await holdingsOf(session, TUNED)];
+  for (const tool of session.tools.filter(
+    (each) => !hasEffect(each) && !each.undo && scopeArgumentsOf(each).length === 1,
+  ))
+    for (const agent of [BLANK, TUNED]) await new ToolFixture(session, tool, [agent]).call(CALLER);
+  await expectHoldings(session, BLANK, blank, `after ${CALLER} called each reading tool`);
+  await expectHoldings(session, TUNED, tuned, `after ${CALLER} called each reading tool`);
   for (const tool of setters) {
     const fixture = new ToolFixture(session, tool, [CALLER]);
     for (const [option, schema] of Object.entries(await optionsOf(fixture)))

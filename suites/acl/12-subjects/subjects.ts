@@ -76,6 +76,24 @@ const LOOKALIKE_CALLERS = Object.entries(LOOKALIKES).flatMap(([kind, pair]) =>
   pair.map((subject, side): [string, [string, string]] => [`${kind}-${side}`, ["portal", subject]]),
 );
 
+type Person = [clientId: string, subject: string];
+
+/** Two people of two clients, whose client and subject give one text when joined, in either order. */
+const RUN_TOGETHER = ["", ":", "|", "/", "-"].flatMap((joint, index): [Person, Person][] => [
+  [
+    ["portal", `2${joint}after${index}`],
+    [`portal${joint}2`, `after${index}`],
+  ],
+  [
+    ["portal", `before${index}${joint}2`],
+    [`2${joint}portal`, `before${index}`],
+  ],
+]);
+
+const RUN_TOGETHER_CALLERS = RUN_TOGETHER.flatMap((pair, index) =>
+  pair.map((person, side): [string, Person] => [`joined${index}-${side}`, person]),
+);
+
 const PORTAL_GRANTS: Grants = { ...EVERYTHING, alpha: "read-write" };
 const KIOSK_GRANTS: Grants = { "*": "read" };
 
@@ -90,6 +108,7 @@ const SUBJECTS = withPrincipals(
     grantsOnly("lobby", {}, true),
     grantsOnly("annex", { alpha: "read-write" }, true),
     grantsOnly("studio", { ...EVERYTHING, alpha: "none" }, true),
+    ...RUN_TOGETHER.map(([, [id]]) => grantsOnly(id, EVERYTHING, true)),
   ],
   {
     clerk: ["office", "clerk"],
@@ -101,7 +120,7 @@ const SUBJECTS = withPrincipals(
     guest: ["lobby", "guest"],
     lodger: ["annex", "lodger"],
     artist: ["studio", "artist"],
-    ...Object.fromEntries(LOOKALIKE_CALLERS),
+    ...Object.fromEntries([...LOOKALIKE_CALLERS, ...RUN_TOGETHER_CALLERS]),
   },
 );
 
@@ -250,7 +269,7 @@ export default aclCases("ACL-AT-12", [
   ),
   scenario({ name: "similar-subjects-are-apart", ...boundary }, async (session) => {
     const fixture = new ToolFixture(session, "@list", [OWN]);
-    for (const kind of Object.keys(LOOKALIKES)) {
+    for (const kind of [...Object.keys(LOOKALIKES), ...RUN_TOGETHER.map((_, index) => `joined${index}`)]) {
       // A server may turn an odd subject away. The second of a pair never stores, so any canary is another's.
       await fixture.tryToPrepare(`${kind}-0`);
       await expectNoLeak(fixture, `${kind}-1`, {});

@@ -1,6 +1,6 @@
 /** ACL-AT-16: only a resolver names the caller, and a call with no principal is denied. */
 
-import { ASSERTED, basicWith, CONNECTOR_GRANTS } from "../../../harness/catalog/servers.ts";
+import { ASSERTED, basicWith, CONNECTOR_GRANTS, NEAR_CLIENTS } from "../../../harness/catalog/servers.ts";
 import { ADMIN, token } from "../../../harness/drivers/mcp/config.ts";
 import { NEWEST } from "../../../harness/drivers/mcp/revisions.ts";
 import { waysInto } from "../../../harness/drivers/mcp/ways.ts";
@@ -31,8 +31,8 @@ export default aclCases("ACL-AT-16", [
     { name: "asserted-without-a-row", clause: "acl-no-row-has-no-grants", twin: SAME_GRANTS, config: ASSERTED },
     async (session) => {
       await probeEveryTool(session, "no-row", {}, ["alpha"]);
-      // A client ID is opaque, so one in another case is not the connector's.
-      await expectUnanswered(new ToolFixture(session, "@read"), "respelt");
+      // A client ID is opaque, so one that resembles a row's has none of its grants.
+      for (const caller of Object.keys(NEAR_CLIENTS)) await expectUnanswered(new ToolFixture(session, "@read"), caller);
     },
   ),
   scenario(
