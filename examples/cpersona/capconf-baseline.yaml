@@ -1,7 +1,7 @@
 # What capconf expects not to pass. `--update-baseline` keeps your comments, and any `reason` that you add.
 
 tested:
-  acl: [ none ]
+  acl: [none]
 cases:
   - id: ACL-AT-03/unclassified/http
     surface: acl

@@ -73,7 +73,7 @@ export default [
       ],
       "audit-costs-no-script-budget": ["DA 11", "Auditing takes nothing from the script's budget."],
       "audit-leaves-the-run-alone": [
-        "EMB 8; DA 9.1, 11",
+        "DA 9.1, 11",
         "What an event omits or shortens, the host still gets whole: a sound sink changes no outcome, output or call.",
       ],
       "audit-records-yields": [
