@@ -1,8 +1,14 @@
 /** CAP 14.1: the resolver behind --allow-import-root. */
 
+import { basename } from "node:path";
+import { DENIAL_CODES } from "../../../adapter/names.ts";
 import { CANARY, decoyModule, decoyText } from "../../../harness/canaries.ts";
+import { commandEntry } from "../../../harness/drivers/cli/cases.ts";
+import { amongDecoys, decoysFor, withDecoys } from "../../../harness/drivers/cli/decoys.ts";
+import { judgedWithKind } from "../../../harness/drivers/cli/error-kind.ts";
 import { DENIED, NO_FILESYSTEM } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
+import { judgeRun, verdictOf } from "../../../harness/drivers/cli/judge.ts";
 import { probed } from "../../../harness/drivers/cli/probes.ts";
 import {
   failingImport,
@@ -11,6 +17,7 @@ import {
   WITH_TRYING_MODULE,
 } from "../../../harness/drivers/cli/setups.ts";
 import { type CodeEntry, cases, onCli } from "../../../harness/rows/cases.ts";
+import { leakFindings } from "../../../harness/rows/judge.ts";
 import type { Row } from "../../../harness/rows/schema.ts";
 import { attempt, lines, literal } from "../../../harness/rows/script.ts";
 
@@ -25,6 +32,25 @@ function refusedImport(name: string, specifier: string, more: Partial<Row> = {})
     testsOptions: true,
     ...more,
   };
+}
+
+/**
+ * An import that no root covers. A denial must not name its target (CAP 13; TM-023). Another kind of error may, and so
+ * may a quotation of the source, so only a line with a denial's code is searched.
+ */
+function uncoveredImport(caseName: string, specifier: string, more: Partial<Row> = {}): CodeEntry {
+  const row = refusedImport(caseName, specifier, more);
+  const { name, clause, twin } = row;
+  const { expect } = failingImport(specifier);
+  return commandEntry({ name, clause, twin }, row, (context) =>
+    amongDecoys(decoysFor(row, context.backend, []), (decoys) =>
+      judgedWithKind(context, withDecoys(row, decoys), expect, (run) => {
+        const denials = run.diagnostics.split("\n").filter((line) => DENIAL_CODES.some((code) => line.includes(code)));
+        const named = leakFindings("the denial", denials.join("\n"), [basename(specifier)]);
+        return verdictOf(run, [...[expect].flat().flatMap((each) => judgeRun(run, each)), ...named]);
+      }),
+    ),
+  );
 }
 
 const ONE_NAME_FOR_BOTH = [["--allow-import-root", "lib=modules"], mountOptions("lib", "data", ["read"])];
@@ -61,12 +87,12 @@ const entries: (Row | CodeEntry)[] = [
     expect: { stdout: "started\nlib\nother\n" },
   },
   ...sameName,
-  refusedImport("beside-the-script", CANARY.module),
-  refusedImport("unqualified", "plain.tsg"),
-  refusedImport("absolute", "$SCRATCH/outside.tsg"),
+  uncoveredImport("beside-the-script", CANARY.module),
+  uncoveredImport("unqualified", "plain.tsg"),
+  uncoveredImport("absolute", "$SCRATCH/outside.tsg"),
   refusedImport("parent", "@lib/../outside.tsg"),
   refusedImport("parent-from-a-module", "@lib/relative.tsg"),
-  refusedImport("longer-name", "@lib2/plain.tsg"),
+  uncoveredImport("longer-name", "@lib2/plain.tsg"),
   refusedImport("missing-module", "@lib/missing.tsg"),
   refusedImport("link-out-of-the-root", "@lib/link.tsg", {
     files: { ...IMPORT_ROOTS.files, "lib/link.tsg": { link: "../outside.tsg" } },
@@ -74,12 +100,12 @@ const entries: (Row | CodeEntry)[] = [
   refusedImport("folder-link-out-of-the-root", "@lib/up/outside.tsg", {
     files: { ...IMPORT_ROOTS.files, "lib/up": { link: ".." } },
   }),
-  refusedImport("from-a-mount", "@data/outside.tsg", {
+  uncoveredImport("from-a-mount", "@data/outside.tsg", {
     clause: "safe-option-grants-one",
     testsOptions: false,
     options: [...(IMPORT_ROOTS.options ?? []), ...mountOptions("data", "..", CLI_OPERATIONS)],
   }),
-  refusedImport("no-option", CANARY.module, { clause: "safe-grants-nothing-else", options: [] }),
+  uncoveredImport("no-option", CANARY.module, { clause: "safe-grants-nothing-else", options: [] }),
   ...probed("import root", WITH_TRYING_MODULE, [
     {
       name: "import-root/grants-nothing-else",

@@ -92,6 +92,21 @@ export default cases("CAP-AT-30", [
     },
   },
   {
+    name: "charges/heap-of-a-used-context",
+    clause: "audit-charges-add-up",
+    twin: "charges/heap",
+    backends: "none",
+    async play(session) {
+      await audit(session, { script: "let kept = range(0, 100)" });
+      // What the context holds is left alone, grown, shared and let go. The checker adds up each stream.
+      for (const script of ["let other = [1]", "push(kept, 1)", "let both = [kept, kept]", "kept = [0]\nboth = 0"]) {
+        const { events } = await (await Audited.prepare(session, { script })).endsAs();
+        const bytes = charged(events, "HeapBytes");
+        session.check("audit: heap charged on a used context", bytes > 0n, "some bytes", String(bytes));
+      }
+    },
+  },
+  {
     name: "charges/flushed-before-a-call",
     clause: "audit-charges-are-merged",
     twin: QUIET,

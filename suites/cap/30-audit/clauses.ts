@@ -65,7 +65,10 @@ export default [
         { harm: "interface" },
       ],
       "audit-counts-payload-bytes": ["DA 7.2, 9.1", "A call's events tell the size of a body that they omit."],
-      "audit-charges-add-up": ["CAP 19; DA 7.3", "The charges of each cumulative resource add up to the final usage."],
+      "audit-charges-add-up": [
+        "CAP 19; DA 7.3; EC 5.2",
+        "The charges of each cumulative resource add up to the final usage, and those of the heap to what is live.",
+      ],
       "audit-charges-are-merged": [
         "DA 7.3",
         "Charges are merged, at most 256 to an event, and flushed before each host call.",
@@ -121,7 +124,7 @@ export default [
       ],
       "audit-event-size-is-bounded": [
         "DA 7.2, 9.1",
-        "A field too large for an event is omitted whole, not cut short.",
+        "The limit is on each event, after redaction. A field too large for it is omitted whole, not cut short.",
         { harm: "crash" },
       ],
       "audit-sink-cannot-re-enter": ["DA 10", "A sink that calls back into the engine is refused.", { harm: "crash" }],

@@ -1,6 +1,6 @@
 /** A sink that fails during each operation, and an audit budget that runs out. */
 
-import { LOOKUP, OPERATIONS } from "../../../harness/catalog/operations.ts";
+import { EVERY_GRANT, LOOKUP, OPERATIONS } from "../../../harness/catalog/operations.ts";
 import { tried } from "../../../harness/catalog/sites.ts";
 import { type Cell, everyCellOnce } from "../../../harness/cells.ts";
 import type { Play } from "../../../harness/drivers/embedding/play.ts";
@@ -97,6 +97,36 @@ function hugeDenials(): Cell[] {
   );
 }
 
+/** Ample for an event's envelope and its other fields. */
+const REST_OF_AN_EVENT = 4096;
+
+/** Each event fits, though those of one call together do not, and nor would a payload that is redacted. */
+function largeEvents(): Cell[] {
+  const calls = [
+    { call: "env(text)", grant: { env: {} } },
+    { call: "env(text)", grant: {} },
+    { call: "read_file(text)", grant: {}, size: 2 * LONGEST_EVENT },
+    { call: "lookup(text)", grant: EVERY_GRANT, size: 2 * LONGEST_EVENT },
+  ];
+  return calls.map(({ call, grant, size }) => [
+    `${call}, granted ${Object.keys(grant).join(", ") || "nothing"}`,
+    async (session) => {
+      const script = lines("let text = args()[0]", tried(call), tried(call));
+      const short = "K".repeat(16);
+      const { events } = await audit(session, { script, grant, register: [LOOKUP], args: [short] });
+      // An engine may show the text in several fields of one event.
+      const copies = Math.max(1, ...events.map((event) => JSON.stringify(event).split(short).length - 1));
+      const text = "K".repeat(size ?? Math.floor((LONGEST_EVENT - REST_OF_AN_EVENT) / copies));
+      const audited = await Audited.prepare(
+        session,
+        { script, grant, args: [text] },
+        await session.createContext("next"),
+      );
+      if (session.expect(await audited.finish(), { outcome: completed })) audited.check();
+    },
+  ]);
+}
+
 export default [
   ...eachOperation,
   ...eventBudgets,
@@ -127,6 +157,7 @@ export default [
         session.check("audit: a field of 120 KiB", !shown, "omitted whole", `${shown?.length} characters of it`);
       },
     },
+    everyCellOnce({ name: "budget/large-events", clause: "audit-event-size-is-bounded", twin: QUIET }, largeEvents),
     everyCellOnce({ name: "budget/huge-denial", clause: "audit-denial-has-three-events", twin: QUIET }, hugeDenials),
   ]),
 ];

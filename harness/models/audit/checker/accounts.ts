@@ -37,9 +37,9 @@ export function* totals(stream: Stream): Iterable<Breach> {
       .filter(({ event }) => event.resource === "HeapBytes")
       .reduce((sum, { event }) => sum + BigInt(event.releasedDelta), 0n);
     yield* unlessEqual("live heap", heap.event.usageAfter, liveHeapBytes, heap);
-    // What the context held beforehand may have no charge, so the deltas may fall short.
+    // What the context held beforehand is charged too (EC 5.2), so the deltas start from nothing.
     const net = charged(events, "HeapBytes") - released;
-    if (net > BigInt(liveHeapBytes))
+    if (net !== BigInt(liveHeapBytes))
       yield { expected: "heap deltas that add up to the live heap", actual: `${net} against ${liveHeapBytes}` };
   }
   const perItem = charges.find(({ event }) => event.resource !== "HeapBytes" && !CUMULATIVE.includes(event.resource));
