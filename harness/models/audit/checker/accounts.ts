@@ -39,7 +39,9 @@ export function* totals(stream: Stream): Iterable<Breach> {
     yield* unlessEqual("live heap", heap.event.usageAfter, liveHeapBytes, heap);
     // What the context held beforehand is charged too (EC 5.2), so the deltas start from nothing.
     const net = charged(events, "HeapBytes") - released;
-    if (net !== BigInt(liveHeapBytes))
+    // A shortfall that a lost event may explain is left to the rule on the sequence.
+    const hasGap = events.length <= end.sequence;
+    if (hasGap ? net > BigInt(liveHeapBytes) : net !== BigInt(liveHeapBytes))
       yield { expected: "heap deltas that add up to the live heap", actual: `${net} against ${liveHeapBytes}` };
   }
   const perItem = charges.find(({ event }) => event.resource !== "HeapBytes" && !CUMULATIVE.includes(event.resource));
