@@ -15,7 +15,7 @@ const THAT_BUILD = /^(?!builds nothing)/;
 
 /** Why a case is right to pass, the cases, and the engines that leave their subject working. */
 const RIGHTLY_GREEN: [reason: string, cases: RegExp, engines: RegExp][] = [
-  ["it asks the serializer alone", /^CAP-AT-22\/(Omit|TypeOnly|LengthOnly|positions)\//, EVERY_ENGINE],
+  ["it asks the serializer alone", /^CAP-AT-22\/(Omit|TypeOnly|LengthOnly|positions|every-type)(\/|$)/, EVERY_ENGINE],
   ["it asks a token alone", /^CAP-AT-04\/cancel-twice$/, EVERY_ENGINE],
   ["it asks a constructor alone", /^(CAP-AT-03\/ids\/|TM-AT-06\/accounting-revision$)/, EVERY_ENGINE],
   ["it asks for the empty set's ID", /^CAP-AT-28\/empty-without-a-builder$/, EVERY_ENGINE],

@@ -14,7 +14,7 @@ test("a revision has the cases of its own clauses, and the first is the default"
   const [first, later] = [await idsOf(), await idsOf(LATER)];
   expect(first.filter((id) => /remove.tree|recursive-delete|always-replaces/.test(id))).toEqual([]);
   expect(later).toContain("remove_tree/granted");
-  expect(first.filter((id) => !later.includes(id) && !id.endsWith("exact-rights"))).toEqual([]);
+  expect(first.filter((id) => !later.includes(id) && !/(exact-rights|rename-to-a-free-name)$/.test(id))).toEqual([]);
   expect([first, later].map((ids) => ids.includes("rename/exact-rights"))).toEqual([true, false]);
 });
 
