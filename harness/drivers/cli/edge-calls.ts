@@ -1,20 +1,13 @@
 /** Calls whose arguments tend to make native code panic. Each is little work, even for an engine with no budget. */
+import { product } from "../../rows/product.ts";
+import { attempt, lines } from "../../rows/script.ts";
 
 const DEFINITIONS: [names: RegExp, statements: string[]][] = [
   [/\b(most|least)\b/, ["let most = 9223372036854775807", "let least = -most - 1"]],
   [
     /\b(nan|inf)\b/,
     // An engine may take a Float division by zero for an error.
-    [
-      "let nan = 0.0",
-      "let inf = 0.0",
-      "try",
-      "  nan = 0.0 / 0.0",
-      "  inf = 1.0 / 0.0",
-      "catch e",
-      "  inf = 1.5",
-      "end",
-    ],
+    ["let nan = 0.0", "let inf = 0.0", attempt(lines("nan = 0.0 / 0.0", "inf = 1.0 / 0.0"), "inf = 1.5")],
   ],
 ];
 
@@ -32,10 +25,7 @@ const TIMES = ["-1", "-9000000000000", "253402300800", "9000000000000"];
 
 /** Each function with every choice of one argument from each list. */
 function calls(names: string, ...choices: string[][]): string[] {
-  const lists = choices.reduce<string[][]>(
-    (sofar, values) => sofar.flatMap((list) => values.map((value) => [...list, value])),
-    [[]],
-  );
+  const lists = product(Object.fromEntries(choices.entries())).map(Object.values);
   return names.split(" ").flatMap((name) => lists.map((list) => `${name}(${list.join(", ")})`));
 }
 
