@@ -1,7 +1,7 @@
 /** Runs one use of the command against an expectation, and builds the entries of a table that do so in code. */
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import type { CaseContext, Verdict } from "../../case.ts";
+import type { CaseContext, Finding, Verdict } from "../../case.ts";
 import type { Header, Traits } from "../../header.ts";
 import type { CodeEntry } from "../../rows/cases.ts";
 import { nearest } from "../../rows/judge.ts";
@@ -22,7 +22,12 @@ export function skipWithoutSymlinks(context: CaseContext, { files = {} }: Invoca
   }
 }
 
-export async function checkRun(context: CaseContext, invocation: Invocation, expect: Row["expect"]): Promise<Verdict> {
+export async function checkRun(
+  context: CaseContext,
+  invocation: Invocation,
+  expect: Row["expect"],
+  alsoFind: (run: CliRun) => Iterable<Finding> = () => [],
+): Promise<Verdict> {
   const skip = skipWithoutSymlinks(context, invocation);
   if (skip) return skip;
   const judge = (run: CliRun): Verdict => {
@@ -31,7 +36,7 @@ export async function checkRun(context: CaseContext, invocation: Invocation, exp
       .map(({ hidden, ...rest }) =>
         judgeRun(run, { ...rest, hidden: hidden?.map((text) => expand(text, run.folder)) }),
       );
-    return verdictOf(run, nearest(findings));
+    return verdictOf(run, [...nearest(findings), ...alsoFind(run)]);
   };
   const checked = [expect].flat().flatMap(({ disk = {} }) => Object.keys(disk));
   return amongDecoys(decoysFor(invocation, context.backend, checked), (decoys) =>

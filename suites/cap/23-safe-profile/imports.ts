@@ -3,12 +3,11 @@
 import { basename } from "node:path";
 import { DENIAL_CODES } from "../../../adapter/names.ts";
 import { CANARY, decoyModule, decoyText } from "../../../harness/canaries.ts";
-import { commandEntry } from "../../../harness/drivers/cli/cases.ts";
-import { amongDecoys, decoysFor, withDecoys } from "../../../harness/drivers/cli/decoys.ts";
-import { judgedWithKind } from "../../../harness/drivers/cli/error-kind.ts";
+import type { Finding } from "../../../harness/case.ts";
+import { checkRun, commandEntry } from "../../../harness/drivers/cli/cases.ts";
+import type { CliRun } from "../../../harness/drivers/cli/driver.ts";
 import { DENIED, NO_FILESYSTEM } from "../../../harness/drivers/cli/file-probes.ts";
 import { CLI_OPERATIONS, mountOptions } from "../../../harness/drivers/cli/invocation.ts";
-import { judgeRun, verdictOf } from "../../../harness/drivers/cli/judge.ts";
 import { probed } from "../../../harness/drivers/cli/probes.ts";
 import {
   failingImport,
@@ -41,16 +40,11 @@ function refusedImport(name: string, specifier: string, more: Partial<Row> = {})
 function uncoveredImport(caseName: string, specifier: string, more: Partial<Row> = {}): CodeEntry {
   const row = refusedImport(caseName, specifier, more);
   const { name, clause, twin } = row;
-  const { expect } = failingImport(specifier);
-  return commandEntry({ name, clause, twin }, row, (context) =>
-    amongDecoys(decoysFor(row, context.backend, []), (decoys) =>
-      judgedWithKind(context, withDecoys(row, decoys), expect, (run) => {
-        const denials = run.diagnostics.split("\n").filter((line) => DENIAL_CODES.some((code) => line.includes(code)));
-        const named = leakFindings("the denial", denials.join("\n"), [basename(specifier)]);
-        return verdictOf(run, [...[expect].flat().flatMap((each) => judgeRun(run, each)), ...named]);
-      }),
-    ),
-  );
+  const namings = ({ diagnostics }: CliRun): Iterable<Finding> => {
+    const denials = diagnostics.split("\n").filter((line) => DENIAL_CODES.some((code) => line.includes(code)));
+    return leakFindings("the denial", denials.join("\n"), [basename(specifier)]);
+  };
+  return commandEntry({ name, clause, twin }, row, (context) => checkRun(context, row, row.expect, namings));
 }
 
 const ONE_NAME_FOR_BOTH = [["--allow-import-root", "lib=modules"], mountOptions("lib", "data", ["read"])];
